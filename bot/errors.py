@@ -1,0 +1,39 @@
+"""Errors that a person reads. Each message is plain text that names the cause and the remedy."""
+
+from collections.abc import Iterable
+from difflib import get_close_matches
+
+from pydantic import ValidationError
+
+
+class UserError(Exception):
+    """Bad input. Nothing was spent."""
+
+
+class SettingsError(UserError):
+    """A setting, config file or persona file that the operator must mend."""
+
+
+class Refused(UserError):
+    """A gate said no."""
+
+
+class Declined(UserError):
+    """Not this person's to do, or too late to do it. After a press, only the presser is told."""
+
+
+def nearest(word: str, known: Iterable[str], cutoff: float = 0.7) -> str | None:
+    return next(iter(get_close_matches(word.lower(), list(known), 1, cutoff)), None)
+
+
+def unknown(what: str, word: str, known: Iterable[str]) -> str:
+    """Say that `word` is no known `what`, with the likely one and all the valid ones."""
+    known = list(known)
+    guess = f" Did you mean {match}?" if (match := nearest(word, known)) else ""
+    return f"Unknown {what} “{word}”.{guess} Choose from: {', '.join(known)}."
+
+
+def problems(error: ValidationError) -> str:
+    """Pydantic's complaints in one line, without the values, which may be secrets."""
+    found = ((".".join(map(str, each["loc"])), each["msg"].removeprefix("Value error, ")) for each in error.errors())
+    return "; ".join(f"{where}: {what}" if where else what for where, what in found)

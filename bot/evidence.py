@@ -1,0 +1,33 @@
+"""What every seat of a run is told. It is frozen when the run is admitted."""
+
+from datetime import date
+
+from pydantic import BaseModel, ConfigDict
+
+
+class Frozen(BaseModel):
+    """A value that can be stored as JSON and read back."""
+
+    model_config = ConfigDict(frozen=True, ser_json_bytes="base64", val_json_bytes="base64")
+
+
+class Document(Frozen):
+    name: str
+    text: str
+
+
+class Image(Frozen):
+    name: str
+    media_type: str
+    data: bytes
+
+
+class Evidence(Frozen):
+    today: date
+    language: str = "auto"  # or the one that the chat chose
+    brief: str = ""
+    decisions: str = ""
+    track_record: str = ""  # for a chair's eyes only
+    tables: tuple[Document, ...] = ()  # each table's columns, types and first rows
+    documents: tuple[Document, ...] = ()
+    images: tuple[Image, ...] = ()

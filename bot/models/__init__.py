@@ -1,0 +1,1 @@
+"""Providers, aliases and prices."""

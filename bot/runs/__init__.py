@@ -1,0 +1,1 @@
+"""The real chamber: gates, turns and recovery."""

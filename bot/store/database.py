@@ -1,0 +1,175 @@
+"""Transactions on SQLite or Postgres."""
+
+import asyncio
+import functools
+import zlib
+from collections import defaultdict
+from collections.abc import AsyncIterator, Callable, Coroutine, Sequence
+from contextlib import asynccontextmanager
+from datetime import UTC, date, datetime, tzinfo
+from typing import Any, ParamSpec, TypeVar
+
+import sqlalchemy as sa
+import structlog
+from sqlalchemy.dialects import postgresql, sqlite
+from sqlalchemy.ext.asyncio import AsyncConnection, AsyncEngine
+
+from bot.store.engines import open_engine
+
+log = structlog.get_logger()
+P = ParamSpec("P")
+T = TypeVar("T")
+Row = sa.Row[*tuple[Any, ...]]
+Clock = Callable[[], datetime]
+
+
+def wall_clock() -> datetime:
+    return datetime.now(UTC)
+
+
+class Unavailable(Exception):
+    """The database cannot be reached just now."""
+
+
+class Tx:
+    """One transaction, at one moment."""
+
+    def __init__(self, connection: AsyncConnection, now: datetime) -> None:
+        self.connection = connection
+        self.now = now  # in the installation's time zone
+        self.signals: list[object] = []
+
+    @property
+    def today(self) -> date:
+        return self.now.date()
+
+    @property
+    def postgres(self) -> bool:
+        return self.connection.dialect.name == "postgresql"
+
+    async def run(self, statement: sa.Executable, rows: Sequence[dict[str, Any]] | None = None) -> int:
+        """Execute, and count the rows that changed."""
+        return (await self.connection.execute(statement, rows)).rowcount
+
+    async def all(self, statement: sa.Executable) -> Sequence[Row]:
+        return (await self.connection.execute(statement)).all()
+
+    async def first(self, statement: sa.Executable) -> Row | None:
+        return (await self.connection.execute(statement)).first()
+
+    async def one(self, statement: sa.Executable) -> Row:
+        return (await self.connection.execute(statement)).one()
+
+    async def value(self, statement: sa.Executable) -> Any:
+        return (await self.connection.execute(statement)).scalar()
+
+    def insert(self, table: sa.Table) -> postgresql.Insert | sqlite.Insert:
+        """An insert that has `on_conflict_…`."""
+        return postgresql.insert(table) if self.postgres else sqlite.insert(table)
+
+    async def put(self, table: sa.Table, **values: Any) -> None:
+        """Insert a row, or replace the one with its primary key."""
+        insert = self.insert(table).values(values)
+        await self.run(insert.on_conflict_do_update(index_elements=list(table.primary_key), set_=values))
+
+    async def lock(self, name: str) -> None:
+        """Keep out others who want `name` until this transaction ends. SQLite has one writer anyway."""
+        if self.postgres:
+            await self.value(
+                sa.select(sa.func.pg_advisory_xact_lock(sa.cast(zlib.crc32(name.encode()), sa.BigInteger)))
+            )
+
+    def signal(self, signal: object) -> None:
+        """Tell this process's listeners, if and when the transaction commits."""
+        self.signals.append(signal)
+
+
+class Database:
+    def __init__(self, url: sa.URL, zone: tzinfo = UTC, clock: Clock = wall_clock) -> None:
+        self.url, self.zone, self.clock = url, zone, clock
+        self._writer, self._reader = open_engine(url, writes=True), open_engine(url, writes=False)
+        self._listeners: dict[type, list[Callable[[Any], object]]] = defaultdict(list)
+        self._writing: set[asyncio.Task[Any] | None] = set()
+
+    @property
+    def postgres(self) -> bool:
+        return self.url.get_backend_name() == "postgresql"
+
+    def listen(self, kind: type[T], listener: Callable[[T], object]) -> None:
+        self._listeners[kind].append(listener)
+
+    @asynccontextmanager
+    async def write(self) -> AsyncIterator[Tx]:
+        """Keep it short: on SQLite every other writer waits."""
+        task = asyncio.current_task()
+        if task in self._writing:
+            raise RuntimeError("a write inside a write would wait for itself")
+        self._writing.add(task)
+        try:
+            async with self._begin(self._writer) as tx:
+                yield tx
+        finally:
+            self._writing.discard(task)
+        for signal in tx.signals:
+            for listener in self._listeners[type(signal)]:
+                listener(signal)
+
+    @asynccontextmanager
+    async def read(self) -> AsyncIterator[Tx]:
+        async with self._begin(self._reader) as tx:
+            yield tx
+
+    async def close(self) -> None:
+        await self._writer.dispose()
+        await self._reader.dispose()
+
+    @asynccontextmanager
+    async def _begin(self, engine: AsyncEngine) -> AsyncIterator[Tx]:
+        connected = False
+        try:
+            async with engine.begin() as connection:
+                connected = True
+                yield Tx(connection, self.clock().astimezone(self.zone))
+        except Exception as error:
+            if not connected or _passing(error):
+                raise Unavailable(str(getattr(error, "orig", error)) or type(error).__name__) from error
+            raise
+
+
+def _passing(error: Exception) -> bool:
+    """A lost connection, a deadlock, a shutdown or a busy file: worth another try."""
+    if not isinstance(error, sa.exc.DBAPIError):
+        return isinstance(error, ConnectionError)
+    state = str(getattr(error.orig, "sqlstate", ""))
+    return (
+        error.connection_invalidated or state.startswith(("08", "25P03", "40", "57P")) or "is locked" in str(error.orig)
+    )
+
+
+def persistent(work: Callable[P, Coroutine[Any, Any, T]]) -> Callable[P, Coroutine[Any, Any, T]]:
+    """Try again until the database is back. A commit may have landed unheard, so `work` must be safe to repeat."""
+
+    @functools.wraps(work)
+    async def persist(*args: P.args, **kwargs: P.kwargs) -> T:
+        pause = 0.1
+        while True:
+            try:
+                return await _whole(work(*args, **kwargs))
+            except Unavailable as error:
+                log.warning("waiting for the database", cause=str(error))
+            await asyncio.sleep(pause)
+            pause = min(pause * 2, 2)
+
+    return persist
+
+
+async def _whole(work: Coroutine[Any, Any, T]) -> T:
+    """Let a transaction end before a cancellation takes effect: the drivers leak a connection cut in mid-statement."""
+    task = asyncio.create_task(work)
+    try:
+        return await asyncio.shield(task)
+    except asyncio.CancelledError:
+        await asyncio.wait([task], timeout=1)
+        task.cancel()
+        task.add_done_callback(lambda done: done.cancelled() or done.exception())
+        raise

@@ -1,0 +1,278 @@
+"""Every table. The migrations make them, and a test holds the two equal."""
+
+from typing import Any
+
+import sqlalchemy as sa
+
+from bot.store.types import Dollars, Json, Micros, Moment, Serial, Words
+
+metadata = sa.MetaData(
+    naming_convention={
+        "pk": "pk_%(table_name)s",
+        "fk": "fk_%(table_name)s_%(column_0_name)s",
+        "ix": "ix_%(table_name)s_%(column_0_N_name)s",
+        "uq": "uq_%(table_name)s_%(column_0_N_name)s",
+    }
+)
+
+
+def table(name: str, *parts: Any) -> sa.Table:
+    """A table whose `id` is never used twice, since old buttons carry old ids."""
+    return sa.Table(name, metadata, sa.Column("id", Serial, primary_key=True), *parts, sqlite_autoincrement=True)
+
+
+def required(name: str, kind: Any, *parts: Any, **options: Any) -> sa.Column[Any]:
+    return sa.Column(name, kind, *parts, nullable=False, **options)
+
+
+def key(name: str, kind: Any, *parts: Any) -> sa.Column[Any]:
+    return sa.Column(name, kind, *parts, primary_key=True, autoincrement=False)
+
+
+def counter(name: str) -> sa.Column[int]:
+    return required(name, sa.Integer, default=0)
+
+
+def place() -> tuple[sa.Column[int], sa.Column[int]]:
+    return required("chat_id", sa.BigInteger), required("thread_id", sa.BigInteger, default=0)
+
+
+# Runs and their audit.
+
+runs = table(
+    "runs",
+    *place(),
+    required("user_id", sa.BigInteger),
+    required("command", Words),
+    required("question", Words),
+    required("status", Words, index=True),
+    required("created_at", Moment),
+    sa.Column("finished_at", Moment),
+    sa.Column("conclusion", Words),
+    required("format", Words),
+    required("multi_seat", sa.Boolean),
+    required("headroom_usd", Dollars),
+    counter("ticket"),  # rises each time the run is queued
+    counter("attempt"),  # rises each time a worker takes it, which fences off the one before
+    sa.Column("worker", Words),
+    sa.Column("pause", Json),  # what a waiting run asked, or what Resume should ask again
+    required("changed_at", Moment),
+    sa.Index(None, "user_id", "created_at"),
+    sa.Index(None, "chat_id", "id"),
+)
+
+invocations = table(
+    "invocations",
+    required("run_id", sa.BigInteger, sa.ForeignKey("runs.id"), index=True),
+    required("step", Words),
+    required("invoked_at", Moment, index=True),
+    required("chat_id", sa.BigInteger, index=True),
+    required("user_id", sa.BigInteger),
+    required("command", Words),
+    required("persona", Words),
+    required("model", Words),
+    required("user_message", Words),
+    sa.Column("assistant_response", Words),
+    required("tool_calls", Json, default=[]),
+    *map(counter, ("input_tokens", "output_tokens", "cache_read_tokens", "cache_write_tokens")),
+    required("cost_usd", Dollars, default=0),
+    counter("duration_ms"),
+    counter("iterations"),
+    required("status", Words),
+    sa.Column("error_message", Words),
+    required("metadata", Json),
+)
+
+checkpoints = sa.Table(
+    "checkpoints",
+    metadata,
+    key("run_id", sa.BigInteger, sa.ForeignKey("runs.id")),
+    key("name", Words),
+    required("value", Json),
+)
+
+# The ledger.
+
+spending = sa.Table("spending", metadata, key("day", sa.Date), required("micros", Micros))
+
+holds = sa.Table(
+    "holds",
+    metadata,
+    key("run_id", sa.BigInteger, sa.ForeignKey("runs.id")),
+    key("invocation_id", sa.BigInteger),  # 0 for the run's headroom, else the turn whose call is under way
+    required("micros", Micros),
+    required("guess_micros", Micros),  # what to charge if nobody lives to report the call
+    required("day", sa.Date),
+)
+
+# Messages in and out.
+
+inbox = sa.Table(
+    "inbox",
+    metadata,
+    key("update_id", sa.BigInteger),
+    sa.Column("payload", Json),  # cleared once handled
+    required("received_at", Moment, index=True),
+)
+
+outbox = table(
+    "outbox",
+    *place(),
+    sa.Column("name", Words),
+    sa.Column("run_id", sa.BigInteger, index=True),
+    sa.Column("post", Json),  # how the message should look; null takes it down
+    required("message_ids", Json, default=[]),
+    counter("version"),
+    required("pending", sa.Boolean),
+    required("changed_at", Moment, index=True),
+    sa.Column("delivered_at", Moment),
+    sa.UniqueConstraint("chat_id", "name"),
+    sa.Index(None, "pending", "chat_id", "id"),
+)
+
+sent = sa.Table(
+    "sent",  # outlives the outbox row, so that a reply to an old answer still finds its persona
+    metadata,
+    key("chat_id", sa.BigInteger),
+    key("message_id", sa.BigInteger),
+    required("outbox_id", sa.BigInteger),
+    sa.Column("run_id", sa.BigInteger),
+    sa.Column("name", Words),
+)
+
+workers = sa.Table("workers", metadata, key("id", Words), required("sends", sa.Boolean), required("beat", sa.Double))
+
+lanes = sa.Table("lanes", metadata, key("chat_id", sa.BigInteger), required("worker", Words))
+
+# People and chats.
+
+members = sa.Table(
+    "members",
+    metadata,
+    key("user_id", sa.BigInteger),
+    required("name", Words),
+    required("owner", sa.Boolean),
+)
+
+invites = sa.Table(
+    "invites",
+    metadata,
+    key("digest", Words),
+    required("owner", sa.Boolean),
+    sa.Column("expires_at", Moment),  # null for the pairing link, which lasts until the next start
+)
+
+chats = sa.Table("chats", metadata, key("chat_id", sa.BigInteger), required("settings", Json))
+
+prompts = sa.Table(
+    "prompts",
+    metadata,
+    key("chat_id", sa.BigInteger),
+    key("thread_id", sa.BigInteger),
+    key("user_id", sa.BigInteger),
+    required("kind", Words),
+    required("data", Json),
+    required("opened_at", Moment),
+)
+
+drafts = table(
+    "drafts",  # what a button will need when it is pressed, which 64 bytes cannot carry
+    required("chat_id", sa.BigInteger),
+    required("user_id", sa.BigInteger),
+    required("data", Json),
+    required("created_at", Moment),
+)
+
+# What the council knows.
+
+facts = table("facts", required("text", Words), required("stated_on", sa.Date))
+
+datasets = sa.Table(
+    "datasets",
+    metadata,
+    key("chat_id", sa.BigInteger),
+    key("name", Words),
+    required("summary", Words),
+    required("parquet", sa.LargeBinary),
+    required("stored_at", Moment),
+)
+
+notes = table(
+    "notes",
+    required("chat_id", sa.BigInteger),
+    required("kind", Words),  # note, decision or verdict
+    sa.Column("source_id", sa.BigInteger),  # the decision or the run
+    required("text", Words),
+    required("created_at", Moment),
+    sa.Index(None, "chat_id", "kind", "source_id"),
+)
+
+note_terms = sa.Table(
+    "note_terms",
+    metadata,
+    key("chat_id", sa.BigInteger),
+    key("term", Words),
+    key("note_id", sa.BigInteger, sa.ForeignKey("notes.id", ondelete="CASCADE")),
+    sa.Index(None, "note_id"),
+)
+
+approvals = table(
+    "approvals",
+    *place(),
+    required("run_id", sa.BigInteger, sa.ForeignKey("runs.id")),
+    required("invocation_id", sa.BigInteger, sa.ForeignKey("invocations.id")),
+    required("tool", Words),
+    required("arguments", Json),
+    required("status", Words, index=True),  # proposed, rejected, running, done, failed or unknown
+    sa.Column("decided_by", sa.BigInteger),
+    sa.Column("result", Words),
+    required("changed_at", Moment),
+)
+
+reports = table(
+    "reports",
+    required("chat_id", sa.BigInteger, index=True),
+    required("run_id", sa.BigInteger, sa.ForeignKey("runs.id")),
+    required("name", Words, unique=True),
+    required("title", Words),
+    required("verdict", Words),
+    required("markdown", Words),
+    required("status", Words),
+    required("created_at", Moment),
+)
+
+decisions = table(
+    "decisions",
+    *place(),
+    sa.Column("run_id", sa.BigInteger, sa.ForeignKey("runs.id")),
+    required("user_id", sa.BigInteger),
+    required("created_at", Moment),
+    required("topic", Words),
+    required("decision", Words),
+    required("rationale", Words),
+    sa.Column("alternatives", Words),
+    sa.Column("dissent", Words),
+    sa.Column("next_steps", Words),
+    sa.Column("review_on", sa.Date, index=True),
+    sa.Column("asked_on", sa.Date),
+    sa.Column("forecast", Words),
+    sa.Column("outcome", sa.Boolean),
+    sa.Column("resolved_at", Moment),
+    sa.Column("revealed_at", Moment),
+    sa.Column("tripwire", Words),
+    sa.Column("tripwire_sql", Words),
+    sa.Column("tripped_at", Moment),
+    sa.Index(None, "chat_id", "id"),
+)
+
+forecasts = sa.Table(
+    "forecasts",
+    metadata,
+    key("decision_id", sa.BigInteger, sa.ForeignKey("decisions.id", ondelete="CASCADE")),
+    key("forecaster", Words),  # a persona's id, or a Telegram id
+    required("name", Words),
+    required("human", sa.Boolean),
+    required("percent", sa.Integer),
+    sa.Column("reason", Words),
+    required("created_at", Moment),
+)

@@ -1,0 +1,1 @@
+"""What a seat may call."""
