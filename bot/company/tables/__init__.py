@@ -1,0 +1,1 @@
+"""Spreadsheets as SQL tables: reading them as people save them, and querying them."""

@@ -1,0 +1,76 @@
+"""Work on untrusted input, done in a short-lived process.
+
+A process can be stopped, can be given a memory limit, holds no lock of ours and gives its memory back. A thread
+can do none of that.
+"""
+
+import asyncio
+import contextlib
+import faulthandler
+import os
+import pickle
+import sys
+import tempfile
+from collections.abc import Callable
+from subprocess import DEVNULL, PIPE
+from typing import TypeVar, TypeVarTuple, cast
+
+T = TypeVar("T")
+Args = TypeVarTuple("Args")
+
+MEMORY_BYTES = 3 * 2**29
+_INHERITED = ("PATH", "PYTHONPATH", "PYTHONHOME", "HOME", "APPDATA", "SYSTEMROOT", "LD_LIBRARY_PATH")  # and so no key
+
+
+class Stopped(Exception):
+    """The work did not finish. The message says why, as in "took more than 10 seconds"."""
+
+
+async def isolated(work: Callable[[*Args], T], *args: *Args, seconds: float) -> T:
+    """Return or raise what `work(*args)` does. It runs in an empty folder, which it may use for scratch files."""
+    with tempfile.TemporaryDirectory(prefix="council-") as scratch:
+        child = await asyncio.create_subprocess_exec(
+            *(sys.executable, "-P", "-c", f"from {__name__} import serve; serve()"),
+            stdin=PIPE,
+            stdout=PIPE,
+            stderr=DEVNULL,
+            cwd=scratch,
+            env={name: os.environ[name] for name in _INHERITED if name in os.environ} | {"OPENBLAS_NUM_THREADS": "1"},
+        )
+        try:
+            async with asyncio.timeout(seconds):
+                reply, _ = await child.communicate(pickle.dumps((work, args, seconds)))
+        except TimeoutError:
+            raise Stopped(f"took more than {seconds:g} seconds") from None
+        finally:
+            with contextlib.suppress(ProcessLookupError):
+                child.kill()
+            await child.wait()
+    if child.returncode:
+        raise Stopped("crashed or ran out of memory")
+    outcome = pickle.loads(reply)
+    if isinstance(outcome, Exception):
+        raise outcome
+    return cast(T, outcome)
+
+
+def serve() -> None:
+    """The child's whole life."""
+    reply = os.fdopen(os.dup(1), "wb")
+    os.dup2(2, 1)  # whatever a library prints must not land in the reply
+    if sys.platform == "linux":
+        import resource
+
+        with contextlib.suppress(ValueError):  # the host's own limit is lower
+            resource.setrlimit(resource.RLIMIT_DATA, (MEMORY_BYTES, MEMORY_BYTES))
+    work, args, seconds = pickle.load(sys.stdin.buffer)
+    faulthandler.dump_traceback_later(seconds + 1, exit=True)  # for when the parent was killed first
+    try:
+        outcome = work(*args)
+    except MemoryError:
+        outcome = Stopped("needed too much memory")
+    except Exception as error:
+        outcome = error
+    with reply:
+        pickle.dump(outcome, reply)
+    os._exit(0)  # freeing millions of cells one by one would only keep the parent waiting
