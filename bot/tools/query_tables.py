@@ -1,0 +1,49 @@
+"""The `query_tables` tool."""
+
+from typing import Any
+
+from bot.company.tables import display
+from bot.company.tables.query import MAX_ROWS, QueryError, Result, query
+from bot.store import datasets
+from bot.text import count
+from bot.tools.tool import Scope, Tool, ToolError, strings
+
+_MAX_CHARACTERS = 12_000  # the result is paid for as input to the seat's next call
+
+
+async def _run(scope: Scope, arguments: dict[str, Any]) -> str:
+    async with scope.db.read() as tx:
+        tables = await datasets.load(tx, scope.chat_id)
+    try:
+        return render(await query(tables, arguments["sql"]))
+    except QueryError as error:
+        raise ToolError(str(error)) from None
+
+
+def render(result: Result) -> str:
+    lines = [display.line(result.columns, 100)[:_MAX_CHARACTERS]]
+    room = _MAX_CHARACTERS - len(lines[0])
+    for row in result.rows:
+        line = display.line(row, 2000)
+        room -= len(line) + 1
+        if room < 0:
+            break
+        lines.append(line)
+    shown = len(lines) - 1
+    if result.more or shown < len(result.rows):
+        lines.append(f"(Cut off after {count(shown, 'row')}. Aggregate, filter, or select fewer columns.)")
+    elif not shown:
+        lines.append("(No rows.)")
+    return "\n".join(lines)
+
+
+QUERY_TABLES = Tool(
+    name="query_tables",
+    description=(
+        "Run one read-only SELECT, in DuckDB's SQL, on the tables that the founder has sent to this chat. "
+        f"At most {MAX_ROWS} rows come back, so aggregate in SQL, and get all the figures you need in one query. "
+        "The column _row is a row's number in the founder's file, for citing."
+    ),
+    schema=strings(sql="One SELECT statement, such as: SELECT month, sum(mrr) FROM revenue GROUP BY 1 ORDER BY 1"),
+    run=_run,
+)
