@@ -4,7 +4,7 @@ import re
 
 from bot.company.files.upload import Part, Unreadable, Upload
 from bot.evidence import Document
-from bot.text import decode, storable
+from bot.text import decode
 
 _NOT_TEXT = re.compile("[\0-\x08\x0e-\x19\x1c-\x1f\ufffd]")  # logs have escapes, and DOS ends a file with \x1a
 _SAMPLE = 20_000
@@ -24,4 +24,4 @@ def text_of(file: Upload) -> str:
         )
     if not text.strip():
         raise Unreadable("it is empty. Check that it was saved.")
-    return storable(text)
+    return text.replace("\0", "\ufffd")

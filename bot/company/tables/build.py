@@ -16,15 +16,13 @@ _PREVIEW_CHARACTERS = 12_000
 
 
 def build(label: str, sheet: Sheet) -> Table:
-    if not any("".join(row).strip() for row in sheet.rows):
-        raise BadTable("it is empty. Export it again.")
-    top = header.find(sheet.rows)
+    top = header.find(sheet)
     with connect() as db:
         sources = cells.load(db, sheet, top)
         notes = [] if top.labels else ["It seems to have no header, so its columns are numbered."]
         notes += totals.remove_labelled(db, sources, top.labels)
         labels = _labels(db, sources, top.labels)
-        conversions = columns.convert(db, list(labels), sheet.delimiter)
+        conversions = columns.convert(db, labels, sheet.delimiter)
 
         reserved = _reserved_words(db)
         names: list[str] = []

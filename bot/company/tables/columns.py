@@ -23,23 +23,23 @@ class _Options:
     spellings: list[Spelling]
 
 
-def convert(db: DuckDBPyConnection, columns: list[str], delimiter: str) -> list[Conversion]:
+def convert(db: DuckDBPyConnection, labels: dict[str, str], delimiter: str) -> list[Conversion]:
     """One conversion for each column. An ambiguous column follows the others, or else the delimiter."""
-    options = [_options(db, column) for column in columns]
+    options = [_options(db, column, label) for column, label in labels.items()]
     proven = {each.conversions[0].convention for each in options if len(each.conversions) == 1}
     european = "decimal comma" in proven or (delimiter == ";" and "decimal point" not in proven)
     usual: set[Convention] = {"decimal comma", "day first"} if european else {"decimal point", "month first"}
-    return [_choose(db, column, each, proven, usual) for column, each in zip(columns, options, strict=True)]
+    return [_choose(db, column, each, proven, usual) for column, each in zip(labels, options, strict=True)]
 
 
-def _options(db: DuckDBPyConnection, column: str) -> _Options:
+def _options(db: DuckDBPyConnection, column: str, label: str) -> _Options:
     spellings = _spellings(db, column)
     missing = [each for each in spellings if _MISSING.fullmatch(each.example)]
     present = [each for each in spellings if each not in missing]
     if not present or len(spellings) > _MOST_SPELLINGS:
         return _Options([Conversion(column)], spellings)
     cell = f"if({column} IN ({', '.join(literal(each.example) for each in missing)}), NULL, {column})"
-    found = _conversions(db, cell if missing else column, present)
+    found = _conversions(db, cell if missing else column, label, present)
     if not found:
         return _Options([Conversion(column, warning=_why_text(present))], present)
     if missing:
@@ -61,12 +61,12 @@ def _spellings(db: DuckDBPyConnection, column: str) -> list[Spelling]:
     return [Spelling(*row) for row in rows]
 
 
-def _conversions(db: DuckDBPyConnection, cell: str, spellings: list[Spelling]) -> list[Conversion]:
+def _conversions(db: DuckDBPyConnection, cell: str, label: str, spellings: list[Spelling]) -> list[Conversion]:
     examples = [each.example for each in spellings]
     if {example.lower() for example in examples} <= _BOOLEAN:
         return [Conversion(f"{cell}::BOOLEAN")]
     if all(map(numbers.is_number, examples)):
-        return numbers.conversions(cell, examples)
+        return dates.from_day_numbers(cell, label, examples) or numbers.conversions(cell, examples)
     found = dates.conversions(cell, examples)
     misfits = [_first(db, cell, f"{each.sql} IS NULL") for each in found]
     if found and all(misfits):

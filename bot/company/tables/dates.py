@@ -26,7 +26,8 @@ _ORDERS: dict[Convention, dict[str, str]] = {
     "month first": {"##Y": "md", "###": "mdy"},
     "day first": {"##Y": "dm", "###": "dmy"},
 }
-_LOOKALIKE = re.compile(r"\d\.\d+\.\d\d?|\d+\.\d+\.\d|\d+\.\d\.\d\d?|\d+[.,' ]\d+|[A-Za-z.]+ \d\d?\w*|[A-Za-z]+-\d")
+_LOOKALIKE = re.compile(r"\d\.\d+\.\d\d?|\d+\.\d+\.\d|\d+\.\d\.\d\d?|\d+[.,' ]\d+|[A-Za-z.]+ \d\d?[a-z]*|[A-Za-z]+-\d")
+_DATE_LABEL = re.compile(r"(?!.*\bto[ _]date)(.*[ _])?(date|datum|fecha|дата)", re.IGNORECASE)
 
 
 def is_date(cell: str) -> bool:
@@ -41,6 +42,13 @@ def conversions(column: str, examples: Sequence[str]) -> list[Conversion]:
     if formats["day first"] == formats["month first"]:
         return [_conversion(column, formats["day first"], None)]
     return [_conversion(column, each, order) for order, each in formats.items()]
+
+
+def from_day_numbers(column: str, label: str, examples: Sequence[str]) -> list[Conversion]:
+    """Excel's dates without their format, such as 46037. Only the column's label tells them from amounts."""
+    if not _DATE_LABEL.fullmatch(label) or not all(re.fullmatch(r"[345]\d{4}", example) for example in examples):
+        return []
+    return [Conversion(f"DATE '1899-12-30' + {column}::INTEGER", warning="has Excel's day numbers, read as dates.")]
 
 
 def _conversion(column: str, formats: list[str], order: Convention | None) -> Conversion:

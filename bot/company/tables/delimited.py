@@ -5,9 +5,10 @@ import io
 import itertools
 import re
 from collections import Counter
+from collections.abc import Iterator
 
 from bot.company.tables.numbers import is_number
-from bot.company.tables.sheet import MAX_ROWS, BadTable, Sheet
+from bot.company.tables.sheet import BETWEEN, MAX_ROWS, BadTable, Sheet
 
 _DELIMITERS = "\t;|,"  # the comma is last because it is also the likeliest to be part of a cell
 _DECLARED = re.compile(r'"?sep=(.)"?\n', re.IGNORECASE)  # Excel's way to name the delimiter
@@ -19,22 +20,25 @@ def split(text: str) -> Sheet:
         text, delimiter = text[declared.end() :], declared[1]
     else:
         delimiter = _delimiter(text[:200_000])
+    return Sheet(_lines(text, delimiter), delimiter=delimiter)
+
+
+def _lines(text: str, delimiter: str) -> list[str]:
+    if '"' not in text:
+        return text.replace(delimiter, BETWEEN).removesuffix("\n").split("\n", MAX_ROWS)
     try:
-        rows = _rows(text, delimiter, strict=True)
+        lines = list(map(BETWEEN.join, _rows(text, delimiter, strict=True)))
     except csv.Error:
-        rows = _rows(text, delimiter)
+        lines = list(map(BETWEEN.join, _rows(text, delimiter)))
         # A stray quote is harmless, unless it has swallowed the rows below it.
-        for number, row in enumerate(rows, 1):
-            if any("\n" in cell for cell in row):
-                raise BadTable(
-                    f"a quote in row {number} or below is not closed. Close it, or export the file again."
-                ) from None
-    return Sheet(rows, delimiter=delimiter)
+        if row := next((row for row, line in enumerate(lines, 1) if "\n" in line), None):
+            raise BadTable(f"a quote in row {row} or below is not closed. Close it, or export it again.") from None
+    return lines
 
 
-def _rows(text: str, delimiter: str, *, strict: bool = False, most: int = MAX_ROWS + 1) -> list[list[str]]:
-    reader = csv.reader(io.StringIO(text), delimiter=delimiter, skipinitialspace=True, strict=strict)
-    return list(itertools.islice(reader, most))
+def _rows(text: str, delimiter: str, *, strict: bool = False, most: int = MAX_ROWS + 1) -> Iterator[list[str]]:
+    stream = io.TextIOWrapper(io.BytesIO(text.encode()), "utf-8")  # StringIO would take four bytes a character
+    return itertools.islice(csv.reader(stream, delimiter=delimiter, skipinitialspace=True, strict=strict), most)
 
 
 def _delimiter(sample: str) -> str:

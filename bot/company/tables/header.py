@@ -7,8 +7,10 @@ from statistics import median_high
 
 from bot.company.tables.dates import is_date
 from bot.company.tables.numbers import is_number
+from bot.company.tables.sheet import BadTable, Sheet
 
 _HEAD = 100
+_UNIT = re.compile(r"-+|[%#$€£]|USD|EUR|GBP|\(\D+\)|\[\D+\]")
 
 
 @dataclass(frozen=True)
@@ -18,17 +20,22 @@ class Header:
     title: str  # may hold what the numbers mean, as in "EUR thousands"
 
 
-def find(rows: list[list[str]]) -> Header:
-    """`rows` has at least one cell that is not empty."""
-    filled = ((index, [cell.strip() for cell in row]) for index, row in enumerate(rows) if "".join(row).strip())
-    head = dict(itertools.islice(filled, _HEAD))
+def find(sheet: Sheet) -> Header:
+    head = dict(itertools.islice(((index, row) for index, row in enumerate(sheet.rows()) if any(row)), _HEAD))
+    if not head:
+        raise BadTable("it is empty. Export it again.")
     at, *rest = _spanning(head)
     if len(rest) > 1 and at + 1 not in head and not _is_data(head, rest[0]) and _is_data(head, rest[1]):
         at = rest[0]  # the first was a title, set apart by an empty row
     if _is_data(head, at) and _filled(head.get(at - 1, [])) > 1 and not _is_data(head, at - 1):
         at -= 1  # the header names fewer columns than the rows have
     title = " / ".join(" ".join(filter(None, row)) for index, row in head.items() if index < at)
-    return Header([], at, title) if _is_data(head, at) else Header(head[at], at + 1, title)
+    if _is_data(head, at):
+        return Header([], at, title)
+    if _is_units(head.get(at + 1, [])):
+        units = [f"{label} in {unit}" for label, unit in zip(head[at], head[at + 1], strict=False) if unit.strip("-")]
+        return Header(head[at], at + 2, " / ".join(filter(None, [title, *units])))
+    return Header(head[at], at + 1, title)
 
 
 def _spanning(head: dict[int, list[str]]) -> list[int]:
@@ -40,9 +47,13 @@ def _spanning(head: dict[int, list[str]]) -> list[int]:
 
 
 def _is_remark(row: list[str]) -> bool:
-    return bool(row[0].startswith("# ") and not row[0].startswith("# of")) or (
-        row[0].endswith(":") and not all(cell.endswith(":") for cell in row if cell)
-    )
+    comment = re.match("# (?!of )", row[0])
+    key_and_value = row[0].endswith(":") and not all(cell.endswith(":") for cell in row if cell)
+    return bool(comment) or key_and_value
+
+
+def _is_units(row: list[str]) -> bool:
+    return any(row) and all(_UNIT.fullmatch(cell) for cell in row if cell)
 
 
 def _is_data(head: dict[int, list[str]], index: int) -> bool:

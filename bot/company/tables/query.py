@@ -6,6 +6,7 @@ from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
 from bot.company.tables.isolation import Stopped, isolated
+from bot.text import storable
 
 if TYPE_CHECKING:  # the child process imports this module, and has no use for SQLAlchemy
     from bot.store.datasets import Dataset
@@ -32,8 +33,9 @@ async def query(datasets: Sequence["Dataset"], sql: str) -> Result:
         raise QueryError("This chat has no tables. They come from the CSV and XLSX files that are sent to it.")
     named = [dataset for dataset in datasets if dataset.name in sql.lower()]  # the others need not be loaded
     tables = {dataset.name: dataset.parquet for dataset in named or datasets}
+    known = [dataset.name for dataset in datasets]
     try:
-        return await isolated(_run, tables, sql, [dataset.name for dataset in datasets], seconds=SECONDS)
+        return await isolated(_run, tables, storable(sql), known, seconds=SECONDS)
     except Stopped as reason:
         raise QueryError(f"The query was stopped: it {reason}. {_NARROW}") from None
 

@@ -1,10 +1,12 @@
 """The values that the steps of reading a table hand to each other."""
 
+from collections.abc import Iterator
 from dataclasses import dataclass
 from typing import Literal
 
 MAX_ROWS = 2**20  # as in Excel
 MAX_COLUMNS = 500
+BETWEEN = "\x1f"  # ASCII's unit separator
 
 Convention = Literal["decimal point", "decimal comma", "day first", "month first"]
 
@@ -15,11 +17,14 @@ class BadTable(Exception):
 
 @dataclass(frozen=True)
 class Sheet:
-    """Cells as they were saved. `rows[0]` is row 1, and an empty row keeps its place."""
+    """Cells as they were saved. `lines[0]` is row 1, and an empty row keeps its place."""
 
-    rows: list[list[str]]
+    lines: list[str]  # cells joined by `BETWEEN`: a string for each cell would take ten times the memory
     name: str = ""
     delimiter: str = ""  # none in a workbook
+
+    def rows(self) -> Iterator[list[str]]:
+        return ([cell.strip() for cell in line.split(BETWEEN)] for line in self.lines)
 
 
 @dataclass(frozen=True)

@@ -27,14 +27,18 @@ def remove_labelled(db: DuckDBPyConnection, columns: list[str], labels: list[str
     if len(columns) == 1:
         return []
     footnotes = _delete(db, list(_footnotes(db)))
-    suspects = _rows(db, f"WHERE regexp_matches(coalesce({', '.join(columns)}), {literal(_PHRASE)}) LIMIT 10000")
+    first = f"coalesce({', '.join(columns)})"
+    anywhere = " OR ".join(f"{column} IN ('Total', 'TOTAL', 'total')" for column in columns)
+    suspects = _rows(db, f"WHERE regexp_matches({first}, {literal(_PHRASE)}) OR {anywhere}")
     suspects = [row for row in suspects if any(map(is_number, row[1]))]
-    totals = _delete(db, [row for row in suspects if _is_total(db, row)])
-    kept = sorted(set(dict(suspects)) - set(dict(totals)))
+    above = _first_cells_above(db, first, suspects)
+    totals = dict(_delete(db, [(at, cells) for at, cells in suspects if _is_total(cells, above[at] or "")]))
     return [
         *_note("Left out as remarks", footnotes),
-        *_note("Left out as totals", totals),
-        *_note("Kept, but may be totals that a sum would count twice", [(at, dict(suspects)[at]) for at in kept]),
+        *_note("Left out as totals", list(totals.items())),
+        *_note(
+            "Kept, but may be totals that a sum would count twice", [row for row in suspects if row[0] not in totals]
+        ),
     ]
 
 
@@ -54,13 +58,20 @@ def remove_unlabelled(db: DuckDBPyConnection) -> list[str]:
     return _note("Left out as totals", [(at, [str(value) for value in filled.values()])])
 
 
-def _is_total(db: DuckDBPyConnection, row: Row) -> bool:
+def _first_cells_above(db: DuckDBPyConnection, first: str, rows: list[Row]) -> dict[int, str | None]:
+    if not rows:
+        return {}
+    return dict(
+        db.execute(f"SELECT _row, lag({first}) OVER (ORDER BY _row) FROM cells QUALIFY {_among(rows)}").fetchall()
+    )
+
+
+def _is_total(cells: list[str], above: str) -> bool:
     """A customer may be called Total Wine, and "Total users" may be a metric like the one above it."""
-    at, (label, *rest) = row
+    label, *rest = cells
     if _BARE.fullmatch(label):
         return all(is_number(cell) or len(cell) <= 3 for cell in rest)
-    above = _rows(db, f"WHERE _row < {at} ORDER BY _row DESC LIMIT 1")
-    return bool(above) and _is_value(above[0][1][0]) and all(map(is_number, rest))
+    return all(map(is_number, rest)) and not _is_value(label) and _is_value(above)
 
 
 def _footnotes(db: DuckDBPyConnection) -> Iterator[Row]:
@@ -88,8 +99,12 @@ def _rows(db: DuckDBPyConnection, clauses: str) -> list[Row]:
 
 def _delete(db: DuckDBPyConnection, rows: list[Row]) -> list[Row]:
     if rows:
-        db.execute(f"DELETE FROM cells WHERE _row IN {[at for at, _ in rows]}")
+        db.execute(f"DELETE FROM cells WHERE {_among(rows)}")
     return rows
+
+
+def _among(rows: list[Row]) -> str:
+    return f"_row IN (SELECT unnest('{[at for at, _ in rows]}'::INTEGER[]))"  # one long string parses far faster
 
 
 def _note(verdict: str, rows: list[Row]) -> list[str]:

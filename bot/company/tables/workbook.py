@@ -10,7 +10,7 @@ from typing import Any
 
 import openpyxl
 
-from bot.company.tables.sheet import MAX_ROWS, Sheet
+from bot.company.tables.sheet import BETWEEN, MAX_ROWS, Sheet
 
 _UNCOMPUTED = re.compile(rb"</f>(<v ?/>|<v></v>)?</c>")
 _EMPTY_TEXT = re.compile(rb'<c [^>]*t="str"[^>]*><f[^<]*</f>(<v ?/>|<v></v>)</c>')
@@ -24,19 +24,16 @@ def split(data: bytes) -> tuple[list[Sheet], list[str]]:
             notes.append(f"The hidden sheet “{sheet.title}” was not read.")
             continue
         sheet.reset_dimensions()  # some exporters state a wrong size
-        rows = [_row(cells) for cells in itertools.islice(sheet.iter_rows(), MAX_ROWS + 1)]
-        if any(rows):
-            sheets.append(Sheet(rows, sheet.title))
+        lines = [_line(cells) for cells in itertools.islice(sheet.iter_rows(), MAX_ROWS + 1)]
+        if any(lines):
+            sheets.append(Sheet(lines, sheet.title))
     if _has_uncomputed_formulas(data):
         notes.append("Some formulas were saved without results and read as empty. Open it in Excel and save it again.")
     return sheets, notes
 
 
-def _row(cells: Iterable[Any]) -> list[str]:
-    row = [_text(cell) for cell in cells]
-    while row and not row[-1]:
-        row.pop()
-    return row
+def _line(cells: Iterable[Any]) -> str:
+    return BETWEEN.join(map(_text, cells)).rstrip(BETWEEN)
 
 
 def _text(cell: Any) -> str:
