@@ -4,10 +4,10 @@ import asyncio
 import functools
 import zlib
 from collections import defaultdict
-from collections.abc import AsyncIterator, Callable, Coroutine, Sequence
-from contextlib import asynccontextmanager
+from collections.abc import AsyncIterator, Awaitable, Callable, Coroutine, Sequence
+from contextlib import AbstractAsyncContextManager, asynccontextmanager
 from datetime import UTC, date, datetime, tzinfo
-from typing import Any, ParamSpec, TypeVar
+from typing import Any, Concatenate, ParamSpec, TypeVar
 
 import sqlalchemy as sa
 import structlog
@@ -29,6 +29,35 @@ def wall_clock() -> datetime:
 
 class Unavailable(Exception):
     """The database cannot be reached just now."""
+
+
+def persistent(work: Callable[P, Coroutine[Any, Any, T]]) -> Callable[P, Coroutine[Any, Any, T]]:
+    """Try again until the database is back. A commit may have landed unheard, so `work` must be safe to repeat."""
+
+    @functools.wraps(work)
+    async def persist(*args: P.args, **kwargs: P.kwargs) -> T:
+        pause = 0.1
+        while True:
+            try:
+                return await _whole(work(*args, **kwargs))
+            except Unavailable as error:
+                log.warning("waiting for the database", cause=str(error))
+            await asyncio.sleep(pause)
+            pause = min(pause * 2, 2)
+
+    return persist
+
+
+async def _whole(work: Coroutine[Any, Any, T]) -> T:
+    """Let a transaction end before a cancellation takes effect: the drivers leak a connection cut in mid-statement."""
+    task = asyncio.create_task(work)
+    try:
+        return await asyncio.shield(task)
+    except asyncio.CancelledError:
+        await asyncio.wait([task], timeout=1)
+        task.cancel()
+        task.add_done_callback(lambda done: done.cancelled() or done.exception())
+        raise
 
 
 class Tx:
@@ -119,6 +148,14 @@ class Database:
         async with self._begin(self._reader) as tx:
             yield tx
 
+    async def transact(self, work: Callable[Concatenate[Tx, P], Awaitable[T]], *args: P.args, **kwargs: P.kwargs) -> T:
+        """One persistent write."""
+        return await _within(self.write, lambda tx: work(tx, *args, **kwargs))
+
+    async def look(self, work: Callable[Concatenate[Tx, P], Awaitable[T]], *args: P.args, **kwargs: P.kwargs) -> T:
+        """One persistent read."""
+        return await _within(self.read, lambda tx: work(tx, *args, **kwargs))
+
     async def close(self) -> None:
         await self._writer.dispose()
         await self._reader.dispose()
@@ -136,6 +173,12 @@ class Database:
             raise
 
 
+@persistent
+async def _within(begin: Callable[[], AbstractAsyncContextManager[Tx]], work: Callable[[Tx], Awaitable[T]]) -> T:
+    async with begin() as tx:
+        return await work(tx)
+
+
 def _passing(error: Exception) -> bool:
     """A lost connection, a deadlock, a shutdown or a busy file: worth another try."""
     if not isinstance(error, sa.exc.DBAPIError):
@@ -144,32 +187,3 @@ def _passing(error: Exception) -> bool:
     return (
         error.connection_invalidated or state.startswith(("08", "25P03", "40", "57P")) or "is locked" in str(error.orig)
     )
-
-
-def persistent(work: Callable[P, Coroutine[Any, Any, T]]) -> Callable[P, Coroutine[Any, Any, T]]:
-    """Try again until the database is back. A commit may have landed unheard, so `work` must be safe to repeat."""
-
-    @functools.wraps(work)
-    async def persist(*args: P.args, **kwargs: P.kwargs) -> T:
-        pause = 0.1
-        while True:
-            try:
-                return await _whole(work(*args, **kwargs))
-            except Unavailable as error:
-                log.warning("waiting for the database", cause=str(error))
-            await asyncio.sleep(pause)
-            pause = min(pause * 2, 2)
-
-    return persist
-
-
-async def _whole(work: Coroutine[Any, Any, T]) -> T:
-    """Let a transaction end before a cancellation takes effect: the drivers leak a connection cut in mid-statement."""
-    task = asyncio.create_task(work)
-    try:
-        return await asyncio.shield(task)
-    except asyncio.CancelledError:
-        await asyncio.wait([task], timeout=1)
-        task.cancel()
-        task.add_done_callback(lambda done: done.cancelled() or done.exception())
-        raise

@@ -5,10 +5,23 @@ from typing import Any
 import sqlalchemy as sa
 from sqlalchemy.ext.asyncio import AsyncEngine, create_async_engine
 
+from bot.errors import SettingsError
+from bot.settings import Settings
 from bot.store.types import to_json
 
 # Hidden parameters keep people's words out of logged errors. No pool timeout: under load, waiting beats failing.
 _SHARED: dict[str, Any] = {"json_serializer": to_json, "hide_parameters": True, "max_overflow": 0, "pool_timeout": None}
+
+
+def database_url(settings: Settings) -> sa.URL:
+    """Without a driver, whichever way the host spelled it."""
+    if not settings.database_url:
+        return sa.URL.create("sqlite", database=str(settings.council_home / "council.db"))
+    try:
+        url = sa.make_url(settings.database_url)
+    except ValueError:
+        raise SettingsError("DATABASE_URL cannot be read. Percent-encode any @, / or : in its password.") from None
+    return url.set(drivername="sqlite" if url.get_backend_name() == "sqlite" else "postgresql")
 
 
 def open_engine(url: sa.URL, *, writes: bool) -> AsyncEngine:

@@ -1,0 +1,82 @@
+"""The audit table: one row a turn."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+from datetime import datetime
+from decimal import Decimal
+from typing import Any
+
+import sqlalchemy as sa
+
+from bot.money import ZERO
+from bot.store.database import Row, Tx
+from bot.store.runs import Run
+from bot.store.schema import invocations
+
+STATUSES = ("running", "success", "error", "timeout", "cancelled", "interrupted", "budget_exceeded", "iteration_cap")
+
+
+@dataclass(frozen=True)
+class Filter:
+    run_id: int | None = None
+    chat_id: int | None = None
+    persona: str | None = None
+    status: str | None = None
+    since: datetime | None = None
+
+    def query(self) -> sa.Select[*tuple[Any, ...]]:
+        equal = {name: value for name, value in vars(self).items() if value is not None and name != "since"}
+        query = invocations.select().filter_by(**equal)
+        return query.where(invocations.c.invoked_at >= self.since) if self.since else query
+
+
+async def begin(tx: Tx, run: Run, step: str, persona: str, model: str, metadata: dict[str, Any]) -> int:
+    insert = invocations.insert().values(
+        run_id=run.id,
+        step=step,
+        invoked_at=tx.now,
+        chat_id=run.chat_id,
+        user_id=run.user_id,
+        command=run.command,
+        persona=persona,
+        model=model,
+        user_message=run.question,
+        status="running",
+        metadata=metadata,
+    )
+    return int(await tx.value(insert.returning(invocations.c.id)))
+
+
+async def update(tx: Tx, invocation_id: int, **values: Any) -> bool:
+    """Only a running row changes, so a failure is never overwritten."""
+    running = invocations.update().where(invocations.c.id == invocation_id, invocations.c.status == "running")
+    return await tx.run(running.values(**values)) > 0
+
+
+async def add_tool_call(tx: Tx, invocation_id: int, call: dict[str, Any]) -> None:
+    """An approved write runs after its turn has ended, and is audited with it."""
+    row = invocations.c.id == invocation_id
+    calls = await tx.value(sa.select(invocations.c.tool_calls).where(row).with_for_update())
+    await tx.run(invocations.update().where(row).values(tool_calls=[*calls, call]))
+
+
+async def of_run(tx: Tx, run_id: int, status: str | None = None) -> Sequence[Row]:
+    return await tx.all(Filter(run_id=run_id, status=status).query().order_by(invocations.c.id))
+
+
+async def latest(tx: Tx, which: Filter, most: int) -> list[Row]:
+    """The newest rows, oldest first."""
+    return list(reversed(await tx.all(which.query().order_by(invocations.c.id.desc()).limit(most))))
+
+
+async def after(tx: Tx, which: Filter, last_id: int, most: int) -> Sequence[Row]:
+    """One page of rows, so that a long history never sits in memory whole."""
+    return await tx.all(which.query().where(invocations.c.id > last_id).order_by(invocations.c.id).limit(most))
+
+
+async def cost_of(tx: Tx, run_id: int) -> Decimal:
+    return await tx.value(sa.select(sa.func.sum(invocations.c.cost_usd)).where(invocations.c.run_id == run_id)) or ZERO
+
+
+def tokens(turn: Row) -> int:
+    return int(turn.input_tokens + turn.cache_read_tokens + turn.cache_write_tokens + turn.output_tokens)

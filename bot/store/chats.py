@@ -1,0 +1,72 @@
+"""What a chat keeps between messages: its settings, open prompts, and drafts behind buttons."""
+
+from contextlib import suppress
+from datetime import timedelta
+from typing import Any
+
+import sqlalchemy as sa
+
+from bot.posts import Place
+from bot.store.database import Row, Tx
+from bot.store.schema import chats, drafts, lanes, metadata, outbox, prompts, sent
+
+PROMPT_LASTS = timedelta(minutes=15)
+Data = dict[str, Any]
+
+
+async def settings(tx: Tx, chat_id: int) -> Data:
+    return await tx.value(sa.select(chats.c.settings).where(chats.c.chat_id == chat_id)) or {}
+
+
+async def configure(tx: Tx, chat_id: int, **sections: Any) -> None:
+    """Replace the given sections of the chat's settings."""
+    await tx.lock(f"chat {chat_id}")
+    await tx.put(chats, chat_id=chat_id, settings=await settings(tx, chat_id) | sections)
+
+
+def _prompt_of(place: Place, user_id: int) -> sa.ColumnElement[bool]:
+    return sa.and_(prompts.c.chat_id == place.chat, prompts.c.thread_id == place.thread, prompts.c.user_id == user_id)
+
+
+async def open_prompt(tx: Tx, place: Place, user_id: int, kind: str, data: Data) -> None:
+    """The person's next plain text here goes to the handler routed as `kind`."""
+    where = {"chat_id": place.chat, "thread_id": place.thread, "user_id": user_id}
+    await tx.put(prompts, **where, kind=kind, data=data, opened_at=tx.now)
+
+
+async def prompt(tx: Tx, place: Place, user_id: int) -> Row | None:
+    return await tx.first(
+        prompts.select().where(_prompt_of(place, user_id), prompts.c.opened_at > tx.now - PROMPT_LASTS)
+    )
+
+
+async def close_prompt(tx: Tx, place: Place, user_id: int) -> None:
+    await tx.run(prompts.delete().where(_prompt_of(place, user_id)))
+
+
+async def add_draft(tx: Tx, chat_id: int, user_id: int, data: Data) -> int:
+    insert = drafts.insert().values(chat_id=chat_id, user_id=user_id, data=data, created_at=tx.now)
+    return int(await tx.value(insert.returning(drafts.c.id)))
+
+
+async def draft(tx: Tx, chat_id: int, draft_id: int) -> Row | None:
+    return await tx.first(drafts.select().where(drafts.c.id == draft_id, drafts.c.chat_id == chat_id))
+
+
+async def change_draft(tx: Tx, draft_id: int, data: Data) -> None:
+    await tx.run(drafts.update().where(drafts.c.id == draft_id).values(data=data))
+
+
+async def drop_draft(tx: Tx, draft_id: int) -> bool:
+    """False for the second of two taps."""
+    return await tx.run(drafts.delete().where(drafts.c.id == draft_id)) > 0
+
+
+async def move(tx: Tx, old: int, new: int) -> None:
+    """A group that becomes a supergroup gets a new id, and its messages stay behind."""
+    await tx.run(outbox.update().where(outbox.c.chat_id == old).values(message_ids=[]))
+    for table in metadata.sorted_tables:
+        if "chat_id" in table.c and table not in (lanes, sent):
+            with suppress(sa.exc.IntegrityError):  # the new chat already has its own
+                async with tx.connection.begin_nested():
+                    await tx.run(table.update().where(table.c.chat_id == old).values(chat_id=new))

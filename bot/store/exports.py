@@ -1,0 +1,41 @@
+"""Rows as CSV and JSON."""
+
+import csv
+import io
+import json
+from collections.abc import Iterable, Iterator, Sequence
+from datetime import date
+from decimal import Decimal
+from typing import Any
+
+from bot.store.schema import invocations
+
+AUDIT_COLUMNS = [column.name for column in invocations.columns]
+
+
+def csv_lines(columns: Sequence[str] | None, rows: Iterable[Sequence[Any]]) -> Iterator[str]:
+    for row in [columns, *rows] if columns else rows:
+        line = io.StringIO()
+        csv.writer(line).writerow(map(_cell, row))
+        yield line.getvalue()
+
+
+def json_object(columns: Sequence[str], row: Sequence[Any]) -> str:
+    """Money is written as a number with its exact digits, which `json` cannot do."""
+    values = (f"{v:f}" if isinstance(v, Decimal) else json.dumps(v, default=_iso, ensure_ascii=False) for v in row)
+    return "{" + ", ".join(f'"{name}": {value}' for name, value in zip(columns, values, strict=True)) + "}"
+
+
+def _iso(moment: date) -> str:
+    return moment.isoformat()
+
+
+def _cell(value: Any) -> Any:
+    match value:
+        case dict() | list():
+            return json.dumps(value, ensure_ascii=False)
+        case date():
+            return _iso(value)
+        case str() if value.lstrip().startswith(tuple("=+-@＝＋－＠")) or value.startswith(("\t", "\r", "\n")):
+            return f"'{value}"  # or a spreadsheet would run it as a formula
+    return value

@@ -1,0 +1,18 @@
+"""The company brief: dated facts that belong to the whole installation."""
+
+from collections.abc import Sequence
+
+from bot.store.database import Row, Tx
+from bot.store.schema import facts
+
+
+async def listed(tx: Tx) -> Sequence[Row]:
+    return await tx.all(facts.select().order_by(facts.c.id))
+
+
+async def add(tx: Tx, text: str) -> None:
+    await tx.run(facts.insert().values(text=text, stated_on=tx.today))
+
+
+async def remove(tx: Tx, fact_id: int) -> None:
+    await tx.run(facts.delete().where(facts.c.id == fact_id))

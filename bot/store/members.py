@@ -1,0 +1,53 @@
+"""Who is let in, and the one-time codes that let more in."""
+
+import hashlib
+import secrets
+from collections.abc import Sequence
+from datetime import timedelta
+
+import sqlalchemy as sa
+
+from bot.store.database import Row, Tx
+from bot.store.schema import invites, members
+
+INVITE_LASTS = timedelta(days=7)
+
+
+async def get(tx: Tx, user_id: int) -> Row | None:
+    return await tx.first(members.select().where(members.c.user_id == user_id))
+
+
+async def everyone(tx: Tx) -> Sequence[Row]:
+    return await tx.all(members.select().order_by(members.c.owner.desc(), members.c.name))
+
+
+async def add(tx: Tx, user_id: int, name: str, *, owner: bool) -> None:
+    """Never demotes."""
+    known = await get(tx, user_id)
+    await tx.put(members, user_id=user_id, name=name, owner=owner or bool(known and known.owner))
+
+
+async def remove(tx: Tx, user_id: int) -> None:
+    await tx.run(members.delete().where(members.c.user_id == user_id))
+
+
+async def invite(tx: Tx, *, owner: bool, lasts: timedelta | None = INVITE_LASTS) -> str:
+    code = secrets.token_urlsafe(18)
+    await tx.run(invites.insert().values(digest=_digest(code), owner=owner, expires_at=lasts and tx.now + lasts))
+    return code
+
+
+async def revoke_pairing(tx: Tx) -> None:
+    await tx.run(invites.delete().where(invites.c.expires_at.is_(None)))
+
+
+async def redeem(tx: Tx, code: str, user_id: int, name: str) -> bool:
+    valid = sa.or_(invites.c.expires_at.is_(None), invites.c.expires_at > tx.now)
+    used = await tx.first(invites.delete().where(invites.c.digest == _digest(code), valid).returning(invites.c.owner))
+    if used:
+        await add(tx, user_id, name, owner=used.owner)
+    return bool(used)
+
+
+def _digest(code: str) -> str:
+    return hashlib.sha256(code.encode(errors="replace")).hexdigest()

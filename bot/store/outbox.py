@@ -1,0 +1,143 @@
+"""The outbox. A row says how one message should look, and a sender makes it so."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+
+import sqlalchemy as sa
+
+from bot.posts import TERMINAL, Place, Post
+from bot.store.database import Row, Tx
+from bot.store.schema import lanes, outbox, sent
+
+
+@dataclass(frozen=True)
+class Posted:
+    chat_id: int
+
+
+@dataclass(frozen=True)
+class Entry:
+    id: int
+    place: Place
+    name: str | None
+    run_id: int | None
+    post: Post | None
+    message_ids: list[int]
+    version: int
+    pending: bool
+
+    @classmethod
+    def of(cls, row: Row) -> "Entry":
+        place, post = Place(chat=row.chat_id, thread=row.thread_id), row.post and Post.model_validate(row.post)
+        return cls(row.id, place, row.name, row.run_id, post, row.message_ids, row.version, row.pending)
+
+
+async def put(tx: Tx, place: Place, post: Post, name: str | None = None, run_id: int | None = None) -> int:
+    """Add a message, or change the chat's message of that name."""
+    look = {"post": post.model_dump(mode="json"), "pending": True, "changed_at": tx.now}
+    insert = tx.insert(outbox).values(chat_id=place.chat, thread_id=place.thread, name=name, run_id=run_id, **look)
+    upsert = insert.on_conflict_do_update(
+        index_elements=["chat_id", "name"], set_=look | {"version": outbox.c.version + 1}
+    )
+    tx.signal(Posted(place.chat))
+    return int(await tx.value(upsert.returning(outbox.c.id)))
+
+
+async def has(tx: Tx, chat_id: int, name: str) -> bool:
+    return bool(await tx.first(sa.select(outbox.c.id).where(outbox.c.chat_id == chat_id, outbox.c.name == name)))
+
+
+async def change(tx: Tx, place: Place, message_id: int, post: Post) -> None:
+    """Change a message that Telegram already shows."""
+    origin = await origin_of(tx, place.chat, message_id)
+    if not (origin and await _rewrite(tx, outbox.c.id == origin.outbox_id, post=post.model_dump(mode="json"))):
+        await tx.run(outbox.update().where(outbox.c.id == await put(tx, place, post)).values(message_ids=[message_id]))
+
+
+async def disarm(tx: Tx, chat_id: int, name: str, remark: str = "") -> None:
+    """Take the buttons off a message, so that it no longer looks open."""
+    row = await tx.first(outbox.select().where(outbox.c.chat_id == chat_id, outbox.c.name == name))
+    if row and (post := Entry.of(row).post) and post.buttons:
+        closed = post.model_copy(update={"buttons": (), "text": f"{post.text}\n\n{remark}".strip()})
+        await _rewrite(tx, outbox.c.id == row.id, post=closed.model_dump(mode="json"))
+
+
+async def remove_button(tx: Tx, chat_id: int, message_id: int, action: str | None) -> bool:
+    """False if the message no longer has that button."""
+    origin = await origin_of(tx, chat_id, message_id)
+    row = origin and await tx.first(outbox.select().where(outbox.c.id == origin.outbox_id).with_for_update())
+    if not row or not (post := Entry.of(row).post):
+        return False
+    kept = [[key for key in keys if key.action != action] for keys in post.buttons]
+    if sum(map(len, kept)) == sum(map(len, post.buttons)):
+        return False
+    changed = post.model_copy(update={"buttons": [keys for keys in kept if keys]})
+    return await _rewrite(tx, outbox.c.id == row.id, post=changed.model_dump(mode="json"))
+
+
+async def take_down(tx: Tx, chat_id: int, name: str) -> None:
+    """Remove a message and free its name."""
+    await _rewrite(tx, (outbox.c.chat_id == chat_id) & (outbox.c.name == name), post=None, name=None)
+
+
+async def take_down_drafts(tx: Tx, run_id: int) -> None:
+    await _rewrite(tx, (outbox.c.run_id == run_id) & outbox.c.post["draft"].as_boolean(), post=None, name=None)
+
+
+async def repaint(tx: Tx, entry_id: int) -> None:
+    await _rewrite(tx, outbox.c.id == entry_id)
+
+
+async def _rewrite(tx: Tx, which: sa.ColumnElement[bool], **values: object) -> bool:
+    update = (
+        outbox.update().where(which).values(pending=True, changed_at=tx.now, version=outbox.c.version + 1, **values)
+    )
+    changed = await tx.all(update.returning(outbox.c.chat_id))
+    for row in changed:
+        tx.signal(Posted(row.chat_id))
+    return bool(changed)
+
+
+async def origin_of(tx: Tx, chat_id: int, message_id: int) -> Row | None:
+    """The outbox id, run and name behind one of the bot's messages."""
+    return await tx.first(sent.select().where(sent.c.chat_id == chat_id, sent.c.message_id == message_id))
+
+
+# For whoever delivers.
+
+
+async def waiting_chats(tx: Tx) -> list[int]:
+    query = sa.select(outbox.c.chat_id).where(outbox.c.pending == sa.true(), outbox.c.chat_id != TERMINAL)
+    return [row.chat_id for row in await tx.all(query.distinct())]
+
+
+async def next_pending(tx: Tx, chat_id: int) -> Entry | None:
+    query = outbox.select().where(outbox.c.pending == sa.true(), outbox.c.chat_id == chat_id)
+    row = await tx.first(query.order_by(outbox.c.id).limit(1))
+    return Entry.of(row) if row else None
+
+
+async def get(tx: Tx, entry_id: int) -> Entry | None:
+    row = await tx.first(outbox.select().where(outbox.c.id == entry_id))
+    return Entry.of(row) if row else None
+
+
+async def pending_in(tx: Tx, place: Place) -> list[Entry]:
+    here = (outbox.c.chat_id == place.chat) & (outbox.c.thread_id == place.thread)
+    query = outbox.select().where(outbox.c.pending == sa.true(), here).order_by(outbox.c.id)
+    return [Entry.of(row) for row in await tx.all(query)]
+
+
+async def placed(tx: Tx, entry: Entry, message_ids: Sequence[int], worker: str) -> None:
+    """Note the ids that Telegram gave, unless another worker has taken over the chat."""
+    ours = sa.exists().where(lanes.c.chat_id == entry.place.chat, lanes.c.worker == worker)
+    await tx.run(outbox.update().where(outbox.c.id == entry.id, ours).values(message_ids=list(message_ids)))
+    origin = {"outbox_id": entry.id, "run_id": entry.run_id, "name": entry.name}
+    for message_id in message_ids[-1:]:
+        await tx.put(sent, chat_id=entry.place.chat, message_id=message_id, **origin)
+
+
+async def delivered(tx: Tx, entry: Entry) -> None:
+    """A row that changed meanwhile stays pending."""
+    unchanged = outbox.update().where(outbox.c.id == entry.id, outbox.c.version == entry.version)
+    await tx.run(unchanged.values(pending=False, delivered_at=tx.now))

@@ -1,0 +1,105 @@
+"""Runs and their checkpoints."""
+
+from collections.abc import Iterable
+from dataclasses import dataclass
+from datetime import datetime
+from decimal import Decimal
+from typing import Any, Literal
+
+import sqlalchemy as sa
+
+from bot.posts import Place
+from bot.store.database import Tx
+from bot.store.schema import checkpoints, runs
+
+Status = Literal["queued", "running", "waiting", "completed", "failed", "cancelled", "refused"]
+ACTIVE: tuple[Status, ...] = ("queued", "running")
+OPEN: tuple[Status, ...] = (*ACTIVE, "waiting")
+
+
+@dataclass(frozen=True)
+class Run:
+    id: int
+    chat_id: int
+    thread_id: int
+    user_id: int
+    command: str
+    question: str
+    status: Status
+    created_at: datetime
+    finished_at: datetime | None
+    conclusion: str | None
+    format: str
+    multi_seat: bool
+    headroom_usd: Decimal
+    ticket: int
+    attempt: int
+    worker: str | None
+    pause: dict[str, Any] | None
+    changed_at: datetime
+
+    @property
+    def place(self) -> Place:
+        return Place(chat=self.chat_id, thread=self.thread_id)
+
+    def message(self, name: str) -> str:
+        """The outbox name of one of this run's messages."""
+        return f"{self.id}/{name}"
+
+
+async def create(tx: Tx, **values: Any) -> Run:
+    return Run(*await tx.one(runs.insert().values(created_at=tx.now, changed_at=tx.now, **values).returning(runs)))
+
+
+async def update(tx: Tx, run_id: int, **values: Any) -> Run:
+    statement = runs.update().where(runs.c.id == run_id).values(changed_at=tx.now, **values)
+    return Run(*await tx.one(statement.returning(runs)))
+
+
+async def get(tx: Tx, run_id: int, *, lock: bool = False) -> Run | None:
+    query = runs.select().where(runs.c.id == run_id)
+    row = await tx.first(query.with_for_update(key_share=True) if lock else query)
+    return Run(*row) if row else None
+
+
+async def having(tx: Tx, statuses: Iterable[Status], chat_id: int | None = None) -> list[Run]:
+    found = await tx.all(runs.select().where(runs.c.status.in_(list(statuses))))
+    return sorted((Run(*row) for row in found if chat_id in (None, row.chat_id)), key=lambda run: run.id)
+
+
+async def is_busy(tx: Tx, place: Place, besides: int) -> bool:
+    """Whether another multi-seat run has the floor."""
+    here = (runs.c.chat_id + 0 == place.chat) & (runs.c.thread_id == place.thread)  # + 0: use the status index
+    query = sa.select(runs.c.id).where(runs.c.status.in_(ACTIVE), here, runs.c.multi_seat, runs.c.id != besides)
+    return bool(await tx.first(query.limit(1)))
+
+
+async def recent(tx: Tx, chat_id: int, most: int, status: Status | None = None) -> list[Run]:
+    """Newest first."""
+    query = runs.select().where(runs.c.chat_id == chat_id).order_by(runs.c.id.desc()).limit(most)
+    return [Run(*row) for row in await tx.all(query.where(runs.c.status + "" == status) if status else query)]
+
+
+async def latest_in(tx: Tx, place: Place) -> Run | None:
+    """Looks only at the chat's last hundred runs."""
+    return next((run for run in await recent(tx, place.chat, 100) if run.place == place), None)
+
+
+async def admitted_since(tx: Tx, user_id: int, moment: datetime, *, multi_seat: bool) -> list[datetime]:
+    mine = sa.select(runs.c.created_at).where(runs.c.user_id == user_id, runs.c.created_at > moment)
+    query = mine.where(runs.c.multi_seat == multi_seat, runs.c.status != "refused").order_by(runs.c.created_at)
+    return [row.created_at for row in await tx.all(query)]
+
+
+async def save(tx: Tx, run_id: int, name: str, value: Any) -> None:
+    await tx.put(checkpoints, run_id=run_id, name=name, value=value)
+
+
+async def saved(tx: Tx, run_id: int, *names: str) -> dict[str, Any]:
+    """The named checkpoints, or all of them."""
+    query = checkpoints.select().where(checkpoints.c.run_id == run_id)
+    return {row.name: row.value for row in await tx.all(query.where(checkpoints.c.name.in_(names)) if names else query)}
+
+
+async def unsave(tx: Tx, run_id: int, names: Iterable[str]) -> None:
+    await tx.run(checkpoints.delete().where(checkpoints.c.run_id == run_id, checkpoints.c.name.in_(list(names))))
