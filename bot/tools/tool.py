@@ -4,6 +4,7 @@ from collections.abc import Awaitable, Callable
 from dataclasses import dataclass
 from typing import Any
 
+from bot.evidence import Frozen
 from bot.store.database import Database
 
 
@@ -34,3 +35,12 @@ def strings(**described: str) -> dict[str, Any]:
     """The schema of required string arguments."""
     properties = {name: {"type": "string", "description": text} for name, text in described.items()}
     return {"type": "object", "properties": properties, "required": list(described)}
+
+
+class Proposal(Frozen):
+    """A write that a seat asked for. It is handed to its keeper when the turn has succeeded."""
+
+    invocation_id: int
+    seat_name: str
+    tool: str
+    arguments: dict[str, Any]

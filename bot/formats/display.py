@@ -1,0 +1,62 @@
+"""Pieces of messages that every format shares."""
+
+from collections.abc import Iterable, Sequence
+
+from bot.formats.chamber import Answer, Chamber, Estimate, Failure
+from bot.models.calls import Source
+from bot.money import dollars
+from bot.posts import Button, Post, button, literal, paragraphs, rows
+from bot.seats import Seat
+from bot.text import duration, shorten
+
+CUT_OFF = "*[cut off at the model's token limit]*"
+_WORKINGS = {"calculate": "expression", "query_tables": "sql"}
+
+
+def heading(seat: Seat) -> str:
+    return f"**{literal(seat.title)} · {literal(seat.role)}**"
+
+
+def in_full(answer: Answer) -> str:
+    """The words, with the sums and pages behind them."""
+    cited = {source.url: source for source in answer.cited}.values()
+    sources = "Sources: " + ", ".join(map(link, cited)) if cited else None
+    return paragraphs(words(answer), workings(answer), sources)
+
+
+def words(answer: Answer) -> str:
+    text = answer.text.strip()
+    if text.count("```") % 2:  # an open code block would swallow what follows
+        text += "\n```"
+    return paragraphs(text, CUT_OFF if answer.cut_off else None)
+
+
+def workings(answer: Answer) -> str:
+    """Each figure that code computed for the seat, and from what."""
+    uses = (use for use in answer.tool_uses if use.name in _WORKINGS and not use.failed)
+    sums = ((shorten(use.arguments[_WORKINGS[use.name]], 160), shorten(use.result, 100)) for use in uses)
+    return "\n".join(f"🧮 {literal(asked)} → {literal(result)}" for asked, result in sums)
+
+
+def link(source: Source) -> str:
+    address = source.url.translate({ord(unsafe): f"%{ord(unsafe):02X}" for unsafe in " <>\\\n"})
+    return f"[{literal(shorten(source.title or source.url, 60))}](<{address}>)"
+
+
+def absences(failures: Iterable[Failure]) -> str:
+    return "\n".join(f"⚠️ {literal(each.seat.name)} {each.excuse}: {literal(each.cause)}" for each in failures)
+
+
+def estimated(estimate: Estimate) -> str:
+    if not estimate.cost:
+        return "Estimate: free."
+    times = f", {estimate.cost / estimate.one_answer:.1f}× one answer" if estimate.one_answer else ""
+    return f"Estimate: about {dollars(estimate.cost)}{times}."
+
+
+async def close(chamber: Chamber, text: str = "", buttons: Sequence[Button] = ()) -> None:
+    """The message that ends a run and makes the phone ring."""
+    bill = await chamber.bill()
+    footer = f"*{dollars(bill.cost)} · {duration(bill.seconds)} · run {chamber.run_id}*"
+    keys = rows([*buttons, button("Transcript", "transcript", chamber.run_id)], 2)
+    await chamber.show("closing", Post(text=paragraphs(text, footer), buttons=keys, ring=True))

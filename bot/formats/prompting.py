@@ -1,0 +1,29 @@
+"""Prompts are Jinja files in `prompts/`. Outside text enters them only through the `data` filter."""
+
+import hashlib
+from functools import cache
+
+import jinja2
+
+
+def prompt(template: str, **values: object) -> str:
+    return _environment().get_template(f"{template}.md").render(values).strip()
+
+
+def data(text: object, label: str) -> str:
+    """Fence text off, unchanged. To close the fence early, the text would have to contain its own hash."""
+    tag = f"{label}-{hashlib.sha256(str(text).encode(errors='replace')).hexdigest()[:12]}"
+    return f"<{tag}>\n{text}\n</{tag}>"
+
+
+@cache
+def _environment() -> jinja2.Environment:
+    environment = jinja2.Environment(
+        loader=jinja2.PackageLoader("bot.formats", "prompts"),
+        undefined=jinja2.StrictUndefined,
+        trim_blocks=True,
+        lstrip_blocks=True,
+        auto_reload=False,
+    )
+    environment.filters["data"] = data
+    return environment

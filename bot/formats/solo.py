@@ -1,0 +1,24 @@
+"""One persona, one turn."""
+
+from collections.abc import Sequence
+
+from bot.formats.chamber import Ask, Chamber, Format, Request
+from bot.formats.display import heading
+from bot.seats import Seat
+
+
+class SoloRequest(Request):
+    seat: Seat
+    task: str
+    history: Sequence[tuple[str, str]] = ()  # who said what before a follow-up, kept for the next one
+
+    def cast(self) -> Sequence[Seat]:
+        return [self.seat]
+
+
+async def solo(chamber: Chamber, request: SoloRequest) -> str:
+    seat = request.seat
+    return (await chamber.ask(Ask(seat.id, seat, request.task, heading(seat), ring=True))).text
+
+
+SOLO = Format("solo", SoloRequest, solo, multi_seat=False)

@@ -1,0 +1,101 @@
+"""Every write of one attempt at a run. Each is fenced, safe to repeat, and outwaits a database restart."""
+
+from collections.abc import AsyncIterator, Awaitable, Callable, Sequence
+from contextlib import asynccontextmanager
+from decimal import Decimal
+from typing import Any
+
+from bot.formats.chamber import Answer, Bill, Outcome
+from bot.posts import Post
+from bot.runs import lifecycle
+from bot.runs.means import Means
+from bot.runs.tally import Tally
+from bot.store import audit, ledger, outbox, runs
+from bot.store.database import Tx, persistent
+from bot.store.runs import Run
+from bot.tools.tool import Proposal
+
+
+class Superseded(Exception):
+    """The run was cancelled, or another worker has it. This attempt changes nothing more."""
+
+
+class Journal:
+    def __init__(self, means: Means, run: Run, saved: dict[str, Any]) -> None:
+        self._means, self.run, self.saved = means, run, saved
+
+    @asynccontextmanager
+    async def _fenced(self) -> AsyncIterator[Tx]:
+        async with self._means.db.write() as tx:
+            run = await runs.get(tx, self.run.id, lock=True)
+            if not run or (run.status, run.attempt) != ("running", self.run.attempt):
+                raise Superseded
+            self.run = run  # its chat may have a new id
+            yield tx
+
+    @persistent
+    async def write(self, work: Callable[[Tx, Run], Awaitable[Any]]) -> Any:
+        async with self._fenced() as tx:
+            return await work(tx, self.run)
+
+    async def once(self, name: str, effect: Callable[[Tx, Run], Awaitable[Any]]) -> Any:
+        """The effect and its checkpoint commit together."""
+
+        async def checkpoint(tx: Tx, run: Run) -> Any:
+            if not (done := (await runs.saved(tx, run.id, name)).get(name)):
+                await runs.save(tx, run.id, name, done := {"value": await effect(tx, run)})
+            return done
+
+        if name not in self.saved:
+            self.saved[name] = await self.write(checkpoint)
+        return self.saved[name]["value"]
+
+    @persistent
+    async def begin(self, turns: Sequence[Tally], notices: dict[str, Post]) -> dict[str, int]:
+        """Write the turns' rows in seating order and put up their notices. Returns each notice's outbox id."""
+        async with self._fenced() as tx:
+            begun = {row.step: row.id for row in await audit.of_run(tx, self.run.id, "running")}
+            for turn in turns:
+                step, seat = turn.ask.step, turn.ask.seat
+                turn.invocation_id = begun.get(step) or await audit.begin(
+                    tx, self.run, step, seat.id, seat.model, turn.metadata
+                )
+            return {name: await lifecycle.tell(tx, self.run, post, name) for name, post in notices.items()}
+
+    @persistent
+    async def reserve(self, turn: Tally, worst: Decimal, guess: Decimal) -> None:
+        async with self._fenced() as tx:
+            budget = self._means.settings.council_daily_budget_usd
+            await ledger.reserve(tx, self.run.id, turn.invocation_id, worst, guess, budget)
+
+    @persistent
+    async def settle(self, turn: Tally) -> None:
+        async with self._fenced() as tx:
+            await ledger.settle(tx, self.run.id, turn.invocation_id, turn.last_cost)
+            await audit.update(tx, turn.invocation_id, **turn.columns)
+
+    @persistent
+    async def finish(self, turn: Tally, outcome: Outcome, post: Post | None) -> None:
+        """The bill, the audit row, the checkpoint and the message commit together, or not at all."""
+        step = outcome.step
+        if isinstance(outcome, Answer):
+            ending = {"status": "success", "assistant_response": outcome.text}
+        else:
+            ending = {"status": outcome.status, "error_message": outcome.cause}
+        async with self._fenced() as tx:
+            if not await audit.update(tx, turn.invocation_id, **turn.columns, **ending):
+                return  # an earlier try committed
+            await ledger.settle(tx, self.run.id, turn.invocation_id, turn.last_cost)
+            await runs.save(tx, self.run.id, step, outcome.model_dump(mode="json"))
+            if post:
+                await lifecycle.tell(tx, self.run, post, step)
+            elif turn.ask.heading:
+                await outbox.take_down(tx, self.run.chat_id, self.run.message(step))
+            for proposal in turn.proposals if isinstance(outcome, Answer) else ():
+                await self._means.keepers[Proposal](tx, self.run, proposal)
+
+    @persistent
+    async def bill(self) -> Bill:
+        async with self._means.db.read() as tx:
+            seconds = (tx.now - self.run.created_at).total_seconds()
+            return Bill(cost=await audit.cost_of(tx, self.run.id), seconds=seconds)

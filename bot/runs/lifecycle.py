@@ -1,0 +1,75 @@
+"""How a run changes state. Each step is part of its caller's transaction."""
+
+from dataclasses import dataclass
+from typing import Any
+
+from bot.formats.chamber import Request
+from bot.posts import Post, button
+from bot.store import audit, ledger, outbox, runs
+from bot.store.database import Tx
+from bot.store.runs import Run, Status
+
+REQUEST = "#request"  # the checkpoint that a run begins with
+
+
+@dataclass(frozen=True)
+class Queued:
+    run: Run
+
+
+@dataclass(frozen=True)
+class Cancelled:
+    run: Run
+
+
+async def freeze(tx: Tx, run: Run, request: Request) -> None:
+    await runs.save(tx, run.id, REQUEST, request.model_dump(mode="json"))
+
+
+async def queue(tx: Tx, run: Run) -> Run:
+    run = await runs.update(tx, run.id, status="queued", ticket=run.ticket + 1, pause=None, finished_at=None)
+    if run.multi_seat and await runs.is_busy(tx, run.place, besides=run.id):
+        await tell(
+            tx, run, Post(text="Another run has the floor here. Yours starts when it ends.", draft=True), "#wait"
+        )
+    tx.signal(Queued(run))
+    return run
+
+
+async def tell(tx: Tx, run: Run, post: Post, name: str | None = None) -> int:
+    return await outbox.put(tx, run.place, post, name and run.message(name), run.id)
+
+
+async def end(tx: Tx, run: Run, status: Status, **values: Any) -> Run:
+    await ledger.release(tx, run.id)
+    await outbox.take_down_drafts(tx, run.id)
+    return await runs.update(tx, run.id, status=status, finished_at=tx.now, **values)
+
+
+async def fail(tx: Tx, run: Run, text: str, retry: list[str]) -> None:
+    await abandon_turns(tx, run, "error", "The run failed while this turn was under way.")
+    name = f"#failed/{run.ticket}"
+    await end(tx, run, "failed", pause={"retry": retry, "message": name})
+    resume = button("Resume", "resume", run.id, run.ticket)
+    await tell(tx, run, Post(text=f"⚠️ {text}", buttons=[[resume]], ring=True), name)
+
+
+async def cancel(tx: Tx, run: Run, turn_status: str = "cancelled") -> None:
+    """Stop a run that is locked and open. Whoever is working on it is fenced off at their next write."""
+    await abandon_turns(tx, run, turn_status, f"The turn was {turn_status} before the model finished.")
+    if run.pause:
+        await outbox.disarm(tx, run.chat_id, run.message(run.pause["message"]))
+    await end(tx, run, "cancelled", pause=None)
+    tx.signal(Cancelled(run))
+
+
+async def abandon_turns(tx: Tx, run: Run, status: str, cause: str) -> list[str]:
+    """Close the turns that nobody will finish, charging a call in flight at its estimate. Returns their steps."""
+    turns = await audit.of_run(tx, run.id, "running")
+    for turn in turns:
+        values: dict[str, Any] = {"status": status, "error_message": cause}
+        if (guess := await ledger.settle(tx, run.id, turn.id, cost=None)) is not None:
+            values |= {"cost_usd": turn.cost_usd + guess, "iterations": turn.iterations + 1}
+            values["metadata"] = turn.metadata | {"estimated": True}
+        await audit.update(tx, turn.id, **values)
+    return [turn.step for turn in turns]

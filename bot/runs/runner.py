@@ -1,0 +1,94 @@
+"""Takes a queued run and passes its format over it, from the top."""
+
+from collections import Counter
+from contextlib import suppress
+from functools import partial
+
+import structlog
+
+from bot.errors import UserError
+from bot.formats.chamber import Aborted, Question
+from bot.formats.display import estimated
+from bot.posts import literal
+from bot.runs import lifecycle
+from bot.runs.floor import Floor
+from bot.runs.journal import Journal, Superseded
+from bot.runs.means import Means
+from bot.runs.sitting import Sitting, Waiting
+from bot.store import audit, notes, outbox, runs
+from bot.store.database import Tx, persistent
+from bot.store.runs import Run
+
+log = structlog.get_logger()
+
+INTERRUPTIONS = 3
+
+
+class Runner:
+    def __init__(self, means: Means, worker: str) -> None:
+        self._means, self._worker = means, worker
+        self.floor = Floor()
+
+    async def run(self, run_id: int, ticket: int) -> None:
+        with structlog.contextvars.bound_contextvars(run_id=run_id), suppress(Superseded):
+            if journal := await self._take(run_id, ticket):
+                log.info("run started", command=journal.run.command, attempt=journal.run.attempt)
+                await self._see_through(journal)
+
+    @persistent
+    async def _take(self, run_id: int, ticket: int) -> Journal | None:
+        async with self._means.db.write() as tx:
+            run = await runs.get(tx, run_id, lock=True)
+            if not run or run.ticket != ticket or run.status not in runs.ACTIVE:
+                return None
+            run = await runs.update(tx, run.id, status="running", attempt=run.attempt + 1, worker=self._worker)
+            await outbox.take_down(tx, run.chat_id, run.message("#wait"))
+            if steps := await lifecycle.abandon_turns(tx, run, "interrupted", "The process stopped in mid-turn."):
+                counts = Counter(row.step for row in await audit.of_run(tx, run.id, "interrupted"))
+                if any(counts[step] % INTERRUPTIONS == 0 for step in steps):  # a Resume earns three more
+                    text = "**Run aborted.** The same turn was interrupted three times. Resume once the bot stays up."
+                    await lifecycle.fail(tx, run, text, retry=[])
+                    return None
+            return Journal(self._means, run, await runs.saved(tx, run.id))
+
+    async def _see_through(self, journal: Journal) -> None:
+        try:
+            conclusion = await self._deliberate(journal)
+        except Exception as raised:
+            error = _first(raised)
+            if not isinstance(error, Waiting | Superseded):
+                retry = [failure.step for failure in error.failures] if isinstance(error, Aborted) else []
+                await journal.write(partial(lifecycle.fail, text=_explained(error), retry=retry))
+            log.info("run stopped", reason=type(error).__name__)
+        else:
+            await journal.write(partial(_complete, conclusion=conclusion))
+            log.info("run completed")
+
+    async def _deliberate(self, journal: Journal) -> str:
+        format = self._means.formats[journal.run.format]
+        request = format.request.model_validate(journal.saved[lifecycle.REQUEST])
+        chamber = Sitting(self._means, journal, request, self.floor)
+        if request.confirm:
+            await chamber.wait(
+                "#confirm", Question(f"{estimated(request.estimate)} Go ahead?", {"yes": "Yes"}, cancel="No")
+            )
+        return await format.run(chamber, request)
+
+
+async def _complete(tx: Tx, run: Run, conclusion: str) -> None:
+    await lifecycle.end(tx, run, "completed", conclusion=conclusion)
+    if run.multi_seat and conclusion:
+        await notes.add(tx, run.chat_id, "verdict", f"{run.question}\n\n{conclusion}", run.id)
+
+
+def _first(error: BaseException) -> BaseException:
+    return _first(error.exceptions[0]) if isinstance(error, BaseExceptionGroup) else error
+
+
+def _explained(error: BaseException) -> str:
+    if isinstance(error, Aborted):
+        return str(error)
+    if isinstance(error, UserError):  # a key or a price went missing since the run was admitted
+        return f"**Run aborted.** {literal(str(error))}"
+    log.error("run crashed", exc_info=error)
+    return "**Run aborted** by a fault in the bot, which its log describes. What was answered is kept."

@@ -1,0 +1,190 @@
+"""One seat's answer: its calls, their retries, and its tools."""
+
+import asyncio
+import itertools
+import random
+import time
+from collections.abc import AsyncIterator, Callable, Sequence
+from contextlib import asynccontextmanager
+from dataclasses import dataclass, replace
+
+import structlog
+from pydantic import ValidationError
+
+from bot.errors import problems
+from bot.formats.chamber import Answer, Failure, Outcome, ToolUse
+from bot.formats.prompting import data
+from bot.models.calls import Call, Exchange, Meter, Reply, ToolCall, ToolResult
+from bot.models.failures import ModelError
+from bot.models.prices import Usage
+from bot.money import dollars
+from bot.runs import briefing
+from bot.runs.journal import Journal
+from bot.runs.means import Means
+from bot.runs.tally import Tally
+from bot.store import ledger
+from bot.text import duration, storable
+from bot.tools import toolbox
+from bot.tools.tool import Proposal, Scope, Tool, ToolError
+
+log = structlog.get_logger()
+
+TRIES = 7
+PROPOSED = "Proposed to the founders. It has not run, and will only if an owner approves it."
+
+
+class _Stopped(Exception):
+    def __init__(self, status: str, cause: str) -> None:
+        self.status, self.cause = status, cause
+
+
+@dataclass
+class Turn:
+    means: Means
+    journal: Journal
+    tally: Tally
+    call: Call
+    tools: Sequence[Tool]
+    seconds: float
+    on_text: Callable[[str], None]
+    on_begin: Callable[[], None]
+    _used: float = 0
+
+    async def take(self) -> Outcome:
+        try:
+            return await self._converse()
+        except _Stopped as stopped:
+            status, cause = stopped.status, stopped.cause
+        except ModelError as error:
+            status, cause = "error", self.means.settings.redact(str(error))
+        except TimeoutError:
+            remedy = "Try again, or raise COUNCIL_SEAT_TIMEOUT_SECONDS."
+            status, cause = "timeout", f"{self.call.model.name} took over {duration(self.seconds)}. {remedy}"
+        return Failure(step=self.tally.ask.step, seat=self.tally.ask.seat, status=status, cause=cause)
+
+    async def _converse(self) -> Answer:
+        history: list[Exchange] = []
+        corrected = False
+        while True:
+            last = len(history) + 1 >= self.tally.ask.calls
+            reply = await self._call_until_answered(replace(self.call, history=tuple(history), last=last))
+            self.tally.tool_uses += map(_use_of, reply.searches)
+            if reply.stop == "refusal":
+                raise _Stopped("error", f"{self.call.model.name} declined to answer. Put the question another way.")
+            if reply.stop in ("tools", "paused"):
+                if last:
+                    raise _Stopped("iteration_cap", "It kept using tools and gave no answer. Ask something narrower.")
+                await self.journal.settle(self.tally)
+                results = [await self._use(call) for call in reply.tool_calls] if reply.stop == "tools" else []
+                history.append(Exchange(reply, results, remark="" if results else "Go on."))
+            elif not reply.text.strip():
+                why = "spent its token limit on thinking" if reply.stop == "length" else "gave an empty answer"
+                raise _Stopped("error", f"{self.call.model.name} {why}. Try again, or ask something narrower.")
+            elif not (fault := self._misfit(reply)):
+                return self._answer([each.reply for each in history], reply)
+            elif corrected:
+                raise _Stopped("error", f"{self.call.model.name} twice missed the form asked for. Try another model.")
+            else:
+                await self.journal.settle(self.tally)
+                history.append(Exchange(reply, remark=f"That does not fit the schema ({fault}). Send only the JSON."))
+                corrected = True
+
+    async def _call_until_answered(self, call: Call) -> Reply:
+        tries = 0
+        while True:
+            tries += 1
+            try:
+                return await self._call_once(call)
+            except ModelError as error:
+                pause = 2**tries * random.uniform(0.2, 0.3) if error.retry_after is None else error.retry_after
+                if not error.passing or tries == TRIES or pause >= self.seconds - self._used:
+                    raise
+                log.warning("retrying", step=self.tally.ask.step, cause=str(error), seconds=round(pause, 1))
+            await self.journal.settle(self.tally)
+            self.on_text("")
+            async with self._on_the_clock():
+                await asyncio.sleep(pause)
+
+    async def _call_once(self, call: Call) -> Reply:
+        if objection := briefing.objection(call, self.means.settings.council_call_cap_usd):
+            raise _Stopped("budget_exceeded", objection)
+        backend = await self.means.models.backend(call.model)
+        guess = call.model.price.of(call.guess() + Usage(output=briefing.TYPICAL_ANSWER))
+        try:
+            await self.journal.reserve(self.tally, call.worst_cost, guess)
+        except ledger.Short as short:
+            sums = f"The call could cost {dollars(short.needed)}, and today's budget has {dollars(short.left)} free."
+            raise _Stopped("budget_exceeded", f"{sums} Try tomorrow, or raise COUNCIL_DAILY_BUDGET_USD.") from None
+        meter = Meter(self.on_text, self.on_begin)
+        try:
+            async with self._on_the_clock():
+                return await backend.stream(call, meter)
+        finally:
+            self.tally.charge(call, meter)
+
+    @asynccontextmanager
+    async def _on_the_clock(self) -> AsyncIterator[None]:
+        """Only the model's and the tools' time counts, so a slow database never times out a paid answer."""
+        started = time.monotonic()
+        try:
+            async with asyncio.timeout(self.seconds - self._used):
+                yield
+        finally:
+            self._used += time.monotonic() - started
+
+    async def _use(self, call: ToolCall) -> ToolResult:
+        try:
+            result = ToolResult(call, await self._run_tool(call))
+        except ToolError as error:
+            result = ToolResult(call, self.means.settings.redact(str(error)), failed=True)
+        self.tally.tool_uses.append(_use_of(result))
+        return replace(result, text=data(result.text, "result"))
+
+    async def _run_tool(self, call: ToolCall) -> str:
+        tally, run = self.tally, self.journal.run
+        if not (tool := next((tool for tool in self.tools if tool.name == call.name), None)):
+            raise ToolError(f"You may not use {call.name}.")
+        toolbox.check(tool, call.arguments)
+        if tool.writes:
+            proposal = Proposal(
+                invocation_id=tally.invocation_id,
+                seat_name=tally.ask.seat.name,
+                tool=tool.name,
+                arguments=call.arguments,
+            )
+            tally.proposals += [] if proposal in tally.proposals else [proposal]
+            return PROPOSED
+        scope = Scope(self.means.db, run.id, run.chat_id, run.user_id)
+        async with self._on_the_clock():  # a tool gets half of what is left, so that the seat can still answer
+            return await toolbox.use(tool, scope, call.arguments, (self.seconds - self._used) / 2)
+
+    def _misfit(self, reply: Reply) -> str | None:
+        try:
+            if self.call.shape:
+                self.call.shape.model_validate_json(_unfenced(reply.text))
+        except ValidationError as error:
+            return problems(error)
+        return None
+
+    def _answer(self, earlier: list[Reply], reply: Reply) -> Answer:
+        paused = list(itertools.takewhile(lambda each: each.stop == "paused", reversed(earlier)))[::-1]
+        text = _unfenced(reply.text) if self.call.shape else "\n\n".join(r.text.strip() for r in (*paused, reply))
+        self.tally.cut_off = reply.stop == "length"
+        return Answer(
+            step=self.tally.ask.step,
+            seat=self.tally.ask.seat,
+            text=storable(text.strip()),
+            cut_off=self.tally.cut_off,
+            tool_uses=self.tally.tool_uses,
+            found=[source for each in (*earlier, reply) for source in each.found],
+            cited=[source for each in (*earlier, reply) for source in each.cited],
+        )
+
+
+def _use_of(result: ToolResult) -> ToolUse:
+    return ToolUse(name=result.call.name, arguments=result.call.arguments, result=result.text, failed=result.failed)
+
+
+def _unfenced(text: str) -> str:
+    """Servers that do not enforce a schema often wrap the JSON in a code block."""
+    return text.strip().removeprefix("```json").strip("`").strip()
