@@ -1,0 +1,3 @@
+from bot.terminal.cli import main
+
+main()

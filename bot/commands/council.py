@@ -1,0 +1,59 @@
+"""/council, and a command for each of its personas."""
+
+from bot.commands.asking import COMMON_FLAGS, ask_for_question, gather
+from bot.commands.event import Event
+from bot.commands.flags import Flag
+from bot.commands.routes import Routes
+from bot.commands.seating import CHAIR
+from bot.errors import UserError
+from bot.formats.council import COUNCIL, CouncilRequest
+from bot.formats.prompting import prompt
+from bot.formats.solo import SOLO, SoloRequest
+from bot.posts import literal
+from bot.seats import Persona, Personas, in_order
+
+routes = Routes(formats=[COUNCIL, SOLO])
+
+COFOUNDER = "cofounder"
+FLAGS = (Flag("parallel", "The specialists answer at once, and are still shown in order."), *COMMON_FLAGS)
+
+
+@routes.command("council", "Ask five specialists, then the cofounder", "[@persona…] question", FLAGS)
+async def council(event: Event) -> None:
+    personas = event.services.personas["council"]
+    parsed = event.parse(FLAGS, names=personas)
+    asked = await gather(event, parsed)
+    if not asked.question:
+        return await ask_for_question(event, "What should the council consider? One sentence is enough.")
+    attending = [personas[name] for name in dict.fromkeys(parsed.names)] or in_order(personas.values())
+    if not (specialists := [persona for persona in attending if persona.id != COFOUNDER]):
+        raise UserError("The cofounder closes every council. Name a specialist too, or ask /cofounder alone.")
+    request = CouncilRequest(
+        **asked.basics,
+        specialists=[asked.seating.seat(persona, position) for position, persona in enumerate(specialists)],
+        chair=asked.seating.seat(personas[COFOUNDER], CHAIR),
+        parallel=bool(asked.flags.get("parallel", asked.defaults.parallel)),
+    )
+    return await asked.submit(COUNCIL, request)
+
+
+def routes_of(persona: Persona) -> Routes:
+    own = Routes()
+
+    @own.command(command_of(persona), f"Ask {persona.name} ({persona.role})", "question", COMMON_FLAGS)
+    async def ask_alone(event: Event) -> None:
+        asked = await gather(event, event.parse(COMMON_FLAGS))
+        if not asked.question:
+            return await ask_for_question(event, f"What do you want to ask {literal(persona.name)}?")
+        task = prompt("council/opinion", question=asked.question)
+        return await asked.submit(SOLO, SoloRequest(**asked.basics, seat=asked.seating.seat(persona, CHAIR), task=task))
+
+    return own
+
+
+def command_of(persona: Persona) -> str:
+    return persona.id.replace("-", "_")  # Telegram allows no hyphen in a command
+
+
+def in_menu_order(personas: Personas) -> list[Persona]:
+    return sorted(personas["council"].values(), key=lambda persona: (persona.order is None, persona.order or 0))

@@ -1,0 +1,3 @@
+from bot.commands.routes import Routes
+
+routes = Routes()

@@ -1,0 +1,69 @@
+"""Checks who is speaking, finds the handler, and turns its errors into answers."""
+
+from contextlib import suppress
+
+import structlog
+
+from bot.commands import members, talk
+from bot.commands.event import AlreadyHandled, Event
+from bot.errors import Declined, UserError, nearest
+from bot.posts import Post, literal
+from bot.store import chats
+from bot.store.database import Unavailable
+
+log = structlog.get_logger()
+
+
+async def dispatch(event: Event) -> None:
+    """Raises only Unavailable, which leaves the update to be handled again."""
+    with suppress(AlreadyHandled):
+        complaint = await _attempt(event)
+        if complaint or event.update_ids:
+            event.with_commit = []
+            async with event.commit() as tx:
+                if complaint:
+                    await event.say(tx, Post(text=f"⚠️ {literal(complaint)}", ring=True))
+
+
+async def _attempt(event: Event) -> str | None:
+    pressed = event.incoming.action
+    try:
+        if await members.let_in(event):
+            await (press(event, pressed) if pressed else _message(event))
+    except UserError as error:
+        if not (pressed and isinstance(error, Declined)):
+            return str(error)
+        event.toast = str(error)
+    except (Unavailable, AlreadyHandled):
+        raise
+    except Exception:
+        log.exception("a handler failed", command=event.incoming.command)
+        return "Something went wrong in the bot, and its log says what. Please try again."
+    return None
+
+
+async def press(event: Event, action: str) -> None:
+    name, *arguments = action.split(":")
+    if not (handler := event.services.routes.buttons.get(name)):
+        raise Declined("That button is out of date.")
+    await handler(event, *arguments)
+
+
+async def _message(event: Event) -> None:
+    name, commands = event.incoming.command, event.services.routes.commands
+    if not name:
+        await talk.hear(event)
+    elif name in commands:
+        await _end_prompt(event)
+        await commands[name].handler(event)
+    elif event.place.private or event.incoming.addressed:  # in a group it may be another bot's
+        guess = f" Did you mean /{match}?" if (match := nearest(name, commands)) else ""
+        raise UserError(f"There is no /{name}.{guess} /help lists the commands.")
+
+
+async def _end_prompt(event: Event) -> None:
+    async with event.services.db.read() as tx:
+        is_open = await chats.prompt(tx, event.place, event.person.id)
+    if is_open:
+        async with event.services.db.write() as tx:
+            await chats.close_prompt(tx, event.place, event.person.id)

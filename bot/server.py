@@ -1,0 +1,102 @@
+"""The long-running process: `council serve`, and `council worker` without the receiving."""
+
+import asyncio
+from collections.abc import AsyncIterator, Callable, Coroutine, Iterator
+from contextlib import asynccontextmanager, contextmanager, suppress
+from functools import partial
+from typing import Any
+
+import filelock
+import structlog
+
+from bot.commands import upkeep
+from bot.commands.event import Services
+from bot.commands.members import pairing_code
+from bot.errors import SettingsError
+from bot.runs.engine import Engine
+from bot.runs.presence import Presence
+from bot.runs.runner import Runner
+from bot.store.database import Database, Unavailable
+from bot.telegram.client import TelegramDoor, connect, set_menu
+from bot.telegram.pacing import Limits
+from bot.telegram.polling import poll
+from bot.telegram.receiver import Receiver
+from bot.telegram.sender import Sender
+
+log = structlog.get_logger()
+
+GRACE = 5  # seconds for turns under way to finish, of the ten that a stop may take
+
+
+async def serve(
+    services: Services, stop: asyncio.Event, announce: Callable[[str], None], *, receive: bool, limits: Limits
+) -> None:
+    db = services.db
+    if not receive and not db.postgres:
+        raise SettingsError("Workers share a Postgres database. Set DATABASE_URL, or run council serve alone.")
+    async with connect(services.settings) as bot, _present(services) as presence:
+        await services.models.backend(services.models.default())  # so that the first question does not wait for it
+        runner, sender = Runner(services, presence.id), Sender(bot, db, presence, services.previews, limits)
+        engine = Engine(db, runner, presence, partial(upkeep.tick, services))
+        async with engine.launched(), _running(sender.run(), engine.take_orders(), engine.keep_sweeping()):
+            receiving: list[Coroutine[Any, Any, None]] = []
+            if receive:
+                receiver = Receiver(bot, services)
+                await receiver.recover()
+                if code := await pairing_code(services):
+                    announce(
+                        f"Nobody owns this bot yet. Open this link to be its owner: {TelegramDoor(bot).link(code)}"
+                    )
+                receiving = [receiver.run(), poll(bot, receiver), set_menu(bot, services.routes.commands.values())]
+            async with _running(*receiving):
+                announce(f"@{bot.username} is {'listening' if receive else 'working'}.")
+                await stop.wait()
+            with suppress(TimeoutError):
+                async with asyncio.timeout(GRACE):
+                    await runner.floor.close()
+                    await sender.flush()
+
+
+@asynccontextmanager
+async def _present(services: Services) -> AsyncIterator[Presence]:
+    db = services.db
+    # On Postgres the heartbeat has connections of its own, so that load cannot make a worker look dead.
+    own = Database(db.url) if db.postgres else db
+    presence = Presence(own, services.settings.council_worker_timeout_seconds, sends=True)
+    with _alone_on_sqlite(db):
+        await presence.arrive(alone=not db.postgres)
+        try:
+            async with _running(presence.keep_beating()):
+                yield presence
+        finally:
+            with suppress(Unavailable, TimeoutError):
+                await asyncio.wait_for(presence.leave(), 1)
+            if own is not db:
+                await own.close()
+
+
+@contextmanager
+def _alone_on_sqlite(db: Database) -> Iterator[None]:
+    lock = filelock.FileLock(f"{db.url.database}.lock")
+    try:
+        if not db.postgres:
+            lock.acquire(timeout=3)
+    except filelock.Timeout:
+        raise SettingsError(f"Another bot is using {db.url.database}. Stop it, or set another COUNCIL_HOME.") from None
+    try:
+        yield
+    finally:
+        lock.release()
+
+
+@asynccontextmanager
+async def _running(*jobs: Coroutine[Any, Any, None]) -> AsyncIterator[None]:
+    """Run jobs beside the body. If one fails, so does the process, which beats limping on."""
+    try:
+        async with asyncio.TaskGroup() as group:
+            tasks = [group.create_task(job) for job in jobs]
+            yield
+            for task in tasks:
+                task.cancel()
+    except ExceptionGroup as failed:
+        raise failed.exceptions[0] from None

@@ -1,0 +1,82 @@
+"""The connection to Telegram."""
+
+import asyncio
+import warnings
+from collections.abc import AsyncIterator, Iterable
+from contextlib import asynccontextmanager
+from dataclasses import dataclass
+
+import structlog
+from telegram import Bot
+from telegram.error import BadRequest, InvalidToken, TelegramError
+from telegram.request import HTTPXRequest
+from telegram.warnings import PTBUserWarning
+
+from bot.commands.event import Attachment
+from bot.commands.routes import Command
+from bot.errors import SettingsError, UserError
+from bot.settings import Settings
+from bot.text import shorten
+
+log = structlog.get_logger()
+
+TRIES = 3
+
+
+@asynccontextmanager
+async def connect(settings: Settings) -> AsyncIterator[Bot]:
+    if not settings.telegram_bot_token:
+        raise SettingsError(
+            f"TELEGRAM_BOT_TOKEN is not set. Get one from @BotFather and put it in {settings.env_file}."
+        )
+    # We take updates raw, to store them before parsing, and accept both forms of a duration.
+    warnings.filterwarnings("ignore", category=PTBUserWarning)
+    root = settings.telegram_api_url
+    request = HTTPXRequest(connection_pool_size=32, read_timeout=30, write_timeout=30, pool_timeout=None)
+    bot = Bot(settings.telegram_bot_token.get_secret_value(), f"{root}/bot", f"{root}/file/bot", request)
+    try:
+        await _sign_in(bot, root)
+        yield bot
+    finally:
+        await bot.shutdown()
+
+
+async def _sign_in(bot: Bot, root: str) -> None:
+    for tries in range(1, TRIES + 1):
+        try:
+            return await bot.initialize()
+        except InvalidToken:
+            raise SettingsError("Telegram did not accept TELEGRAM_BOT_TOKEN. Copy it again from @BotFather.") from None
+        except TelegramError as error:
+            if tries == TRIES:
+                remedy = "Check the network, TELEGRAM_API_URL and TELEGRAM_BOT_TOKEN"
+                raise SettingsError(f"Cannot reach Telegram at {root}: {error.message}. {remedy}.") from None
+            await asyncio.sleep(tries)
+    return None
+
+
+async def set_menu(bot: Bot, commands: Iterable[Command]) -> None:
+    try:
+        await bot.set_my_commands([(command.name, shorten(command.about, 256)) for command in commands][:100])
+    except TelegramError as error:
+        log.warning("could not set the command menu", cause=error.message)
+
+
+@dataclass(frozen=True)
+class TelegramDoor:
+    bot: Bot
+
+    def link(self, code: str) -> str:
+        return f"https://t.me/{self.bot.username}?start={code}"
+
+    async def fetch(self, attachment: Attachment) -> bytes:
+        for tries in range(TRIES):
+            await asyncio.sleep(tries)
+            try:
+                return bytes(await (await self.bot.get_file(attachment.ref)).download_as_bytearray())
+            except BadRequest as error:
+                refusal = f"Telegram will not hand over {attachment.name}: {error.message}."
+                raise UserError(f"{refusal} A file may have up to 20 MB.") from None
+            except TelegramError as error:
+                log.warning("a download failed", cause=error.message)
+        raise UserError(f"{attachment.name} could not be downloaded from Telegram. Send it again.")

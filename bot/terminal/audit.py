@@ -1,0 +1,138 @@
+"""`council audit`."""
+
+import asyncio
+import re
+import sys
+from collections import defaultdict
+from collections.abc import AsyncIterator, Callable, Sequence
+from dataclasses import dataclass
+from datetime import datetime, time, timedelta, tzinfo
+from typing import Any
+
+from rich.console import Console
+from rich.table import Column, Table
+from rich.text import Text
+
+from bot.errors import UserError, unknown
+from bot.settings import Settings
+from bot.store import audit, exports
+from bot.store.database import Database, Row
+from bot.store.migrate import open_database
+from bot.terminal.options import Files
+from bot.terminal.startup import load, tell
+
+Page = Sequence[Sequence[Any]]
+
+PAGE = 2_000
+SHOWN = 100
+BRIEF = ("id", "run", "when", "persona", "model", "status", "tokens", "cost_usd")
+SUMS = ("input_tokens", "output_tokens", "cache_read_tokens", "cache_write_tokens", "cost_usd")
+GROUPS: dict[str, Callable[[Row, tzinfo], object]] = {
+    "day": lambda row, zone: row.invoked_at.astimezone(zone).date(),
+    "persona": lambda row, zone: row.persona,
+    "model": lambda row, zone: row.model,
+    "user": lambda row, zone: row.user_id,
+}
+
+
+@dataclass(frozen=True)
+class Query:
+    run: int | None
+    persona: str | None
+    status: str | None
+    since: str | None
+    by: str | None
+    as_json: bool
+    as_csv: bool
+
+    def __post_init__(self) -> None:
+        if self.as_json and self.as_csv:
+            raise UserError("Choose --json or --csv, not both.")
+        for flag, value, known in (("--status", self.status, audit.STATUSES), ("--by", self.by, GROUPS)):
+            if value and value not in known:
+                raise UserError(unknown(flag, value, known))
+
+
+def show(files: Files, query: Query) -> None:
+    asyncio.run(_show(load(files)[0], query))
+
+
+async def _show(settings: Settings, query: Query) -> None:
+    zone = settings.council_timezone
+    since = moment(query.since, datetime.now(zone)) if query.since else None
+    which = audit.Filter(query.run, None, query.persona and query.persona.lower(), query.status, since)
+    async with open_database(settings) as db:
+        if query.by:
+            await _write(query, [query.by, "turns", *SUMS], _totals(db, which, GROUPS[query.by]))
+        elif query.as_json or query.as_csv:
+            await _write(query, exports.AUDIT_COLUMNS, _pages(db, which))
+        else:
+            await _write(query, BRIEF, _latest(db, which))
+
+
+def moment(text: str, now: datetime) -> datetime:
+    text, midnight = text.strip().lower(), datetime.combine(now.date(), time(), now.tzinfo)
+    if text in ("today", "yesterday"):
+        return midnight - timedelta(days=text == "yesterday")
+    if age := re.fullmatch(r"(\d{1,4})\s*([mhdw])", text):
+        return now - timedelta(minutes=int(age[1]) * {"m": 1, "h": 60, "d": 1440, "w": 10080}[age[2]])
+    try:
+        given = datetime.fromisoformat(text.upper())
+    except ValueError:
+        raise UserError(f"--since “{text}” is not a time. Write 2026-12-01, today, or an age such as 7d.") from None
+    return given if given.tzinfo else given.replace(tzinfo=now.tzinfo)
+
+
+async def _pages(db: Database, which: audit.Filter) -> AsyncIterator[Sequence[Row]]:
+    last_id = 0
+    while page := await db.look(audit.after, which, last_id, PAGE):
+        yield page
+        last_id = page[-1].id
+
+
+async def _totals(db: Database, which: audit.Filter, group: Callable[[Row, tzinfo], Any]) -> AsyncIterator[Page]:
+    totals: defaultdict[Any, list[Any]] = defaultdict(lambda: [0] * (1 + len(SUMS)))
+    async for page in _pages(db, which):
+        for row in page:
+            key, amounts = group(row, db.zone), (1, *(getattr(row, name) for name in SUMS))
+            totals[key] = [total + amount for total, amount in zip(totals[key], amounts, strict=True)]
+    yield [[key, *totals[key]] for key in sorted(totals)]
+
+
+async def _latest(db: Database, which: audit.Filter) -> AsyncIterator[Page]:
+    turns = await db.look(audit.latest, which, SHOWN)
+    if len(turns) == SHOWN:
+        tell(f"The latest {SHOWN} turns. --json and --csv give them all.")
+    yield [
+        [
+            t.id,
+            t.run_id,
+            f"{t.invoked_at.astimezone(db.zone):%m-%d %H:%M}",
+            t.persona,
+            t.model,
+            t.status,
+            audit.tokens(t),
+            t.cost_usd,
+        ]
+        for t in turns
+    ]
+
+
+async def _write(query: Query, columns: Sequence[str], pages: AsyncIterator[Page]) -> None:
+    if query.as_csv:
+        sys.stdout.writelines(exports.csv_lines(columns, []))
+        async for page in pages:
+            sys.stdout.writelines(exports.csv_lines(None, page))
+    elif query.as_json:
+        separator = "["
+        async for page in pages:
+            for row in page:
+                print(separator + exports.json_object(columns, row))
+                separator = ","
+        print("[]" if separator == "[" else "]")
+    else:
+        table = Table(*(Column(name, overflow="fold") for name in columns), box=None, pad_edge=False)
+        async for page in pages:
+            for row in page:
+                table.add_row(*(Text(str(cell)) for cell in row))
+        Console(width=None if sys.stdout.isatty() else 200).print(table if table.rows else "No turns match.")

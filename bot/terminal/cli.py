@@ -1,0 +1,94 @@
+"""The `council` command. Each command imports its own work, so that `--help` is quick."""
+
+import os
+import sys
+from typing import Annotated
+
+import typer
+
+from bot import __version__
+from bot.terminal.options import ConfigFile, EnvFile, Files, files
+
+app = typer.Typer(add_completion=False, rich_markup_mode=None, pretty_exceptions_enable=False)
+
+# A format's flags are read by the same code as in a chat, so Typer passes them through.
+FORMATS = {
+    "ask": ("council", "Put a question to five specialists and the cofounder."),
+    "roundtable": ("roundtable", "Have a Scholar, an Engineer and a Muse cross-examine each other."),
+    "debate": ("debate", "Argue a motion from opposed seats."),
+    "review": ("review", "Have a board examine files or folders."),
+}
+
+
+@app.callback(invoke_without_command=True)
+def council(
+    context: typer.Context,
+    env_file: EnvFile = None,
+    config: ConfigFile = None,
+    version: Annotated[bool, typer.Option("--version", help="Print the version.")] = False,
+) -> None:
+    """An advisory board for startup founders. With no command, runs the Telegram bot."""
+    context.obj = Files(env_file, config)
+    if version:
+        print(f"council {__version__}")
+        raise typer.Exit
+    if not context.invoked_subcommand:
+        serve(context)
+
+
+@app.command()
+def serve(context: typer.Context, env_file: EnvFile = None, config: ConfigFile = None) -> None:
+    """Migrate the database and run the Telegram bot."""
+    from bot.terminal.serve import serve
+
+    serve(files(context, env_file, config), receive=True)
+
+
+@app.command()
+def worker(context: typer.Context, env_file: EnvFile = None, config: ConfigFile = None) -> None:
+    """Run councils and send their messages beside the bot. Postgres only."""
+    from bot.terminal.serve import serve
+
+    serve(files(context, env_file, config), receive=False)
+
+
+def deliberate(context: typer.Context, env_file: EnvFile = None, config: ConfigFile = None) -> None:
+    from bot.terminal.deliberate import deliberate
+
+    name = str(context.info_name)
+    raise typer.Exit(deliberate(files(context, env_file, config), name, FORMATS[name][0], context.args))
+
+
+for _name, (_, _about) in FORMATS.items():
+    _pass_through = {"allow_extra_args": True, "ignore_unknown_options": True}
+    app.command(_name, help=_about, add_help_option=False, context_settings=_pass_through)(deliberate)
+
+
+@app.command()
+def audit(
+    context: typer.Context,
+    run: Annotated[int | None, typer.Option(help="One run's turns.", min=1, max=2**62)] = None,
+    persona: Annotated[str | None, typer.Option(help="One seat's turns, such as finance.")] = None,
+    status: Annotated[str | None, typer.Option(help="Such as success, error or timeout.")] = None,
+    since: Annotated[str | None, typer.Option(help="A date, a time, today, or an age such as 12h or 7d.")] = None,
+    by: Annotated[str | None, typer.Option(help="Totals by day, persona, model or user.")] = None,
+    as_json: Annotated[bool, typer.Option("--json", help="Every row, as a JSON array.")] = False,
+    as_csv: Annotated[bool, typer.Option("--csv", help="Every row, as CSV.")] = False,
+    env_file: EnvFile = None,
+    config: ConfigFile = None,
+) -> None:
+    """Show the audit table: one row a turn."""
+    from bot.terminal.audit import Query, show
+
+    show(files(context, env_file, config), Query(run, persona, status, since, by, as_json, as_csv))
+
+
+def main() -> None:
+    try:
+        app(prog_name="council")
+    except BrokenPipeError:  # as in `council audit --csv | head`
+        os.dup2(os.open(os.devnull, os.O_WRONLY), sys.stdout.fileno())
+    except Exception as error:
+        from bot.terminal.startup import explain
+
+        sys.exit(explain(error))

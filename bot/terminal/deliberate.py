@@ -1,0 +1,110 @@
+"""`council ask`, `roundtable`, `debate` and `review`: the chat's own handlers, with the terminal as the door."""
+
+import asyncio
+import secrets
+from collections.abc import Sequence
+from dataclasses import dataclass
+from pathlib import Path
+
+from bot import app
+from bot.bundled import bundled
+from bot.commands.catalog import all_routes
+from bot.commands.event import Attachment, Event, Incoming, Person, Services
+from bot.commands.flags import Flag, Parsed, parse_arguments
+from bot.company import files as readers
+from bot.config import Config
+from bot.errors import UserError
+from bot.models.catalog import LOCAL_MODEL
+from bot.models.failures import ModelError
+from bot.posts import TERMINAL, Place
+from bot.seats import load_personas
+from bot.settings import Settings
+from bot.store import audit, exports
+from bot.store.runs import Run
+from bot.terminal.options import Files
+from bot.terminal.screen import Screen
+from bot.terminal.startup import load, tell
+from bot.terminal.usher import Usher
+
+FLAGS = (
+    Flag("file", "A file or folder for the seats to read. May be repeated.", "PATH"),
+    Flag("json", "Print the run and its turns as JSON."),
+    Flag("local", "Use a small open model in this process. Needs no key."),
+    Flag("help", "Show this."),
+)
+SMALL_MODEL = "A model this small shows how the council works. Its advice is poor: do not act on it."
+
+
+@dataclass(frozen=True)
+class TerminalDoor:
+    uploads: Sequence[readers.Upload]
+
+    def link(self, code: str) -> str:
+        raise UserError("Invitations are made in Telegram.")
+
+    async def fetch(self, attachment: Attachment) -> bytes:
+        return self.uploads[int(attachment.ref)].data
+
+
+def deliberate(files: Files, name: str, command: str, arguments: Sequence[str]) -> int:
+    flags = [*all_routes(load_personas([bundled("personas")])).commands[command].flags, *FLAGS]
+    words, given = parse_arguments(arguments, flags)
+    parsed, paths = Parsed(flags=dict(given)), [value for flag, value in given if flag == "file"]
+    if parsed.flags.get("help") or words == ["-h"]:
+        print(f"Usage: council {name} {'PATH…' if name == 'review' else 'QUESTION'} [FLAGS]\n")
+        print("\n".join(f"  {flag.usage}\n      {flag.about}" for flag in flags))
+        return 0
+    if name == "review":
+        paths, words = paths + words, []
+    settings, config = load(files, model=LOCAL_MODEL if parsed.flags.get("local") else None)
+    door = TerminalDoor(readers.collect([Path(path).expanduser() for path in paths]) if paths else [])
+    return asyncio.run(_deliberate(settings, config, command, words, parsed, door))
+
+
+async def _deliberate(
+    settings: Settings, config: Config, command: str, words: list[str], parsed: Parsed, door: TerminalDoor
+) -> int:
+    async with app.open_services(settings, config) as services:
+        parsed.names, parsed.question = _names_and_question(words, services if command == "council" else None)
+        incoming = Incoming(
+            place=Place(chat=TERMINAL, thread=secrets.randbelow(2**31) + 1),  # other terminals have their own
+            person=Person(id=TERMINAL, name="terminal"),
+            command=command,
+            text=parsed.question,
+            attachments=[Attachment(name=f.name, size=len(f.data), ref=str(n)) for n, f in enumerate(door.uploads)],
+        )
+        if not parsed.flags.get("dry-run") and parsed.question:
+            await _load_local_model(services)
+        screen = Screen(services, incoming.place, quiet=bool(parsed.flags.get("json")))
+        run = await Usher(services, screen).see_through(Event(services, incoming, door, owner=True, parsed=parsed))
+        if run and parsed.flags.get("json"):
+            print(await _as_json(services, run))
+        return int(bool(run and run.status != "completed"))
+
+
+def _names_and_question(words: list[str], services: Services | None) -> tuple[list[str], str]:
+    """`ask eng finance "Do we hire?"` names personas. `ask growth is flat` does not, as its words are unquoted."""
+    personas = services.personas["council"] if services else {}
+    names = [word.lower().removeprefix("@") for word in words[:-1]]
+    if all(name in personas for name in names):
+        return names, "".join(words[-1:]).strip()
+    return [], " ".join(words).strip()
+
+
+async def _load_local_model(services: Services) -> None:
+    """Before the run, so that a download does not count against a seat's time."""
+    if (model := services.models.default()).local:
+        tell(f"Loading {model.id}; the first time, it is downloaded.\n{SMALL_MODEL}\n")
+        try:
+            await services.models.ping(model)
+        except ModelError as error:
+            raise UserError(str(error)) from None
+
+
+async def _as_json(services: Services, run: Run) -> str:
+    async with services.db.read() as tx:
+        turns, cost = await audit.of_run(tx, run.id), await audit.cost_of(tx, run.id)
+    facts = {"id": run.id, "command": run.command, "status": run.status, "question": run.question}
+    facts |= {"conclusion": run.conclusion, "cost_usd": cost}
+    rows = ", ".join(exports.json_object(exports.AUDIT_COLUMNS, turn) for turn in turns)
+    return f'{exports.json_object(list(facts), list(facts.values()))[:-1]}, "turns": [{rows}]}}'

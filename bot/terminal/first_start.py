@@ -1,0 +1,77 @@
+"""A first start on a terminal asks for the bot token and a model key, checks both, and saves them."""
+
+import asyncio
+from collections.abc import Callable, Coroutine
+from pathlib import Path
+
+import typer
+
+from bot.config import Config
+from bot.errors import UserError
+from bot.models.catalog import Catalog, NoKey
+from bot.models.failures import ModelError
+from bot.settings import Settings
+from bot.telegram.client import connect
+from bot.terminal.options import Files
+from bot.terminal.startup import tell
+from bot.text import decode
+
+
+def complete(settings: Settings, config: Config, files: Files) -> Settings:
+    if not settings.telegram_bot_token:
+        tell("\nIn Telegram, send /newbot to @BotFather. It answers with a token.")
+        settings = _obtain("Bot token", lambda _: "TELEGRAM_BOT_TOKEN", _check_token, files)
+    try:
+        Catalog(settings, config).get(settings.council_model)
+    except NoKey:
+        variable = str(Catalog(settings, config).describe(settings.council_model).provider.key_variable)
+        tell(f"\nThe council needs a model: paste your {variable}, or an OpenRouter key.")
+        settings = _obtain(
+            "Model key",
+            lambda key: "OPENROUTER_API_KEY" if key.startswith("sk-or-") else variable,
+            lambda trial: _check_key(trial, config),
+            files,
+        )
+    except UserError:
+        pass  # start-up explains it
+    return settings
+
+
+def _obtain(
+    label: str,
+    variable_for: Callable[[str], str],
+    check: Callable[[Settings], Coroutine[None, None, None]],
+    files: Files,
+) -> Settings:
+    while True:
+        value = typer.prompt(f"{label} (not shown)", hide_input=True).strip(" \"'")
+        try:
+            trial = Settings.load(files.env_file, **{variable_for(value): value})
+            asyncio.run(check(trial))
+        except (UserError, ModelError) as error:
+            tell(str(error))
+        else:
+            _save(trial.env_file, variable_for(value), value)
+            tell(f"That works. Saved in {trial.env_file}")
+            return Settings.load(files.env_file)
+
+
+async def _check_token(settings: Settings) -> None:
+    async with connect(settings):
+        pass
+
+
+async def _check_key(settings: Settings, config: Config) -> None:
+    models = Catalog(settings, config)
+    try:
+        await models.ping(models.default())
+    finally:
+        await models.close()
+
+
+def _save(path: Path, variable: str, value: str) -> None:
+    path.parent.mkdir(mode=0o700, parents=True, exist_ok=True)
+    path.touch(mode=0o600)
+    path.chmod(0o600)
+    lines = [*decode(path.read_bytes()).splitlines(), f"{variable}={value}"]
+    path.write_text("\n".join(lines) + "\n", encoding="utf-8")

@@ -1,0 +1,22 @@
+"""The two options that every command takes."""
+
+from dataclasses import dataclass
+from pathlib import Path
+from typing import Annotated
+
+import typer
+
+EnvFile = Annotated[Path | None, typer.Option("--env-file", help="Read this instead of .env in the home.")]
+ConfigFile = Annotated[Path | None, typer.Option("--config", help="Read this instead of config.json in the home.")]
+
+
+@dataclass(frozen=True)
+class Files:
+    env_file: Path | None = None
+    config: Path | None = None
+
+
+def files(context: typer.Context, env_file: Path | None, config: Path | None) -> Files:
+    """They may stand before the command or after it."""
+    before: Files = context.obj or Files()
+    return Files(env_file or before.env_file, config or before.config)
