@@ -1,0 +1,1 @@
+"""Telegram, the model providers and Postgres, on loopback."""

@@ -1,0 +1,188 @@
+"""One scripted model behind Anthropic's and OpenAI's streaming APIs. It records every call."""
+
+import asyncio
+import inspect
+import json
+import re
+import time
+from dataclasses import dataclass, field
+from decimal import Decimal
+
+from tests.fakes.http import HangUp, Server
+
+PRICE = {"input": 3, "output": 15, "cache_read": 0.3, "cache_write": 3.75}
+PIECES = 8
+
+
+@dataclass
+class Say:
+    """What to answer. A script may also return a string, a dict (sent as JSON), or None for the default."""
+
+    text: str | None = None
+    seconds: float | None = None
+    status: int = 200
+    stop: str | None = None  # in Anthropic's words
+    tools: list = field(default_factory=list)  # (name, arguments)
+    blocks: list = field(default_factory=list)  # Anthropic content blocks to put before the text
+    usage: dict = field(default_factory=dict)  # overrides, in the provider's own fields
+    breaks: str | None = None  # halfway: "error", "drop" or "eof"
+    retry_after: float = 0
+
+
+@dataclass
+class Call:
+    number: int
+    api: str
+    headers: dict
+    body: dict
+    started: float = field(default_factory=time.monotonic)
+    ended: float | None = None
+    whole: bool = False  # the reply was sent to its end
+    usage: dict = field(default_factory=dict)  # in PRICE's keys
+
+    @property
+    def model(self):
+        return self.body["model"]
+
+    @property
+    def prompt(self):
+        return "\n".join(_texts([self.body.get("system"), self.body["messages"]]))
+
+    @property
+    def seat(self):
+        """The name that the seat is addressed by."""
+        return next(iter(re.findall(r"^You are (.+?) \(", self.prompt, re.MULTILINE)), None)
+
+    @property
+    def tools(self):
+        return [tool.get("function", tool)["name"] for tool in self.body.get("tools", [])]
+
+    @property
+    def shape(self):
+        """The name of the structured output asked for, if any."""
+        wrapper = self.body.get("output_config", {}).get("format") or self.body.get("response_format", {}).get(
+            "json_schema"
+        )
+        return wrapper and wrapper["schema"]["title"]
+
+    @property
+    def after_tools(self):
+        return len(self.body["messages"]) > (1 if self.api == "anthropic" else 2)
+
+    @property
+    def answer(self):
+        """The default answer, which can be followed through prompts, messages and rows."""
+        return f"View {self.number:04d} of the matter, to its end {self.number:04d}."
+
+    @property
+    def cost(self):
+        return sum(Decimal(str(PRICE[kind])) * tokens for kind, tokens in self.usage.items()) / 10**6
+
+
+def _texts(value):
+    if isinstance(value, str):
+        return [value]
+    inner = value.values() if isinstance(value, dict) else value if isinstance(value, list) else ()
+    return [text for each in inner for text in _texts(each)]
+
+
+class Models(Server):
+    def __init__(self):
+        self.calls = []
+        self.seconds = 0
+        self.script = lambda call: None  # may be async
+        self.other = {}  # further endpoints: the end of a path → function of the request
+        self._cached = set()
+
+    async def handle(self, request):
+        if ending := next((ending for ending in self.other if request.path.endswith(ending)), None):
+            return self.other[ending](request)
+        api = "anthropic" if "/messages" in request.path else "openai"
+        self.calls.append(call := Call(len(self.calls) + 1, api, request.headers, json.loads(request.body)))
+        try:
+            say = self.script(call)
+            say = await say if inspect.isawaitable(say) else say
+            say = say if isinstance(say, Say) else Say(json.dumps(say) if isinstance(say, dict) else say)
+            if say.status != 200:
+                error = {"error": {"type": "scripted", "message": "a scripted failure"}}
+                return request.respond(error, say.status, retry_after=say.retry_after)
+            return await self._stream(request, call, say)
+        finally:
+            call.ended = time.monotonic()
+
+    async def _stream(self, request, call, say):
+        text = call.answer if say.text is None else say.text
+        call.usage = self._prompt_tokens(call) | {"output": len(text) // 4 + 1}
+        size = len(text) // PIECES + 1
+        pieces = [text[start * size : (start + 1) * size] for start in range(PIECES)]
+        seconds, written = self.seconds if say.seconds is None else say.seconds, 0
+        request.begin_stream()
+        for event, is_text in (_anthropic if call.api == "anthropic" else _openai)(call, say, pieces):
+            if written := written + is_text:
+                await asyncio.sleep(call.started + seconds * written / PIECES - time.monotonic())
+            if say.breaks == "drop" and written > PIECES // 2:
+                raise HangUp
+            if say.breaks and written > PIECES // 2:
+                failure = {"type": "error", "error": {"type": "overloaded_error", "message": "overloaded"}}
+                await request.stream(_sse(failure) if say.breaks == "error" else ": nothing more\n\n")
+                break
+            await request.stream(_sse(event))
+        else:
+            call.whole = True
+        await request.stream("")
+
+    def _prompt_tokens(self, call):
+        """A prefix that is marked for caching is written once, and read from then on."""
+        total, first = len(call.prompt) // 4, call.body["messages"][0]["content"]
+        marked = [block["text"] for block in first if "cache_control" in block] if isinstance(first, list) else []
+        if not marked:
+            return {"input": total}
+        prefix = json.dumps([call.model, call.body.get("tools"), call.body["system"], marked])
+        kind = "cache_read" if prefix in self._cached else "cache_write"
+        self._cached.add(prefix)
+        return {"input": total - len(marked[0]) // 4, kind: len(marked[0]) // 4}
+
+
+def _sse(event):
+    return (f"event: {event['type']}\n" if "type" in event else "") + f"data: {json.dumps(event)}\n\n"
+
+
+def _anthropic(call, say, pieces):
+    usage = {"input_tokens": call.usage["input"], "output_tokens": 1}
+    usage["cache_read_input_tokens"] = call.usage.get("cache_read", 0)
+    usage["cache_creation_input_tokens"] = call.usage.get("cache_write", 0)
+    message = {"id": "m", "type": "message", "role": "assistant", "model": call.model, "content": [], "usage": usage}
+    yield {"type": "message_start", "message": message}, False
+    text = {"type": "text", "text": ""}
+    uses = [
+        {"type": "tool_use", "id": f"t{n}", "name": name, "input": given} for n, (name, given) in enumerate(say.tools)
+    ]
+    for index, block in enumerate([{"type": "thinking", "thinking": "", "signature": "s"}, *say.blocks, text, *uses]):
+        yield {"type": "content_block_start", "index": index, "content_block": block}, False
+        for piece in pieces if block is text else ():
+            yield {"type": "content_block_delta", "index": index, "delta": {"type": "text_delta", "text": piece}}, True
+        yield {"type": "content_block_stop", "index": index}, False
+    stop = {"stop_reason": say.stop or ("tool_use" if uses else "end_turn")}
+    yield {"type": "message_delta", "delta": stop, "usage": {"output_tokens": call.usage["output"]} | say.usage}, False
+    yield {"type": "message_stop"}, False
+
+
+def _openai(call, say, pieces):
+    def chunk(finish=None, **delta):
+        return {"id": "c", "model": call.model, "choices": [{"index": 0, "delta": delta, "finish_reason": finish}]}
+
+    for piece in pieces:
+        yield chunk(content=piece), True
+    for index, (name, arguments) in enumerate(say.tools):
+        written = json.dumps(arguments)
+        yield (
+            chunk(
+                tool_calls=[{"index": index, "id": f"t{index}", "function": {"name": name, "arguments": written[:3]}}]
+            ),
+            False,
+        )
+        yield chunk(tool_calls=[{"index": index, "function": {"arguments": written[3:]}}]), False
+    reasons = {"max_tokens": "length", "refusal": "content_filter", None: "tool_calls" if say.tools else "stop"}
+    yield chunk(reasons[say.stop]), False
+    usage = {"prompt_tokens": call.usage["input"], "completion_tokens": call.usage["output"]} | say.usage
+    yield {"id": "c", "model": call.model, "choices": [], "usage": usage}, False
