@@ -16,6 +16,10 @@ WEB_SEARCH = "web_search"  # the provider runs this one
 LONGEST_RESULT = 12_000
 
 
+class NoAnswer(ToolError):
+    """The call went out and nothing came back, so a write may have happened all the same."""
+
+
 def allows(patterns: Sequence[str], name: str) -> bool:
     return any(fnmatchcase(name, pattern) for pattern in patterns)
 
@@ -38,6 +42,13 @@ class Toolbox:
     async def allowed(self, patterns: Sequence[str]) -> list[Tool]:
         return [tool for tool in self._built_in if allows(patterns, tool.name)]
 
+    async def find(self, name: str) -> Tool | None:
+        return next(iter(await self.allowed([name])), None)
+
+    async def probe(self) -> dict[str, list[str] | str]:
+        """For each MCP server its tools' names, or why it cannot be reached and what to do."""
+        return {}
+
     async def close(self) -> None:
         pass
 
@@ -57,12 +68,12 @@ async def use(tool: Tool, scope: Scope, arguments: dict[str, Any], seconds: floa
         async with asyncio.timeout(seconds):
             result = await tool.run(scope, arguments)
     except TimeoutError:
-        raise ToolError(f"{tool.name} did not answer within {seconds:.0f} seconds.") from None
+        raise NoAnswer(f"{tool.name} did not answer within {seconds:.0f} seconds.") from None
     except ToolError:
         raise
     except Exception:
         log.exception("tool failed", tool=tool.name)
-        raise ToolError(f"{tool.name} failed unexpectedly.") from None
+        raise NoAnswer(f"{tool.name} failed unexpectedly.") from None
     if len(result) > LONGEST_RESULT:
         return f"{result[:LONGEST_RESULT]}\n[{len(result) - LONGEST_RESULT:,} more characters: ask for less]"
     return result or "(nothing)"
