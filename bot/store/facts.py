@@ -16,3 +16,12 @@ async def add(tx: Tx, text: str) -> None:
 
 async def remove(tx: Tx, fact_id: int) -> None:
     await tx.run(facts.delete().where(facts.c.id == fact_id))
+
+
+async def get(tx: Tx, fact_id: int) -> Row | None:
+    return await tx.first(facts.select().where(facts.c.id == fact_id))
+
+
+async def rewrite(tx: Tx, fact_id: int, text: str) -> bool:
+    """It keeps its place and takes today's date. False if it has been removed."""
+    return await tx.run(facts.update().where(facts.c.id == fact_id).values(text=text, stated_on=tx.today)) > 0
