@@ -244,8 +244,9 @@ reports = table(
 decisions = table(
     "decisions",
     *place(),
-    sa.Column("run_id", sa.BigInteger, sa.ForeignKey("runs.id")),
+    sa.Column("run_id", sa.BigInteger, sa.ForeignKey("runs.id"), index=True),
     required("user_id", sa.BigInteger),
+    required("user_name", Words, default=""),
     required("created_at", Moment),
     required("topic", Words),
     required("decision", Words),
@@ -253,14 +254,17 @@ decisions = table(
     sa.Column("alternatives", Words),
     sa.Column("dissent", Words),
     sa.Column("next_steps", Words),
-    sa.Column("review_on", sa.Date, index=True),
-    sa.Column("asked_on", sa.Date),
+    sa.Column("review_on", sa.Date),
+    sa.Column("ask_on", sa.Date, index=True),  # the next check-in; null once it has been sent
     sa.Column("forecast", Words),
+    sa.Column("poll_usd", Dollars),  # what the card says that the specialists' forecasts will cost
+    sa.Column("poll_run_id", sa.BigInteger),
+    sa.Column("revealed_at", Moment),
     sa.Column("outcome", sa.Boolean),
     sa.Column("resolved_at", Moment),
-    sa.Column("revealed_at", Moment),
     sa.Column("tripwire", Words),
     sa.Column("tripwire_sql", Words),
+    sa.Column("unchecked_since", Moment, index=True),  # the query, or a table that it reads, has changed
     sa.Column("tripped_at", Moment),
     sa.Index(None, "chat_id", "id"),
 )
@@ -275,4 +279,14 @@ forecasts = sa.Table(
     required("percent", sa.Integer),
     sa.Column("reason", Words),
     required("created_at", Moment),
+)
+
+digests = sa.Table(
+    "digests",
+    metadata,
+    key("chat_id", sa.BigInteger),
+    required("thread_id", sa.BigInteger),
+    required("user_id", sa.BigInteger),  # who turned it on, and so asks for it each day
+    required("minute", sa.Integer),  # of the local day
+    required("due_at", Moment, index=True),
 )

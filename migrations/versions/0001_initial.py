@@ -28,6 +28,16 @@ def upgrade() -> None:
         sa.PrimaryKeyConstraint("chat_id", "name", name=op.f("pk_datasets")),
     )
     op.create_table(
+        "digests",
+        sa.Column("chat_id", sa.BigInteger(), autoincrement=False, nullable=False),
+        sa.Column("thread_id", sa.BigInteger(), nullable=False),
+        sa.Column("user_id", sa.BigInteger(), nullable=False),
+        sa.Column("minute", sa.Integer(), nullable=False),
+        sa.Column("due_at", sa.DateTime(timezone=True), nullable=False),
+        sa.PrimaryKeyConstraint("chat_id", name=op.f("pk_digests")),
+    )
+    op.create_index(op.f("ix_digests_due_at"), "digests", ["due_at"], unique=False)
+    op.create_table(
         "drafts",
         sa.Column("id", SERIAL, nullable=False),
         sa.Column("chat_id", sa.BigInteger(), nullable=False),
@@ -178,6 +188,7 @@ def upgrade() -> None:
         sa.Column("thread_id", sa.BigInteger(), nullable=False),
         sa.Column("run_id", sa.BigInteger(), nullable=True),
         sa.Column("user_id", sa.BigInteger(), nullable=False),
+        sa.Column("user_name", sa.Text(), nullable=False),
         sa.Column("created_at", sa.DateTime(timezone=True), nullable=False),
         sa.Column("topic", sa.Text(), nullable=False),
         sa.Column("decision", sa.Text(), nullable=False),
@@ -186,20 +197,25 @@ def upgrade() -> None:
         sa.Column("dissent", sa.Text(), nullable=True),
         sa.Column("next_steps", sa.Text(), nullable=True),
         sa.Column("review_on", sa.Date(), nullable=True),
-        sa.Column("asked_on", sa.Date(), nullable=True),
+        sa.Column("ask_on", sa.Date(), nullable=True),
         sa.Column("forecast", sa.Text(), nullable=True),
+        sa.Column("poll_usd", sa.Numeric(14, 6), nullable=True),
+        sa.Column("poll_run_id", sa.BigInteger(), nullable=True),
+        sa.Column("revealed_at", sa.DateTime(timezone=True), nullable=True),
         sa.Column("outcome", sa.Boolean(), nullable=True),
         sa.Column("resolved_at", sa.DateTime(timezone=True), nullable=True),
-        sa.Column("revealed_at", sa.DateTime(timezone=True), nullable=True),
         sa.Column("tripwire", sa.Text(), nullable=True),
         sa.Column("tripwire_sql", sa.Text(), nullable=True),
+        sa.Column("unchecked_since", sa.DateTime(timezone=True), nullable=True),
         sa.Column("tripped_at", sa.DateTime(timezone=True), nullable=True),
         sa.ForeignKeyConstraint(["run_id"], ["runs.id"], name=op.f("fk_decisions_run_id")),
         sa.PrimaryKeyConstraint("id", name=op.f("pk_decisions")),
         sqlite_autoincrement=True,
     )
+    op.create_index(op.f("ix_decisions_ask_on"), "decisions", ["ask_on"], unique=False)
     op.create_index(op.f("ix_decisions_chat_id_id"), "decisions", ["chat_id", "id"], unique=False)
-    op.create_index(op.f("ix_decisions_review_on"), "decisions", ["review_on"], unique=False)
+    op.create_index(op.f("ix_decisions_run_id"), "decisions", ["run_id"], unique=False)
+    op.create_index(op.f("ix_decisions_unchecked_since"), "decisions", ["unchecked_since"], unique=False)
     op.create_table(
         "holds",
         sa.Column("run_id", sa.BigInteger(), autoincrement=False, nullable=False),

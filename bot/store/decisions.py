@@ -1,0 +1,164 @@
+"""Recorded decisions. Each is also a note, so that recall finds it."""
+
+import re
+from dataclasses import dataclass
+from datetime import date, datetime, timedelta
+from decimal import Decimal
+from typing import Any
+
+import sqlalchemy as sa
+
+from bot.posts import Place
+from bot.store import forecasts, notes
+from bot.store.database import Tx
+from bot.store.schema import decisions
+
+REVIEW_AFTER = timedelta(days=30)  # unless somebody names a day
+BATCH = 50  # the most that a duty takes on in one minute
+
+
+@dataclass(frozen=True)
+class Decision:
+    id: int
+    chat_id: int
+    thread_id: int
+    run_id: int | None
+    user_id: int
+    user_name: str
+    created_at: datetime
+    topic: str
+    decision: str
+    rationale: str
+    alternatives: str | None
+    dissent: str | None
+    next_steps: str | None
+    review_on: date | None
+    ask_on: date | None
+    forecast: str | None
+    poll_usd: Decimal | None
+    poll_run_id: int | None
+    revealed_at: datetime | None
+    outcome: bool | None
+    resolved_at: datetime | None
+    tripwire: str | None
+    tripwire_sql: str | None
+    unchecked_since: datetime | None
+    tripped_at: datetime | None
+
+    @property
+    def place(self) -> Place:
+        return Place(chat=self.chat_id, thread=self.thread_id)
+
+    @property
+    def sealed(self) -> bool:
+        """Whether the founders' probabilities are hidden from each other."""
+        return not self.place.private and not self.revealed_at and self.outcome is None
+
+    def takes_forecasts(self, today: date) -> bool:
+        """A probability given after the fact would be no forecast."""
+        return bool(self.forecast) and self.outcome is None and today <= (self.review_on or today)
+
+
+@dataclass(frozen=True)
+class Unchecked:
+    """The signal that a tripwire is waiting to be checked."""
+
+
+async def add(tx: Tx, place: Place, user_id: int, **values: Any) -> Decision:
+    values["review_on"] = values.get("review_on") or tx.today + REVIEW_AFTER
+    who = {"chat_id": place.chat, "thread_id": place.thread, "user_id": user_id, "created_at": tx.now}
+    insert = decisions.insert().values(who | _consequences(tx, values) | values)
+    return await _indexed(tx, Decision(*await tx.one(insert.returning(decisions))))
+
+
+async def amend(tx: Tx, decision: Decision, **values: Any) -> Decision:
+    """Change what was recorded, and with it whatever rested on the old words."""
+    if not (changed := {name: value for name, value in values.items() if value != getattr(decision, name)}):
+        return decision
+    if "forecast" in changed:
+        await forecasts.clear(tx, decision.id)
+    return await _indexed(tx, await update(tx, decision.id, **_consequences(tx, changed) | changed))
+
+
+def _consequences(tx: Tx, changed: dict[str, Any]) -> dict[str, Any]:
+    also: dict[str, Any] = {}
+    if "review_on" in changed:
+        also |= {"ask_on": changed["review_on"]}
+    if "forecast" in changed:
+        also |= {"poll_run_id": None, "revealed_at": None}
+    if "tripwire" in changed or "tripwire_sql" in changed:
+        also |= {"tripwire_sql": None, "tripped_at": None, "unchecked_since": None}
+    if changed.get("tripwire_sql"):
+        also |= {"unchecked_since": tx.now}
+        tx.signal(Unchecked())
+    return also
+
+
+async def _indexed(tx: Tx, decision: Decision) -> Decision:
+    parts = {
+        "Why": decision.rationale,
+        "Instead of": decision.alternatives,
+        "Dissent": decision.dissent,
+        "Forecast": decision.forecast,
+        "Came true": {True: "yes", False: "no", None: None}[decision.outcome],
+        "Tripwire": decision.tripwire,
+    }
+    lines = (f"{label}: {words}" for label, words in parts.items() if words)
+    text = "\n".join([f"{decision.topic}: {decision.decision}", *lines])
+    await notes.add(tx, decision.chat_id, "decision", text, decision.id)
+    return decision
+
+
+async def update(tx: Tx, decision_id: int, **values: Any) -> Decision:
+    """For bookkeeping. What people read is changed with `amend`."""
+    statement = decisions.update().where(decisions.c.id == decision_id).values(values)
+    return Decision(*await tx.one(statement.returning(decisions)))
+
+
+async def remove(tx: Tx, chat_id: int, decision_id: int) -> None:
+    await tx.run(decisions.delete().where(decisions.c.chat_id == chat_id, decisions.c.id == decision_id))
+    await notes.remove_about(tx, chat_id, "decision", decision_id)
+
+
+async def get(tx: Tx, chat_id: int, decision_id: int, *, lock: bool = False) -> Decision | None:
+    query = _of(chat_id).where(decisions.c.id == decision_id)
+    return next(iter(await _found(tx, query.with_for_update() if lock else query)), None)
+
+
+async def of_run(tx: Tx, chat_id: int, run_id: int) -> Decision | None:
+    return next(iter(await _found(tx, _of(chat_id).where(decisions.c.run_id == run_id).limit(1))), None)
+
+
+async def latest(tx: Tx, chat_id: int, most: int, skip: int = 0) -> list[Decision]:
+    """Newest first."""
+    return await _found(tx, _of(chat_id).limit(most).offset(skip))
+
+
+async def to_ask_about(tx: Tx, day: date) -> list[Decision]:
+    return await _found(tx, _waiting(decisions.c.ask_on, day))
+
+
+async def unchecked(tx: Tx) -> list[Decision]:
+    return await _found(tx, _waiting(decisions.c.unchecked_since, tx.now))
+
+
+async def table_replaced(tx: Tx, chat_id: int, table: str) -> None:
+    """Mark the tripwires that read this table. They are checked after the commit, since a query can be slow."""
+    watching = await _found(tx, _of(chat_id).where(decisions.c.tripwire_sql.is_not(None)))
+    named = re.compile(rf"(?<!\w){re.escape(table)}(?!\w)", re.IGNORECASE)
+    if due := [each.id for each in watching if named.search(each.tripwire_sql or "")]:
+        await tx.run(decisions.update().where(decisions.c.id.in_(due)).values(unchecked_since=tx.now))
+        tx.signal(Unchecked())
+
+
+def _of(chat_id: int) -> sa.Select[Any]:
+    return decisions.select().where(decisions.c.chat_id == chat_id).order_by(decisions.c.id.desc())
+
+
+def _waiting(since: sa.Column[Any], until: date) -> sa.Select[Any]:
+    """The column is indexed, and null for all that is done, so history costs nothing."""
+    return decisions.select().where(since <= until).order_by(since).limit(BATCH)
+
+
+async def _found(tx: Tx, query: sa.Select[Any]) -> list[Decision]:
+    return [Decision(*row) for row in await tx.all(query)]

@@ -1,0 +1,42 @@
+"""The probabilities that advisers and founders gave to a decision's forecast."""
+
+from collections.abc import Sequence
+
+import sqlalchemy as sa
+
+from bot.evidence import Frozen
+from bot.store.database import Row, Tx
+from bot.store.schema import decisions, forecasts
+
+SCORED = 200  # a chat's latest resolved forecasts; older ones no longer count
+
+
+class Forecast(Frozen):
+    forecaster: str  # a persona's id, or a Telegram id
+    name: str
+    human: bool
+    percent: int
+    reason: str | None = None
+
+
+async def put(tx: Tx, decision_id: int, forecast: Forecast) -> None:
+    await tx.put(forecasts, decision_id=decision_id, created_at=tx.now, **forecast.model_dump())
+
+
+async def of(tx: Tx, decision_id: int) -> list[Forecast]:
+    query = forecasts.select().where(forecasts.c.decision_id == decision_id).order_by(forecasts.c.name)
+    return [Forecast.model_validate(row, from_attributes=True) for row in await tx.all(query)]
+
+
+async def clear(tx: Tx, decision_id: int) -> None:
+    await tx.run(forecasts.delete().where(forecasts.c.decision_id == decision_id))
+
+
+async def resolved(tx: Tx, chat_id: int) -> Sequence[Row]:
+    """Each probability with its `outcome`, oldest first."""
+    known = sa.select(decisions.c.id, decisions.c.outcome).where(
+        decisions.c.chat_id == chat_id, decisions.c.outcome.is_not(None)
+    )
+    recent = known.order_by(decisions.c.id.desc()).limit(SCORED).subquery()
+    query = sa.select(forecasts, recent.c.outcome).join(recent, recent.c.id == forecasts.c.decision_id)
+    return await tx.all(query.order_by(forecasts.c.decision_id))
