@@ -15,6 +15,7 @@ from bot.store.approvals import Status
 from bot.store.database import Row, Tx
 from bot.store.runs import Run
 from bot.tools import toolbox
+from bot.tools.servers import NoAnswer
 from bot.tools.tool import Proposal, Scope, ToolError
 
 routes = Routes()
@@ -61,7 +62,7 @@ async def approve(event: Event, approval_id: str) -> None:
         scope = Scope(services.db, approval.run_id, event.chat_id, event.person.id)
         status, result = "done", await toolbox.use(tool, scope, approval.arguments, SECONDS)
     except ToolError as error:
-        status, result = "unknown" if isinstance(error, toolbox.NoAnswer) else "failed", str(error)
+        status, result = "unknown" if isinstance(error, NoAnswer) else "failed", str(error)
     await services.db.transact(_conclude, approval.id, status, services.settings.redact(result))
 
 

@@ -5,8 +5,11 @@ from bot.settings import Settings
 from bot.tools.calculate import CALCULATE
 from bot.tools.query_tables import QUERY_TABLES
 from bot.tools.recall_memory import RECALL_MEMORY
+from bot.tools.record_decision import RECORD_DECISION
+from bot.tools.servers import Server
 from bot.tools.toolbox import Toolbox
 
 
 def toolbox(settings: Settings, config: Config) -> Toolbox:
-    return Toolbox([CALCULATE, QUERY_TABLES, RECALL_MEMORY])
+    servers = [Server(name, entry, settings) for name, entry in config.mcp_servers.items()]
+    return Toolbox([CALCULATE, QUERY_TABLES, RECALL_MEMORY, RECORD_DECISION], servers)

@@ -1,23 +1,26 @@
 """Which tools a seat may use, and running one safely."""
 
 import asyncio
+import json
+import re
 from collections.abc import Sequence
 from fnmatch import fnmatchcase
+from itertools import accumulate
 from typing import Any
 
 import structlog
 
 from bot.errors import UserError, unknown
+from bot.tools.servers import NoAnswer, Server
 from bot.tools.tool import Scope, Tool, ToolError
 
 log = structlog.get_logger()
 
 WEB_SEARCH = "web_search"  # the provider runs this one
 LONGEST_RESULT = 12_000
-
-
-class NoAnswer(ToolError):
-    """The call went out and nothing came back, so a write may have happened all the same."""
+MOST_TOOLS = 120  # a seat; OpenAI takes 128
+MOST_DESCRIBED = 60_000  # characters of a seat's tools: each call pays for them, and must fit the call cap
+FIND_SECONDS = 10  # Telegram soon stops waiting for the answer to a press
 
 
 def allows(patterns: Sequence[str], name: str) -> bool:
@@ -25,8 +28,9 @@ def allows(patterns: Sequence[str], name: str) -> bool:
 
 
 class Toolbox:
-    def __init__(self, built_in: Sequence[Tool]) -> None:
-        self._built_in = built_in
+    def __init__(self, built_in: Sequence[Tool], servers: Sequence[Server] = ()) -> None:
+        self._built_in, self._servers = built_in, servers
+        self._left_out: set[str] = set()
 
     @property
     def own_names(self) -> list[str]:
@@ -40,26 +44,54 @@ class Toolbox:
                 raise UserError(f"{unknown('tool', pattern, self.own_names)} For an MCP server, write server__*.")
 
     async def allowed(self, patterns: Sequence[str]) -> list[Tool]:
-        return [tool for tool in self._built_in if allows(patterns, tool.name)]
+        """What is at hand. A server is started when a seat first could use it."""
+        await asyncio.gather(*(server.summon() for server in self._serving(patterns)))
+        return self._that_fit([tool for name, tool in self._at_hand().items() if allows(patterns, name)])
 
     async def find(self, name: str) -> Tool | None:
-        return next(iter(await self.allowed([name])), None)
+        """Its server is checked first, so that an approved write is not spent on a dead connection."""
+        try:
+            async with asyncio.timeout(FIND_SECONDS):
+                await asyncio.gather(*(server.check() for server in self._serving([name])))
+        except TimeoutError:
+            return None
+        return self._at_hand().get(name)
 
     async def probe(self) -> dict[str, list[str] | str]:
         """For each MCP server its tools' names, or why it cannot be reached and what to do."""
-        return {}
+        await asyncio.gather(*(server.check() for server in self._servers))
+        return {server.name: server.failure or [tool.name for tool in server.tools] for server in self._servers}
 
     async def close(self) -> None:
-        pass
+        await asyncio.gather(*(server.close() for server in self._servers))
+
+    def _serving(self, patterns: Sequence[str]) -> list[Server]:
+        return [server for server in self._servers if any(map(server.may_match, patterns))]
+
+    def _at_hand(self) -> dict[str, Tool]:
+        served = (tool for server in self._servers for tool in server.tools)
+        return {tool.name: tool for tool in (*self._built_in, *served)}
+
+    def _that_fit(self, tools: list[Tool]) -> list[Tool]:
+        sizes = accumulate(len(tool.description) + len(json.dumps(tool.schema)) for tool in tools[:MOST_TOOLS])
+        fitting = sum(size <= MOST_DESCRIBED for size in sizes)
+        if news := {tool.name for tool in tools[fitting:]} - self._left_out:
+            log.warning("a seat has too many tools: narrow the list in its persona's file", left_out=sorted(news))
+            self._left_out |= news
+        return tools[:fitting]
 
 
 def check(tool: Tool, arguments: Any) -> None:
     import jsonschema
+    import referencing.exceptions
 
     try:
-        jsonschema.validate(arguments, tool.schema)
+        jsonschema.validate(arguments, tool.schema, registry=referencing.Registry())  # empty, so no $ref is fetched
     except jsonschema.ValidationError as error:
         raise ToolError(f"Wrong arguments: {error.message}") from None
+    except (jsonschema.SchemaError, referencing.exceptions.Unresolvable, re.error):
+        if not isinstance(arguments, dict):  # the schema is beyond us, so its server must judge the rest
+            raise ToolError("Wrong arguments: send a JSON object.") from None
 
 
 async def use(tool: Tool, scope: Scope, arguments: dict[str, Any], seconds: float) -> str:

@@ -1,0 +1,161 @@
+"""One connection to an MCP server, through the official SDK. Imported only when a server is needed."""
+
+import json
+import math
+import re
+import tempfile
+from collections.abc import AsyncIterator
+from contextlib import AsyncExitStack, asynccontextmanager
+from dataclasses import dataclass
+from pathlib import Path
+from typing import Any, TextIO
+
+import anyio
+import httpx2
+import jsonschema
+import structlog
+from mcp import Client, MCPError, StdioServerParameters, types
+from mcp.client.sse import sse_client
+from mcp.client.stdio import stdio_client
+from mcp.client.streamable_http import streamable_http_client
+from mcp.shared.exceptions import ConnectionClosedError, SessionNotFoundError
+
+from bot.config import McpServer
+from bot.text import shorten
+from bot.tools.tool import ToolError
+
+log = structlog.get_logger()
+
+_NOT_AT_THE_TOP = ("anyOf", "oneOf", "allOf", "not", "enum")  # providers refuse a schema that starts with one
+
+
+@dataclass(frozen=True)
+class Offered:
+    name: str
+    description: str
+    schema: dict[str, Any]
+
+
+class Link:
+    def __init__(self, client: Client, stderr: TextIO) -> None:
+        self._client, self._stderr = client, stderr
+        self._listed: list[types.Tool] = []
+        self._offered: list[Offered] = []
+
+    async def tools(self) -> list[Offered]:
+        page = await self._client.list_tools()
+        listed = list(page.tools)
+        while page.next_cursor:
+            page = await self._client.list_tools(cursor=page.next_cursor)
+            listed += page.tools
+        if listed != self._listed:
+            self._listed, self._offered = listed, await anyio.to_thread.run_sync(offerable, listed)
+        self._stderr.seek(0)  # the server is well, so what it has printed is of no use
+        self._stderr.truncate()
+        return self._offered
+
+    async def call(self, name: str, arguments: dict[str, Any]) -> str:
+        """Raises ToolError if the server says no, and ConnectionError if it is gone."""
+        try:
+            result = await self._client.call_tool(name, arguments)
+        except (ConnectionClosedError, SessionNotFoundError) as error:
+            raise ConnectionError from error
+        except MCPError as error:
+            if error.code == types.INTERNAL_ERROR:  # also a proxy's 502, which does not say whether the call ran
+                raise ConnectionError(error.message) from error
+            raise ToolError(shorten(error.message, 2000)) from None
+        text = "\n".join(map(_text_of, result.content))
+        if not text and result.structured_content is not None:
+            text = json.dumps(result.structured_content, ensure_ascii=False)
+        if result.is_error:
+            raise ToolError(shorten(text, 2000) or "The server gave no reason.")
+        return text
+
+
+@asynccontextmanager
+async def connect(server: McpServer, home: Path) -> AsyncIterator[Link]:
+    """Raises TimeoutError, or ConnectionError with the cause and the remedy."""
+    statuses: list[int] = []
+    # Kept from the bot's own stderr, where it would break the log's JSON and pass its redaction by.
+    with tempfile.TemporaryFile("w+", errors="replace") as stderr:
+        try:
+            with anyio.fail_after(server.timeout) as handshake:
+                async with AsyncExitStack() as stack:
+                    transport = await _http(server, stack, statuses) if server.url else _stdio(server, home, stderr)
+                    client = await stack.enter_async_context(Client(transport, cache=None, validate_tool_results=False))
+                    handshake.deadline = math.inf
+                    yield Link(client, stderr)
+        except Exception as raised:
+            if isinstance(error := _first(raised), TimeoutError):
+                raise error from None
+            stderr.seek(0)
+            cause = _http_failure(statuses) if server.url else _stdio_failure(server, error, stderr.read())
+            raise ConnectionError(cause) from error
+
+
+def offerable(tools: list[types.Tool]) -> list[Offered]:
+    """One schema that a provider refuses would fail every turn that is offered it, so such a tool is left out."""
+    offered = []
+    for tool in tools:
+        schema = {key: value for key, value in tool.input_schema.items() if key not in (*_NOT_AT_THE_TOP, "$schema")}
+        schema = {"properties": {}} | schema | {"type": "object"}
+        valid = jsonschema.Draft202012Validator(jsonschema.Draft202012Validator.META_SCHEMA).is_valid(schema)
+        if valid and all(re.fullmatch(r"[\w.-]{1,64}", name, re.ASCII) for name in schema["properties"]):
+            offered.append(Offered(tool.name, tool.description or tool.name, schema))
+        else:
+            log.warning("an MCP tool is left out, since models cannot take its schema", tool=tool.name)
+    return offered
+
+
+def _stdio(server: McpServer, home: Path, stderr: TextIO) -> Any:
+    """The SDK passes on only HOME, PATH and the like. The working directory may be a stranger's repository."""
+    cwd = home / Path(server.cwd or "").expanduser()
+    return stdio_client(
+        StdioServerParameters(command=server.command, args=server.args, env=server.env, cwd=cwd), stderr
+    )
+
+
+async def _http(server: McpServer, stack: AsyncExitStack, statuses: list[int]) -> Any:
+    async def note(response: httpx2.Response) -> None:  # the SDK's errors do not tell a 401 from a 500
+        statuses[:] = [response.status_code]
+
+    assert server.url
+    if server.type == "sse":
+        return sse_client(server.url, server.headers)
+    client = httpx2.AsyncClient(headers=server.headers, timeout=None, event_hooks={"response": [note]})
+    await stack.enter_async_context(client)
+    # Saying goodbye to a server that hangs would hold up the bot's own stop.
+    return streamable_http_client(
+        server.url, http_client=client, terminate_on_close=False, keep_open_on_network_error=True
+    )
+
+
+def _http_failure(statuses: list[int]) -> str:
+    match statuses:
+        case [401 | 403 as status]:
+            return f"It refused the credentials (HTTP {status}). Check its headers in config.json."
+        case [status]:
+            return f"It did not answer as an MCP server (HTTP {status}). Check its url, which often ends in /mcp."
+    return "It cannot be reached. Check that it is running, and its url and headers in config.json."
+
+
+def _stdio_failure(server: McpServer, error: BaseException, printed: str) -> str:
+    if isinstance(error, OSError) and error.filename:
+        return f"{error.filename}: {error.strerror}. Install it, or mend command and cwd in config.json."
+    last = f" It last printed: {shorten(lines[-1], 300)}" if (lines := printed.strip().splitlines()) else ""
+    return f"{server.command} stopped. Run it by hand, with its args and env, to see why.{last}"
+
+
+def _first(error: BaseException) -> BaseException:
+    while isinstance(error, BaseExceptionGroup):
+        error = error.exceptions[0]
+    return error
+
+
+def _text_of(block: types.ContentBlock) -> str:
+    match block:
+        case types.TextContent(text=text) | types.EmbeddedResource(resource=types.TextResourceContents(text=text)):
+            return text
+        case types.ResourceLink(uri=uri):
+            return str(uri)
+    return f"[{block.type} left out]"
