@@ -1,0 +1,34 @@
+"""Who takes part in a debate."""
+
+from collections.abc import Sequence
+
+from bot.evidence import Frozen
+from bot.formats.chamber import Request
+from bot.posts import literal
+from bot.seats import Seat
+from bot.text import shorten
+
+
+class Advocate(Frozen):
+    seat: Seat
+    angle: str = ""  # a free description. It is outside text, so it cannot be the name that a prompt calls the seat.
+
+    @property
+    def name(self) -> str:
+        return shorten(self.angle, 40) or self.seat.name
+
+
+class DebateRequest(Request):
+    advocates: Sequence[Advocate]
+    chair: Seat
+    interviewer: Seat  # sits only if the founder asks to be grilled
+    quick: bool = False
+
+    def cast(self) -> Sequence[Seat]:
+        seats = [advocate.seat for advocate in self.advocates]
+        return [self.chair, *seats * (1 if self.quick else 2), self.chair]
+
+    def outline(self) -> str:
+        seats = [*((each.name, each.seat) for each in self.advocates), (self.chair.name, self.chair)]
+        roll = "\n".join(f"- {literal(name)}: {literal(seat.model)}" for name, seat in seats)
+        return f"{roll}\n\n{'One round' if self.quick else 'Two rounds'}, {len(self.cast())} turns."
