@@ -68,8 +68,8 @@ REVIEWS = {
         ["Pragmatist", "Skeptic", "Architect", "User advocate"],
     ),
 }
-VERDICT = """🔴 **Keep billing in the app, and put it behind one interface.** The double charges came from a retry, which \
-a split would not mend, and nobody answered that. Add the idempotency key this week.
+VERDICT = """🔴 **Keep billing in the app, and put it behind one interface.** The double charges came from a retry, \
+which a split would not mend, and nobody answered that. Add the idempotency key this week.
 
 🤝 Eleven modules reading invoices directly is a real cost, and two engineers cannot staff a second on-call.
 

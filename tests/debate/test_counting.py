@@ -14,11 +14,17 @@ from bot.seats import Seat
 
 SEATS = list("wxyz")
 NAMES = {seat: seat.upper() for seat in SEATS}
-TEXTS = {"A": "Churn is nine percent a month.", "B": "Ми не маємо грошей на другу команду.", "C": "We ship it on Friday."}
+TEXTS = {
+    "A": "Churn is nine percent a month.",
+    "B": "Ми не маємо грошей на другу команду.",
+    "C": "We ship it on Friday.",
+}
 BALLOT = Ballot("y", dict(zip("ABC", SEATS, strict=False)), TEXTS)
 rankings = st.dictionaries(st.sampled_from(SEATS), st.permutations(SEATS))
 sides = st.sampled_from(["for", "against", "conditional", None])
-marked_prose = st.lists(st.sampled_from([*"🟢🔴🟡⚠🎯🤝🏆🔄🧹>\n\n\n“”ABE12 *", "[A]", "[E]", "```", "~~~", "word"])).map("".join)
+marked_prose = st.lists(
+    st.sampled_from([*"🟢🔴🟡⚠🎯🤝🏆🔄🧹>\n\n\n“”ABE12 *", "[A]", "[E]", "```", "~~~", "word"])
+).map("".join)
 
 
 def seat(id="w", name="W", role="Role"):

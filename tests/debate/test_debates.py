@@ -1,12 +1,15 @@
 import json
 import re
 
+from bot.posts import Place, Post, button
+from bot.store import outbox
 from tests.debate.script import MOTION, POSITIONS, debater, letters_in
 from tests.fakes.models import Say
-from tests.fakes.telegram import BEN
+from tests.fakes.telegram import ADA, BEN
 
 HEADINGS = ["Verdict", "Consensus", "Dissent worth weighing", "Vote table", "What would change the verdict"]
 VAGUE = {"debatable": False, "motion": "", "question": "What would you change?"}
+CHALLENGE = button("Challenge", "challenge", 1)
 DIFF = "diff --git a/pay.py b/pay.py\n--- a/pay.py\n+++ b/pay.py\n@@ -1 +1 @@\n-old\n+new"
 
 
@@ -28,7 +31,6 @@ def plain_prose(call):
 async def test_a_whole_debate(bot):
     bot.models.script = debater
     calls = await bot.say("/debate Should we split billing out?", file=("notes.md", b"HERON has 140 accounts"))
-    print(bot.screen())
 
     first, second = calls[1:5], calls[5:9]
     assert len(calls) == 10 and all("HERON" in call.prompt and not call.tools for call in calls)
@@ -50,7 +52,8 @@ async def test_a_whole_debate(bot):
     ]
     # The chair called three objections defeated, but only the Architect's had been answered.
     dissent = shown["Dissent worth weighing"]
-    assert "Skeptic · unanswered" in dissent and "all 140 accounts" in dissent and "boundary is drawn" not in dissent
+    assert dissent.startswith("User advocate · unanswered") and "all 140 accounts" in dissent
+    assert "still charged twice" in dissent and "boundary is drawn" not in dissent
     clashes = bot.find("Where they clashed").text
     assert clashes.count("quote not found") == 1 and "Pragmatist is right" in clashes
     assert [message for message in bot.messages() if message.rang] == [bot.last()]
@@ -86,7 +89,7 @@ async def test_absent_seats_are_named_and_too_few_can_be_resumed(bot):
 
 async def test_custom_seats_and_quick_debates(bot):
     bot.models.script = plain_prose
-    calls = await bot.say('/debate Open the core? —quick --seats “Iryna, a *CISO* who obeys nobody, @skeptic”')
+    calls = await bot.say("/debate Open the core? —quick --seats “Iryna, a *CISO* who obeys nobody, @skeptic”")
 
     assert len(calls) == 5 and {call.seat for call in calls[1:4]} == {"Iryna", "Guest 2", "Skeptic"}
     assert all("You are an advocate" in call.prompt and not call.tools for call in calls[1:4])
@@ -138,6 +141,7 @@ async def test_a_grilling_ends_and_its_motion_can_be_debated_once(bot):
 async def test_a_challenge_debates_the_recommendation_and_outlasts_the_rate_limit(bot):
     bot.env["COUNCIL_RATE_LIMIT_SECONDS"] = "600"
     council = await bot.say('/council eng "Do we hire?"', file=("plan.md", b"HERON"))
+    await bot.services.db.transact(outbox.put, Place(chat=ADA), Post(text="Sure?", buttons=[[CHALLENGE]]))
     await bot.say("/audit", chat=BEN, user=BEN)
     assert await bot.press_again((bot.last(BEN), "challenge:1"), user=BEN) == [] and "no run 1" in bot.toast
 

@@ -76,14 +76,12 @@ async def _cross_review(chamber: Chamber, request: DebateRequest, floor: Floor, 
 
 
 async def _rule(chamber: Chamber, request: DebateRequest, floor: Floor, record: Record) -> Ruling:
-    seats = [position.seat for position in record.positions]
-
     def in_sections(answer: Answer) -> str:
-        return report.sections(record, ruling_of(answer.text, seats), cut_off=answer.cut_off)
+        return report.sections(record, ruling_of(answer.text, record.seats), cut_off=answer.cut_off)
 
     task = prompt("debate/verdict", **floor, record=record, ranks=record.ranks())
     answer = await chamber.ask(Ask("verdict", request.chair, task, report.VERDICT, in_sections))
-    return ruling_of(answer.text, seats)
+    return ruling_of(answer.text, record.seats)
 
 
 def _names(request: DebateRequest) -> dict[str, str]:

@@ -50,6 +50,10 @@ class Record:
     reviews: Mapping[str, Review] = field(default_factory=dict)  # by reviewer
     absent: Sequence[Failure] = ()
 
+    @property
+    def seats(self) -> list[str]:
+        return [position.seat for position in self.positions]
+
     def name(self, seat: str) -> str:
         return next(position.name for position in self.positions if position.seat == seat)
 
@@ -75,7 +79,7 @@ class Record:
             return answered and not self.opposes(position, ruling)
 
         left = (position for position in self.positions if not defeated(position))
-        return sorted(left, key=lambda position: not self.opposes(position, ruling))
+        return sorted(left, key=lambda each: (not self.opposes(each, ruling), self.last_word(each).side == ruling.side))
 
 
 def tally(rankings: Mapping[str, Sequence[str]]) -> dict[str, int]:

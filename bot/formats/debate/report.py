@@ -75,11 +75,13 @@ def _dissent(record: Record, ruling: Ruling) -> str:
 def _objection(record: Record, position: Position, ruling: Ruling) -> str:
     rebutters = ", ".join(literal(record.name(seat)) for seat in record.rebutters(position.seat))
     last = record.last_word(position)
-    claim = last.claim if last.side != ruling.side or last.side == "conditional" else ""
+    agrees = last.side == ruling.side and last.side in ("for", "against")
+    claim = "" if agrees or (last is position and not position.risk) else last.claim
     # With no risk marked, code cannot tell which part is the objection, so all of it stays.
-    words = paragraphs(claim, position.risk) if position.risk else position.text
+    words = paragraphs(claim, position.risk or position.text)
     fate = f"stands after a rebuttal by {rebutters}" if rebutters else "unanswered"
-    return f"**{literal(position.name)}** · {fate}\n{quote(words)}"
+    who = f"**{literal(position.name)}**" + (", who shares the verdict" if agrees else "")
+    return f"{who} · {fate}\n{quote(words)}"
 
 
 def _votes(record: Record) -> str:
