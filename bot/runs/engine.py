@@ -15,9 +15,10 @@ from pathlib import Path
 from typing import Any
 
 import structlog
-from dbos import DBOS, DBOSConfig, DBOSPortableJSONSerializer, SetEnqueueOptions, SetWorkflowID
+from dbos import DBOS, DBOSConfig, DBOSPortableJSONSerializer, SetEnqueueOptions, SetWorkflowID, WorkflowStatus
 
 from bot.posts import TERMINAL
+from bot.runs import lifecycle
 from bot.runs.lifecycle import Cancelled, Queued
 from bot.runs.presence import Presence, release_dead_terminals
 from bot.runs.runner import Runner
@@ -30,14 +31,16 @@ log = structlog.get_logger()
 FLOOR, SINGLE = "floor", "single"  # one multi-seat run at a time in each place; single turns never wait
 AT_ONCE = 500
 VERSION = "1"  # constant, or a deploy would strand the runs in flight
+SCHEDULE = "* * * * *"
 KEPT = timedelta(days=1)
+LIVE, ENDED = ["PENDING", "ENQUEUED"], ["SUCCESS", "ERROR", "CANCELLED", "MAX_RECOVERY_ATTEMPTS_EXCEEDED"]
 
 
 class Engine:
     def __init__(self, db: Database, runner: Runner, presence: Presence, tick: Callable[[], Awaitable[None]]) -> None:
         self._db, self._runner, self._presence, self._tick = db, runner, presence, tick
         self._orders: asyncio.Queue[Queued | Cancelled] = asyncio.Queue()
-        self._busy: set[asyncio.Task[Any] | None] = set()
+        self._busy: dict[asyncio.Task[Any] | None, int | None] = {}  # each task's run
         db.listen(Queued, self._orders.put_nowait)
         db.listen(Cancelled, self._orders.put_nowait)
 
@@ -50,7 +53,7 @@ class Engine:
             DBOS.launch()  # on the running loop, so that workflows run on it too
             await DBOS.register_queue_async(FLOOR, partition_concurrency=1, worker_concurrency=AT_ONCE)
             await DBOS.register_queue_async(SINGLE, worker_concurrency=AT_ONCE)
-            await DBOS.apply_schedules_async([{"schedule_name": "tick", "workflow_fn": tick, "schedule": "* * * * *"}])
+            await DBOS.apply_schedules_async([{"schedule_name": "tick", "workflow_fn": tick, "schedule": SCHEDULE}])
             yield
         finally:
             # Destroyed first, DBOS records nothing of the cancellation, and the runs stay pending for the next start.
@@ -80,20 +83,32 @@ class Engine:
             await asyncio.sleep(self._presence.interval)
 
     async def _sweep(self) -> None:
-        """Take over from dead workers, and enqueue runs whose process died between admitting and enqueueing them."""
+        """Take over from dead workers, and see that every active run has a workflow."""
         await release_dead_terminals(self._db)
-        flows = await DBOS.list_workflows_async(status=["PENDING", "ENQUEUED"], load_input=False, load_output=False)
+        flows = await _flows(status=LIVE)
         async with self._db.read() as tx:
-            active, alive = await runs.having(tx, runs.ACTIVE), await workers.alive(tx)
-        if dead := {flow.executor_id for flow in flows if flow.status == "PENDING" and flow.executor_id} - alive:
-            log.info("taking over", workers=sorted(dead))
-            await DBOS.recover_workflows_async(sorted(dead))
+            active, others = await runs.having(tx, runs.ACTIVE), await workers.alive(tx) - {self._presence.id}
+        executors = {flow.executor_id for flow in flows if flow.status == "PENDING" and flow.executor_id}
+        if dead := sorted(executors - others - {self._presence.id}):
+            log.info("taking over", workers=dead)
+            await DBOS.recover_workflows_async(dead)
             for queue in (FLOOR, SINGLE):
                 DBOS.wake_queue(queue)
         known = {flow.workflow_id for flow in flows}
         for run in active:
-            if run.chat_id != TERMINAL and _workflow_id(run) not in known:
-                await self._enqueue(run)
+            elsewhere = run.chat_id == TERMINAL or (run.status == "running" and run.worker in others)
+            if not elsewhere and _workflow_id(run) not in known and run.id not in self._busy.values():
+                await self._rescue(run)
+
+    async def _rescue(self, run: Run) -> None:
+        """Its process died between admitting and enqueueing it, or its workflow ended without ending it."""
+        if all(flow.status in LIVE for flow in await _flows(workflow_ids=[_workflow_id(run)])):
+            await self._enqueue(run)
+            return
+        async with self._db.write() as tx:
+            if await runs.get(tx, run.id, lock=True) == run:
+                log.warning("queueing a run again", run_id=run.id)
+                await lifecycle.queue(tx, run)
 
     async def _enqueue(self, run: Run) -> None:
         queue, place = (FLOOR, f"{run.chat_id}/{run.thread_id}") if run.multi_seat else (SINGLE, None)
@@ -104,7 +119,7 @@ class Engine:
     def _register(self) -> Callable[[datetime, Any], Coroutine[Any, Any, None]]:
         @DBOS.step(name="pass", preemptible=True)
         async def one_pass(run_id: int, ticket: int) -> None:
-            await self._tracked(self._runner.run(run_id, ticket))
+            await self._tracked(self._runner.run(run_id, ticket), run_id)
 
         @DBOS.workflow(name="run")
         async def run(run_id: int, ticket: int) -> None:
@@ -117,25 +132,18 @@ class Engine:
         @DBOS.workflow(name="tick")
         async def tick(due: datetime, context: Any) -> None:
             await duties()
-            old = await DBOS.list_workflows_async(
-                status=["SUCCESS", "ERROR", "CANCELLED"],
-                end_time=(wall_clock() - KEPT).isoformat(),
-                limit=1000,
-                load_input=False,
-                load_output=False,
-            )
-            if old:
+            if old := await _flows(status=ENDED, end_time=(wall_clock() - KEPT).isoformat(), limit=1000):
                 await DBOS.delete_workflows_async([flow.workflow_id for flow in old])
 
         self._workflow = run
         return tick
 
-    async def _tracked(self, work: Awaitable[None]) -> None:
-        self._busy.add(task := asyncio.current_task())
+    async def _tracked(self, work: Awaitable[None], run_id: int | None = None) -> None:
+        self._busy[task := asyncio.current_task()] = run_id
         try:
             await work
         finally:
-            self._busy.discard(task)
+            del self._busy[task]
 
     def _config(self) -> DBOSConfig:
         url = self._db.url
@@ -147,6 +155,7 @@ class Engine:
             "name": "council",
             "system_database_url": url.render_as_string(hide_password=False),
             "sys_db_pool_size": 5,
+            "sys_db_idle_transaction_timeout_sec": 10,  # or a frozen worker would lock the queues
             "application_version": VERSION,
             "executor_id": self._presence.id,
             "serializer": DBOSPortableJSONSerializer(),
@@ -154,6 +163,10 @@ class Engine:
             "max_executor_threads": 32,
             "log_level": "WARNING",
         }
+
+
+async def _flows(**which: Any) -> list[WorkflowStatus]:
+    return await DBOS.list_workflows_async(load_input=False, load_output=False, **which)
 
 
 def _workflow_id(run: Run) -> str:

@@ -58,10 +58,12 @@ class Presence:
     async def _beat(self) -> None:
         started = time.monotonic()
         async with self._db.write() as tx:
+            buried = not await workers.is_alive(tx, self.id)  # our own clock stands still while a laptop sleeps
+            await workers.beat(tx, self.id, sends=self._sends)
             if started >= self._calm_from:
                 await workers.bury_silent(tx, self._timeout)
-            senders = await workers.beat(tx, self.id, sends=self._sends)
-        if self._lapsed():
+            senders = await workers.senders(tx)
+        if buried or self._lapsed():
             self._unbroken_from = time.monotonic()
         self._last_beat, self.senders = started, max(1, senders)
 

@@ -15,7 +15,7 @@ from bot.runs.floor import Floor
 from bot.runs.journal import Journal, Superseded
 from bot.runs.means import Means
 from bot.runs.sitting import Sitting, Waiting
-from bot.store import audit, notes, outbox, runs
+from bot.store import audit, notes, outbox, runs, workers
 from bot.store.database import Tx, persistent
 from bot.store.runs import Run
 
@@ -41,6 +41,8 @@ class Runner:
             run = await runs.get(tx, run_id, lock=True)
             if not run or run.ticket != ticket or run.status not in runs.ACTIVE:
                 return None
+            if run.status == "running" and run.worker != self._worker and await workers.is_alive(tx, str(run.worker)):
+                return None  # one of us froze, and woke
             run = await runs.update(tx, run.id, status="running", attempt=run.attempt + 1, worker=self._worker)
             await outbox.take_down(tx, run.chat_id, run.message("#wait"))
             if steps := await lifecycle.abandon_turns(tx, run, "interrupted", "The process stopped in mid-turn."):

@@ -28,6 +28,11 @@ async def unhandled(tx: Tx, among: Sequence[int] | None = None) -> list[Update]:
     return [row.payload for row in await tx.all(query.order_by(inbox.c.received_at, inbox.c.update_id))]
 
 
+async def left_behind(tx: Tx, age: timedelta) -> list[Update]:
+    query = sa.select(inbox.c.payload).where(inbox.c.payload.is_not(None), inbox.c.received_at < tx.now - age)
+    return [row.payload for row in await tx.all(query.order_by(inbox.c.received_at, inbox.c.update_id))]
+
+
 async def claim(tx: Tx, update_ids: Sequence[int]) -> bool:
     """Mark updates handled, in the transaction that handles them. False if that has happened before."""
     waiting = inbox.update().where(inbox.c.update_id.in_(update_ids), inbox.c.payload.is_not(None))

@@ -12,9 +12,11 @@ def _now(tx: Tx) -> sa.ColumnElement[float]:
     return sa.literal_column(sql, sa.Double)
 
 
-async def beat(tx: Tx, worker: str, *, sends: bool) -> int:
-    """Show a sign of life. Returns how many workers share the sending."""
+async def beat(tx: Tx, worker: str, *, sends: bool) -> None:
     await tx.put(workers, id=worker, sends=sends, beat=_now(tx))
+
+
+async def senders(tx: Tx) -> int:
     return int(await tx.value(sa.select(sa.func.count()).where(workers.c.sends)))
 
 
@@ -22,8 +24,17 @@ async def alive(tx: Tx) -> set[str]:
     return {row.id for row in await tx.all(sa.select(workers.c.id))}
 
 
+async def is_alive(tx: Tx, worker: str) -> bool:
+    return bool(await tx.first(workers.select().where(workers.c.id == worker)))
+
+
 async def bury_silent(tx: Tx, seconds: float) -> None:
-    await _bury(tx, workers.c.beat < _now(tx) - seconds)
+    since: sa.ColumnElement[float] = workers.c.beat
+    if tx.postgres:  # nobody could beat while the server was down
+        since = sa.func.greatest(since, sa.literal_column("extract(epoch from pg_postmaster_start_time())::float"))
+    silent = sa.select(workers.c.id).where(since < _now(tx) - seconds)
+    # One that froze in mid-beat still has its row locked, and waiting for it would silence us too.
+    await _bury(tx, workers.c.id.in_(silent.with_for_update(skip_locked=True)))
 
 
 async def bury_senders(tx: Tx) -> None:

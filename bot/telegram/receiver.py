@@ -3,6 +3,7 @@
 import asyncio
 from collections.abc import Sequence
 from contextlib import suppress
+from datetime import timedelta
 
 import structlog
 from telegram import Bot, Update
@@ -35,8 +36,17 @@ class Receiver:
         for update in await self._db.look(inbox.unhandled):
             self._stored.put_nowait(update)
 
+    async def _keep_gleaning(self) -> None:
+        """In a deploy that overlaps, the old process may store an update after this one has started, and then stop."""
+        seconds = self._services.settings.council_worker_timeout_seconds
+        while True:
+            await asyncio.sleep(seconds / 2)
+            for update in await self._db.look(inbox.left_behind, timedelta(seconds=seconds)):
+                self._stored.put_nowait(update)
+
     async def run(self) -> None:
         async with asyncio.TaskGroup() as group:
+            group.create_task(self._keep_gleaning())
             while True:
                 if not (update := await self._parsed(await self._stored.get())) or update.update_id in self._in_hand:
                     continue
