@@ -2,7 +2,7 @@
 
 import asyncio
 from collections.abc import AsyncIterator, Callable, Coroutine, Iterator
-from contextlib import asynccontextmanager, contextmanager, suppress
+from contextlib import AbstractAsyncContextManager, asynccontextmanager, contextmanager, nullcontext, suppress
 from functools import partial
 from typing import Any
 
@@ -22,10 +22,12 @@ from bot.telegram.pacing import Limits
 from bot.telegram.polling import poll
 from bot.telegram.receiver import Receiver
 from bot.telegram.sender import Sender
+from bot.telegram.webhook import Webhook
 
 log = structlog.get_logger()
 
 GRACE = 5  # seconds for turns under way to finish, of the ten that a stop may take
+WEBHOOK_PORT = 8080
 
 
 async def serve(
@@ -34,20 +36,25 @@ async def serve(
     db = services.db
     if not receive and not db.postgres:
         raise SettingsError("Workers share a Postgres database. Set DATABASE_URL, or run council serve alone.")
+    webhook = Webhook.of(services.settings) if receive else None
     async with connect(services.settings) as bot, _present(services) as presence:
         await services.models.backend(services.models.default())  # so that the first question does not wait for it
         runner, sender = Runner(services, presence.id), Sender(bot, db, presence, services.previews, limits)
-        engine = Engine(db, runner, presence, partial(upkeep.tick, services))
-        async with engine.launched(), _running(sender.run(), engine.take_orders(), engine.keep_sweeping()):
+        engine, receiver = Engine(db, runner, presence, partial(upkeep.tick, services)), Receiver(bot, services)
+        async with (
+            _port(services, receiver, webhook),
+            engine.launched(),
+            _running(sender.run(), engine.take_orders(), engine.keep_sweeping()),
+        ):
             receiving: list[Coroutine[Any, Any, None]] = []
             if receive:
-                receiver = Receiver(bot, services)
                 await receiver.recover()
                 if code := await pairing_code(services):
                     announce(
                         f"Nobody owns this bot yet. Open this link to be its owner: {TelegramDoor(bot).link(code)}"
                     )
-                receiving = [receiver.run(), poll(bot, receiver), set_menu(bot, services.routes.commands.values())]
+                updates = webhook.register(bot) if webhook else poll(bot, receiver)
+                receiving = [receiver.run(), updates, set_menu(bot, services.routes.commands.values())]
             async with _running(*receiving):
                 announce(f"@{bot.username} is {'listening' if receive else 'working'}.")
                 await stop.wait()
@@ -55,6 +62,15 @@ async def serve(
                 async with asyncio.timeout(GRACE):
                     await runner.floor.close()
                     await sender.flush()
+
+
+def _port(services: Services, receiver: Receiver, webhook: Webhook | None) -> AbstractAsyncContextManager[None]:
+    if not (port := services.settings.council_port or (webhook and WEBHOOK_PORT)):
+        return nullcontext()
+    from bot.web.port import serving
+    from bot.web.site import site
+
+    return serving(site(services, receiver, webhook), services.settings.council_host, port)
 
 
 @asynccontextmanager

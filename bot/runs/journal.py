@@ -85,6 +85,7 @@ class Journal:
         async with self._fenced() as tx:
             if not await audit.update(tx, turn.invocation_id, **turn.columns, **ending):
                 return  # an earlier try committed
+            tx.signal(lifecycle.TurnEnded(ending["status"]))
             await ledger.settle(tx, self.run.id, turn.invocation_id, turn.last_cost)
             await runs.save(tx, self.run.id, step, outcome.model_dump(mode="json"))
             if post:

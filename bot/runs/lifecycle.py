@@ -22,6 +22,16 @@ class Cancelled:
     run: Run
 
 
+@dataclass(frozen=True)
+class Ended:
+    status: Status
+
+
+@dataclass(frozen=True)
+class TurnEnded:
+    status: str
+
+
 async def freeze(tx: Tx, run: Run, request: Request) -> None:
     await runs.save(tx, run.id, REQUEST, request.model_dump(mode="json"))
 
@@ -43,6 +53,7 @@ async def tell(tx: Tx, run: Run, post: Post, name: str | None = None) -> int:
 async def end(tx: Tx, run: Run, status: Status, **values: Any) -> Run:
     await ledger.release(tx, run.id)
     await outbox.take_down_drafts(tx, run.id)
+    tx.signal(Ended(status))
     return await runs.update(tx, run.id, status=status, finished_at=tx.now, **values)
 
 
@@ -72,4 +83,5 @@ async def abandon_turns(tx: Tx, run: Run, status: str, cause: str) -> list[str]:
             values |= {"cost_usd": turn.cost_usd + guess, "iterations": turn.iterations + 1}
             values["metadata"] = turn.metadata | {"estimated": True}
         await audit.update(tx, turn.id, **values)
+        tx.signal(TurnEnded(status))
     return [turn.step for turn in turns]

@@ -29,6 +29,11 @@ class Balance:
         return max(ZERO, self.budget - self.spent - self.held)
 
 
+@dataclass(frozen=True)
+class Spent:
+    cost: Decimal
+
+
 class Short(Exception):
     def __init__(self, needed: Decimal, left: Decimal) -> None:
         self.needed, self.left = needed, left
@@ -92,6 +97,7 @@ async def spend(tx: Tx, day: date, cost: Decimal) -> None:
     insert = tx.insert(spending).values(day=day, micros=cost)
     total = {"micros": spending.c.micros + insert.excluded.micros}
     await tx.run(insert.on_conflict_do_update(index_elements=["day"], set_=total))
+    tx.signal(Spent(cost))
 
 
 async def release(tx: Tx, run_id: int) -> None:

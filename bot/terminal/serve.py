@@ -1,13 +1,17 @@
 """`council serve` and `council worker`."""
 
 import asyncio
+import os
 import signal
 import sys
+import threading
 
 from bot.config import Config
 from bot.settings import Settings
 from bot.terminal.options import Files
 from bot.terminal.startup import load, tell
+
+DEADLINE = 8.5  # seconds, of the ten that a stop may take
 
 
 def serve(files: Files, *, receive: bool) -> None:
@@ -25,7 +29,16 @@ async def _serve(settings: Settings, config: Config, receive: bool) -> None:
     from bot.telegram.pacing import Limits
 
     stop, loop = asyncio.Event(), asyncio.get_running_loop()
+    # A thread may be waiting for a database that is down. Leaving without it loses no more than kill -9 does.
+    deadline = threading.Timer(DEADLINE, os._exit, [0])
+    deadline.daemon = True
+
+    def on_signal(*_: object) -> None:
+        if not deadline.ident:
+            deadline.start()
+            loop.call_soon_threadsafe(stop.set)
+
     for number in (signal.SIGTERM, signal.SIGINT):
-        signal.signal(number, lambda *_: loop.call_soon_threadsafe(stop.set))
+        signal.signal(number, on_signal)
     async with app.open_services(settings, config) as services:
         await server.serve(services, stop, tell, receive=receive, limits=Limits())

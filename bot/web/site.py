@@ -1,0 +1,66 @@
+"""What the port answers."""
+
+import asyncio
+from collections.abc import Awaitable, Callable
+from functools import partial
+
+from prometheus_client import CONTENT_TYPE_PLAIN_0_0_4
+from starlette.applications import Starlette
+from starlette.requests import ClientDisconnect, Request
+from starlette.responses import PlainTextResponse, Response
+from starlette.routing import Route
+
+from bot.commands.event import Services
+from bot.store import workers
+from bot.store.database import Database
+from bot.telegram.receiver import Receiver
+from bot.telegram.webhook import Webhook, update_in
+from bot.web.metrics import Metrics
+
+LARGEST_BODY = 2**20  # an update names its files and does not carry them
+PATIENCE = 4  # seconds
+
+
+def site(services: Services, receiver: Receiver, webhook: Webhook | None) -> Starlette:
+    metrics = Metrics(services.db, services.settings.council_daily_budget_usd)
+    routes = [
+        _route("GET", "/healthz", partial(_health, services.db)),
+        _route("GET", "/metrics", partial(_scrape, metrics)),
+    ]
+    if webhook:  # a proxy may pass the path on, or strip it
+        paths = (webhook.path or "/", f"{webhook.path}/", "/")
+        routes += [_route("POST", path, partial(_receive, webhook, receiver)) for path in paths]
+    return Starlette(routes=routes, max_body_size=LARGEST_BODY)
+
+
+def _route(method: str, path: str, answer: Callable[[Request], Awaitable[Response]]) -> Route:
+    async def in_time(request: Request) -> Response:
+        try:
+            async with asyncio.timeout(PATIENCE):
+                return await answer(request)
+        except TimeoutError:  # Telegram sends an update again until it is acknowledged
+            return PlainTextResponse("The database is not answering.\n", 503)
+
+    return Route(path, in_time, methods=[method])
+
+
+async def _health(db: Database, _: Request) -> Response:
+    await db.look(workers.alive)
+    return PlainTextResponse("ok\n")
+
+
+async def _scrape(metrics: Metrics, _: Request) -> Response:
+    return Response(await metrics.exposition(), media_type=CONTENT_TYPE_PLAIN_0_0_4)
+
+
+async def _receive(webhook: Webhook, receiver: Receiver, request: Request) -> Response:
+    if not webhook.admits(request.headers.get("X-Telegram-Bot-Api-Secret-Token", "")):
+        return PlainTextResponse("The secret is missing or wrong.\n", 403, {"Connection": "close"})
+    try:
+        update = update_in(await request.body())
+    except ClientDisconnect:
+        update = None
+    if not update:
+        return PlainTextResponse("That is not a Telegram update.\n", 400)
+    await receiver.accept([update])
+    return Response()
