@@ -6,12 +6,13 @@ from contextlib import asynccontextmanager
 import sqlalchemy as sa
 from alembic import command
 from alembic.config import Config
+from alembic.script import ScriptDirectory
 from alembic.util import CommandError
 
 from bot.bundled import bundled
 from bot.errors import SettingsError
 from bot.settings import Settings
-from bot.store.database import Clock, Database, Unavailable, wall_clock
+from bot.store.database import Clock, Database, Tx, Unavailable, wall_clock
 from bot.store.engines import database_url
 
 
@@ -35,12 +36,24 @@ def alembic_config(connection: sa.Connection) -> Config:
     return config
 
 
+def revisions() -> set[str]:
+    return {script.revision for script in ScriptDirectory(bundled("migrations")).walk_revisions()}
+
+
+async def revision_of(tx: Tx) -> str:
+    return str(await tx.value(sa.text("SELECT version_num FROM alembic_version")))
+
+
+async def upgrade(tx: Tx, revision: str = "head") -> None:
+    await tx.lock("migrations")  # processes that start together migrate once
+    await tx.connection.run_sync(lambda connection: command.upgrade(alembic_config(connection), revision))
+
+
 async def migrate(db: Database) -> None:
     where = db.url.render_as_string(hide_password=True)
     try:
         async with db.write() as tx:
-            await tx.lock("migrations")  # processes that start together migrate once
-            await tx.connection.run_sync(lambda connection: command.upgrade(alembic_config(connection), "head"))
+            await upgrade(tx)
     except (Unavailable, sa.exc.DBAPIError) as error:
         cause = getattr(error, "orig", error)
         raise SettingsError(f"Cannot open the database {where}: {cause}. Check DATABASE_URL.") from None

@@ -2,6 +2,7 @@
 
 import os
 import sys
+from pathlib import Path
 from typing import Annotated
 
 import typer
@@ -81,6 +82,40 @@ def audit(
     from bot.terminal.audit import Query, show
 
     show(files(context, env_file, config), Query(run, persona, status, since, by, as_json, as_csv))
+
+
+@app.command()
+def doctor(context: typer.Context, env_file: EnvFile = None, config: ConfigFile = None) -> None:
+    """Check the token, database, personas, models and MCP servers."""
+    from bot.terminal.doctor import examine
+
+    raise typer.Exit(examine(files(context, env_file, config)))
+
+
+@app.command()
+def export(
+    context: typer.Context,
+    archive: Annotated[Path | None, typer.Argument(help="A new file, a folder, or - for standard output.")] = None,
+    env_file: EnvFile = None,
+    config: ConfigFile = None,
+) -> None:
+    """Write everything stored to one archive. Safe while the bot runs."""
+    from bot.terminal.exporting import export
+
+    export(files(context, env_file, config), archive)
+
+
+@app.command("import")
+def import_(
+    context: typer.Context,
+    archive: Annotated[Path, typer.Argument(help="What council export wrote, or - for standard input.")],
+    env_file: EnvFile = None,
+    config: ConfigFile = None,
+) -> None:
+    """Fill an empty database from an archive."""
+    from bot.terminal.importing import import_
+
+    import_(files(context, env_file, config), archive)
 
 
 def main() -> None:
