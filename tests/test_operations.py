@@ -5,6 +5,7 @@ import io
 import json
 import os
 import shutil
+import sys
 from contextlib import aclosing
 from unittest.mock import patch
 from zipfile import ZipFile
@@ -86,13 +87,14 @@ async def test_the_doctor_goes_on_after_a_failure_and_names_every_remedy(bot, co
     database = f"postgres://council:a-long-password@127.0.0.1:{free_port()}/council"
     bot.env |= {"TELEGRAM_BOT_TOKEN": f"{TOKEN}x", "DATABASE_URL": database, "COUNCIL_WEBHOOK_URL": "https://a.example"}
     bot.config["aliases"] = {"priceless": "anthropic/unheard-of", "keyless": "openai/o"}
+    bot.config["mcpServers"] = {"crm": {"command": sys.executable, "args": ["-c", "pass"]}}
     write(bot.home / "personas/council/legal.md", PERSONA.format("tools: calculat\n"))
     bot.models.script = lambda call: Say(status=401)
 
     done = await council(bot, "doctor")
     failures = "\n".join(line for line in done.out.splitlines() if line.startswith("FAIL"))
     remedies = ["COUNCIL_WEBHOOK_SECRET", "Did you mean calculate", "@BotFather", "DATABASE_URL", "prices"]
-    remedies += ["ANTHROPIC_API_KEY", "OPENAI_API_KEY"]
+    remedies += ["ANTHROPIC_API_KEY", "OPENAI_API_KEY", "MCP server crm"]
     assert done.status == 1 and [remedy for remedy in remedies if remedy not in failures] == []
     assert not any(secret in done.out + done.err for secret in (TOKEN, KEY, "a-long-password"))
 
