@@ -7,7 +7,7 @@ import unicodedata
 SHORTEST = 8
 
 _ELLIPSIS = re.compile(r"\[\.{3}\]|\.{3,}|\. \. \.")
-_DECORATION = re.compile(r"""[*_`~"'\u2018-\u201f\u00ab\u00bb\u2039\u203a\u300c-\u300f]|^\s*>+""", re.M)
+_DECORATION = re.compile(r"""[*_`~"'\u2018-\u201f\u00ab\u00bb\u2039\u203a\u300c-\u300f]|^[ \t]*>+""", re.M)
 _DASH = re.compile(r"[\u2010-\u2015\u2212]")
 
 

@@ -21,6 +21,7 @@ from bot.seats import load_personas
 from bot.settings import Settings
 from bot.store import audit, exports
 from bot.store.runs import Run
+from bot.terminal.annotate import annotate, targets
 from bot.terminal.options import Files
 from bot.terminal.screen import Screen
 from bot.terminal.startup import load, tell
@@ -57,12 +58,20 @@ def deliberate(files: Files, name: str, command: str, arguments: Sequence[str]) 
     if name == "review":
         paths, words = paths + words, []
     settings, config = load(files, model=LOCAL_MODEL if parsed.flags.get("local") else None)
-    door = TerminalDoor(readers.collect([Path(path).expanduser() for path in paths]) if paths else [])
-    return asyncio.run(_deliberate(settings, config, command, words, parsed, door))
+    named = [Path(path).expanduser() for path in paths]
+    door = TerminalDoor(readers.collect(named) if named else [])
+    to_annotate = targets(named) if parsed.flags.get("annotate") else []
+    return asyncio.run(_deliberate(settings, config, command, words, parsed, door, to_annotate))
 
 
 async def _deliberate(
-    settings: Settings, config: Config, command: str, words: list[str], parsed: Parsed, door: TerminalDoor
+    settings: Settings,
+    config: Config,
+    command: str,
+    words: list[str],
+    parsed: Parsed,
+    door: TerminalDoor,
+    to_annotate: Sequence[Path],
 ) -> int:
     async with app.open_services(settings, config) as services:
         parsed.names, parsed.question = _names_and_question(words, services if command == "council" else None)
@@ -73,12 +82,16 @@ async def _deliberate(
             text=parsed.question,
             attachments=[Attachment(name=f.name, size=len(f.data), ref=str(n)) for n, f in enumerate(door.uploads)],
         )
-        if not parsed.flags.get("dry-run") and parsed.question:
+        if not parsed.flags.get("dry-run") and (parsed.question or door.uploads):
             await _load_local_model(services)
         screen = Screen(services, incoming.place, quiet=bool(parsed.flags.get("json")))
         run = await Usher(services, screen).see_through(Event(services, incoming, door, owner=True, parsed=parsed))
         if run and parsed.flags.get("json"):
             print(await _as_json(services, run))
+        if run and run.conclusion:
+            for path in to_annotate:
+                annotate(path, run.conclusion, screen.files[-1] if screen.files else None)
+                tell(f"Appended the summary to {path}")
         return int(bool(run and run.status != "completed"))
 
 

@@ -1,0 +1,154 @@
+"""The full report, in Markdown. Findings are labelled F1, F2, … from the gravest down."""
+
+from collections.abc import Iterable, Sequence
+
+from bot.formats.display import absences
+from bot.formats.review.conflicts import Conflict, Remark
+from bot.formats.review.findings import Issue, Point
+from bot.formats.review.minutes import Minutes
+from bot.formats.review.shapes import Quoting
+from bot.formats.review.tables import own_tables, section, table
+from bot.formats.review.wording import NO_SIGN_OFF, grounds, line, names, vote
+from bot.posts import paragraphs
+
+Labelled = Sequence[tuple[str, Issue]]
+
+
+def report(minutes: Minutes) -> str:
+    """All but the title, which has the name that the report gets when it is filed."""
+    issues = [(f"F{number}", issue) for number, issue in enumerate(minutes.issues, 1)]
+    standing = [(label, issue) for label, issue in issues if issue.open]
+    return paragraphs(
+        _header(minutes),
+        section(f"Verdict: {minutes.verdict.label}", _bullets(grounds(minutes)), _votes(minutes)),
+        section("Missing from the board", *(absences([each]) for each in minutes.absent)),
+        section("Findings by severity", *(_finding(*each) for each in standing), None if standing else "None is open."),
+        section("Findings set aside", *(_finding(*each) for each in issues[len(standing) :])),
+        section("Consensus", _consensus(standing)),
+        own_tables(minutes),
+        section("Risks", _risks(minutes)),
+        section("Resolved conflicts", *(_conflict(each) for each in minutes.conflicts if not each.escalated)),
+        section("Escalated conflicts", *(_conflict(each) for each in minutes.conflicts if each.escalated)),
+        section("Stories from blockers", *(_story(*each) for each in standing if each[1].blocking)),
+        section("Action plan", _actions(standing), _conditions(minutes)),
+        f"---\n\n*{NO_SIGN_OFF}*\n",
+    )
+
+
+def _header(minutes: Minutes) -> str:
+    request = minutes.request
+    facts = {
+        "Date": str(request.evidence.today),
+        "Mode": request.lineup.mode,
+        "Given": ", ".join(
+            [*(each.name for each in request.sources), *(each.name for each in request.evidence.images)]
+        ),
+        "Asked": request.focus,
+        "Directive": request.directive,
+        "Models": ", ".join(dict.fromkeys(seat.model for seat in request.cast())),
+    }
+    return _bullets(f"**{name}:** {line(value)}" for name, value in facts.items() if value)
+
+
+def _votes(minutes: Minutes) -> str | None:
+    rows = (
+        (line(each.lens.name), vote(each), f"{each.analysis.score:g}/10", line(each.analysis.summary))
+        for each in minutes.opinions
+    )
+    return table(("Lens", "Verdict", "Own score", "In its words"), rows)
+
+
+def _finding(label: str, issue: Issue) -> str:
+    lead = issue.lead
+    others = [point for point in issue.points if point is not lead]
+    return paragraphs(
+        f"### {label} · {issue.severity} · {line(lead.finding.title)}",
+        f"{_raised_by(lead)} {line(lead.finding.detail)}",
+        f"> {_quoted(lead.finding, lead.source)}" if lead.finding.quote else "*Unverified: no quote was given.*",
+        f"**Recommendation:** {line(lead.action)}",
+        "Also raised by:" if others else None,
+        _bullets(map(_duplicate, others)),
+    )
+
+
+def _duplicate(point: Point) -> str:
+    """In full, since the moderator may have merged two different problems."""
+    finding = point.finding
+    words = f"{line(finding.title)}. {line(finding.detail)} → {line(point.action)}"
+    return f"{_raised_by(point)} {words} {_quoted(finding, point.source)}".strip()
+
+
+def _raised_by(point: Point) -> str:
+    regraded = point.severity != point.finding.severity and f"at first {point.finding.severity}"
+    notes = ", ".join(note for note in (point.severity, regraded, point.closed) if note)
+    return f"**{line(point.lens.name)}** ({notes}):"
+
+
+def _quoted(quoting: Quoting, source: str | None) -> str:
+    where = line(source) if source else "**unverified**: not found in the text"
+    return quoting.quote and f"“{line(quoting.quote)}” ({where})"
+
+
+def _consensus(issues: Labelled) -> str:
+    shared = [(label, issue) for label, issue in issues if len(issue.lenses) > 1]
+    unique = ", ".join(label for label, issue in issues if len(issue.lenses) == 1)
+    lines = (f"{label}, {line(issue.lead.finding.title)}: {line(names(issue.lenses))}" for label, issue in shared)
+    return paragraphs(_bullets(lines), unique and f"Seen by one lens only: {unique}.")
+
+
+def _risks(minutes: Minutes) -> str | None:
+    rows = (
+        (line(each.risk), each.probability, each.impact, line(each.mitigation), line(opinion.lens.name))
+        for opinion in minutes.opinions
+        for each in opinion.analysis.risks
+    )
+    return table(("Risk", "Probability", "Impact", "Mitigation", "Lens"), rows)
+
+
+def _conflict(conflict: Conflict) -> str:
+    stands = "still held" if conflict.open else "upheld"
+    sides = (f"**{line(side.lens.name)}** ({side.out or stands}): {line(side.position)}" for side in conflict.sides)
+    ending = "Open: the founder has not ruled." if conflict.open else conflict.ruling or "Settled by concession."
+    return paragraphs(
+        f"### Conflict {conflict.number} · {line(conflict.topic)}",
+        _bullets(sides),
+        line(ending),
+        table(("Round", "Lens", "Move", "Evidence"), map(_remark, conflict.remarks)),
+    )
+
+
+def _remark(remark: Remark) -> Sequence[str]:
+    reply = remark.reply
+    said = (reply.move, f"{line(reply.evidence)} {_quoted(reply, remark.source)}") if reply else ("no answer", "")
+    return str(remark.round), line(remark.lens.name), *said
+
+
+def _story(label: str, issue: Issue) -> str:
+    finding = issue.lead.finding
+    checks = dict.fromkeys(point.finding.done_when for point in issue.standing if point.finding.done_when)
+    facts = (f"Why: {line(finding.title)} ({label})", f"Owner: {_owner(issue)}")
+    return paragraphs(
+        f"**{line(issue.lead.action)}**", _bullets([*facts, *(f"Done when: {line(each)}" for each in checks)])
+    )
+
+
+def _actions(issues: Labelled) -> str | None:
+    rows = ((label, _when(issue), line(issue.lead.action), _owner(issue)) for label, issue in issues)
+    return table(("Finding", "When", "Action", "Owner"), rows)
+
+
+def _when(issue: Issue) -> str:
+    return "Before going ahead" if issue.blocking else "Next" if issue.severity == "HIGH" else "Later"
+
+
+def _owner(issue: Issue) -> str:
+    return line(issue.lead.finding.owner) or "the founders"
+
+
+def _conditions(minutes: Minutes) -> str:
+    set_by = (f"{line(each)} ({line(one.lens.name)})" for one in minutes.opinions for each in one.analysis.conditions)
+    return (listed := _bullets(set_by)) and f"Conditions that the lenses set:\n\n{listed}"
+
+
+def _bullets(lines: Iterable[str]) -> str:
+    return "\n".join(f"- {each}" for each in lines)

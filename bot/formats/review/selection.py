@@ -1,0 +1,136 @@
+"""Which mode a document calls for, which lenses sit, and why."""
+
+import re
+from collections import Counter
+from collections.abc import Iterable, Mapping, Sequence
+from typing import Self
+
+from bot.errors import UserError, unknown
+from bot.evidence import Document, Frozen
+from bot.formats.review.modes import FULL_TECHNICAL, MODES, PRESETS, SIZES, Size
+from bot.seats import Persona
+from bot.text import shorten
+
+CSO = "cso"
+
+_KINDS = {
+    "decision": ("ADR", "architecture decision record"),
+    "gap_analysis": ("gap analysis",),
+}
+_CHANGE = re.compile(r"([+\u2212–—-]) ?@?(\w[\w-]*)[\s,]*")
+
+
+class Lineup(Frozen):
+    mode: str
+    size: Size
+    sitting: Mapping[str, str]  # each lens's id → why it sits
+    order: Sequence[str]  # every lens that could sit
+    aliases: Mapping[str, str]
+    cso_stays: bool
+
+    @property
+    def ids(self) -> list[str]:
+        return [lens for lens in self.order if lens in self.sitting]
+
+    def named(self, name: str) -> str:
+        """The id of the lens that a person means."""
+        name = name.lower().removeprefix("@")
+        for spelling in (name, name.replace("_", "-")):
+            for lens in (spelling, self.aliases.get(spelling, "")):
+                if lens in self.order:
+                    return lens
+        raise UserError(unknown("lens", shorten(name, 40), self.order))
+
+    def adjusted(self, typed: str) -> Self:
+        """After changes such as `+@pm -@qa`, which are made all together or not at all."""
+        changes = _CHANGE.findall(typed)
+        if not changes or _CHANGE.sub("", typed).strip():
+            raise UserError("Press Start, or change the board: +@qa adds that lens, and -@qa removes it.")
+        sitting, (fewest, most) = dict(self.sitting), self.size
+        for sign, name in changes:
+            if sign == "+":
+                sitting.setdefault(self.named(name), "you added it")
+            else:
+                sitting.pop(self.named(name), None)
+        if self.cso_stays and CSO not in sitting:
+            raise UserError("cso cannot leave an audit, or a decision that touches governance.")
+        if len(sitting) < fewest:
+            raise UserError(f"This board needs at least {fewest} lenses. Add another first.")
+        if len(sitting) > most:
+            raise UserError(f"This board has room for {most} lenses. Remove another first.")
+        return self.model_copy(update={"sitting": sitting})
+
+
+def select(lenses: Sequence[Persona], documents: Sequence[Document], focus: str, flags: Mapping[str, str]) -> Lineup:
+    """`--agents` outranks a preset, which outranks the words of the documents."""
+    preset = PRESETS.get(flags.get("preset", ""))
+    mode = flags.get("mode") or (preset.mode if preset else mode_of(documents, focus))
+    text = "\n".join([focus, *(f"{document.name}\n{document.text}" for document in documents)])
+    hits = {lens.id: mentions(lens.keywords, text) for lens in lenses}
+    empty = Lineup(
+        mode=mode,
+        size=SIZES.get(_size_flag(flags) or (preset and preset.size) or "", MODES[mode].size),
+        sitting={},
+        order=[lens.id for lens in lenses],
+        aliases={alias.lower(): lens.id for lens in lenses for alias in lens.aliases},
+        cso_stays=mode == "audit" or (mode == "decision" and bool(hits[CSO])),
+    )
+    fewest, most = empty.size
+    if "agents" in flags:
+        sitting = {empty.named(name): "you named it" for name in re.findall(r"[^\s,;@]+", flags["agents"])}
+    elif preset:
+        sitting = dict.fromkeys(preset.lenses, f"in {flags['preset']}")
+    else:
+        sitting = _called_for(hits, most)
+    if empty.cso_stays:
+        sitting.setdefault(CSO, "must sit on an audit" if mode == "audit" else "this touches governance")
+    if len(sitting) > most:
+        raise UserError(
+            f"That makes {len(sitting)} lenses, and this board has room for {most}. "
+            f"Name fewer with --agents; with --extended there is room for {SIZES['extended'][1]}."
+        )
+    spare = [lens for lens in FULL_TECHNICAL.lenses if lens not in sitting]
+    sitting |= dict.fromkeys(spare[: max(fewest - len(sitting), 0)], f"fills the board to {fewest}")
+    return empty.model_copy(update={"sitting": sitting})
+
+
+def mode_of(documents: Sequence[Document], focus: str = "") -> str:
+    fitting = (mode for mode, words in _KINDS.items() if mentions(words, focus) or are_titled(words, documents))
+    return next(fitting, "review")
+
+
+def are_titled(words: Sequence[str], documents: Sequence[Document]) -> bool:
+    """Whether most are of this kind by their names or titles. A plan that cites an ADR is not one."""
+    titled = [each for each in documents if mentions(words, f"{each.name}\n{title_of(each.text)}")]
+    return 2 * len(titled) > len(documents)
+
+
+def title_of(text: str) -> str:
+    """The first line with words in it, after any front matter."""
+    body = re.sub(r"(?s)\A---\n.*?\n---\n", "", text[:2000])
+    return shorten(next(iter(re.findall(r"\w.*", body)), ""), 80)
+
+
+def mentions(words: Iterable[str], text: str) -> Counter[str]:
+    """How often each occurs as a whole word, or as its plural."""
+    text, found = text.lower(), Counter[str]()
+    for word in words:
+        pattern = r"[\s_-]+".join(map(re.escape, word.lower().split())) + r"(?:e?s)?(?![^\W_])"
+        starts = (match.start() for match in re.finditer(pattern, text))  # a look-behind would be far slower
+        found[word] = sum(not text[start - 1 : start].isalnum() for start in starts)
+    return +found
+
+
+def _size_flag(flags: Mapping[str, str]) -> str | None:
+    given = [size for size in SIZES if flags.get(size)]
+    if len(given) > 1:
+        raise UserError("--fast allows 2 to 5 lenses and --extended 5 to 12. Give one of them.")
+    return next(iter(given), None)
+
+
+def _called_for(hits: Mapping[str, Counter[str]], most: int) -> dict[str, str]:
+    """When too many match, those with the most different words sit."""
+    matching = [lens for lens, found in hits.items() if found and lens != CSO]
+    ranked = sorted(matching, key=lambda lens: (-len(hits[lens]), -hits[lens].total()))[: most - 1]
+    reasons = {lens: "mentions " + ", ".join(word for word, _ in hits[lens].most_common(3)) for lens in ranked}
+    return {CSO: "sits by default"} | reasons

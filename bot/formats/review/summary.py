@@ -1,0 +1,95 @@
+"""The short message: the verdict, blockers first, and what to do."""
+
+from collections import Counter
+from collections.abc import Sequence
+
+from bot.formats.display import absences
+from bot.formats.review.conflicts import Conflict
+from bot.formats.review.findings import Issue
+from bot.formats.review.minutes import Minutes
+from bot.formats.review.shapes import Investigation
+from bot.formats.review.wording import grounds, line, names, vote
+from bot.posts import paragraphs, quote
+from bot.text import shorten
+
+SHOWN = 3  # findings, unless more are blocking
+LISTED = 5
+_MARKS = {
+    "🟢": ("APPROVE", "DECIDED", "NO_GAPS", "STATE_MAPPED", "READY_FOR_ACTION", "PLAN_APPROVED", "COMPLIANT"),
+    "🔴": ("REQUEST_CHANGES", "GAPS_IDENTIFIED", "PLAN_NEEDS_REVISION", "NON_COMPLIANT"),
+}
+
+
+def summary(minutes: Minutes) -> str:
+    return paragraphs(conclusion(minutes), _roll(minutes), absences(minutes.absent))
+
+
+def conclusion(minutes: Minutes) -> str:
+    """The part that is worth recalling later, or appending to the document."""
+    label = minutes.verdict.label
+    mark = next((mark for mark, labels in _MARKS.items() if label in labels), "🟡")
+    conditions = dict.fromkeys(each for opinion in minutes.opinions for each in opinion.analysis.conditions)
+    return paragraphs(
+        "\n".join([f"{mark} **{label}** · {line(minutes.request.subject)}", *grounds(minutes)]),
+        _findings(minutes.open_issues),
+        _particulars(minutes),
+        _listed("Conditions", list(conditions)) if label == "APPROVE_WITH_CONDITIONS" else None,
+        "\n".join(map(_conflict, minutes.conflicts)),
+    )
+
+
+def _findings(issues: Sequence[Issue]) -> str:
+    shown = max(SHOWN, sum(issue.blocking for issue in issues))
+    rest = Counter(issue.severity.lower() for issue in issues[shown:])
+    more = "Also in the report: " + ", ".join(f"{number} {severity}" for severity, number in rest.items()) + "."
+    return paragraphs(*map(_finding, issues[:shown]), more if rest else None)
+
+
+def _finding(issue: Issue) -> str:
+    finding = issue.lead.finding
+    unverified = "; unverified" if all(point.unverified for point in issue.standing) else ""
+    who = f"({line(names(issue.lenses))}{unverified})"
+    return f"**{issue.severity}:** {_brief(finding.title)} {who}\n→ {_brief(issue.lead.action)}"
+
+
+def _particulars(minutes: Minutes) -> str | None:
+    """What the mode looked for, where findings alone would not show it."""
+    if minutes.options:
+        others = [f"{letter}: {text}" for letter, text in minutes.options.items() if letter != minutes.verdict.choice]
+        return _listed("Other options" if minutes.verdict.choice else "Options", others, most=len(others))
+    failed = sorted((each for _, each in minutes.dimensions if each.status != "PASS"), key=lambda d: not d.critical)
+    maps = [each.analysis for each in minutes.opinions if isinstance(each.analysis, Investigation)]
+    ailing = [each for one in maps for each in one.components if each.health in ("BAD", "FRAGILE")]
+    return paragraphs(
+        _listed("Not passed", [f"{each.name} ({each.status}): {each.remedy}" for each in failed]),
+        _listed("Needs care", [f"{each.name} ({each.health}): {each.notes}" for each in ailing]),
+    )
+
+
+def _conflict(conflict: Conflict) -> str:
+    if conflict.open:
+        return f"⚖️ **Still open:** {_brief(conflict.topic)}"
+    losers = ", ".join(f"{line(side.lens.name)} {side.out}" for side in conflict.sides if side.out)
+    return f"⚖️ {_brief(conflict.topic)} {_brief(conflict.standing[0].position)} ({losers})"
+
+
+def _roll(minutes: Minutes) -> str:
+    """Lenses by their votes. One that ends against the verdict keeps its own words."""
+    votes = dict.fromkeys(map(vote, minutes.opinions))
+    roll = (f"{each}: {line(names(one.lens for one in minutes.opinions if vote(one) == each))}" for each in votes)
+    title = "**Why they differ**" if minutes.options and not minutes.verdict.choice else "**Dissent**"
+    dissent = "\n".join(
+        f"**{line(each.lens.name)}:** {_brief(each.analysis.summary)}"
+        for each in minutes.opinions
+        if each.vote not in minutes.verdict.backing
+    )
+    return paragraphs("\n".join(["**Votes**", *roll]), dissent and f"{title}\n{quote(dissent)}")
+
+
+def _listed(title: str, items: Sequence[str], most: int = LISTED) -> str | None:
+    more = [f"- and {len(items) - most} more in the report"] if len(items) > most else []
+    return "\n".join([f"**{title}**", *(f"- {_brief(item)}" for item in items[:most]), *more]) if items else None
+
+
+def _brief(text: str) -> str:
+    return line(shorten(text, 280))
