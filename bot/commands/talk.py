@@ -1,5 +1,6 @@
 """Text that is no command: an answer to a prompt, a follow-up, or something to offer the council."""
 
+from collections.abc import Callable
 from functools import partial
 
 from bot.commands import knowledge
@@ -9,7 +10,7 @@ from bot.commands.event import Event, Incoming
 from bot.commands.follow_ups import answer_replied_to, follow_up
 from bot.commands.routes import Routes
 from bot.errors import Declined
-from bot.posts import Post, button, literal, paragraphs
+from bot.posts import Button, Post, button, literal, paragraphs
 from bot.store import chats, outbox
 from bot.store.database import Tx
 
@@ -23,7 +24,7 @@ async def hear(event: Event) -> None:
     if any(attachment.voice for attachment in event.incoming.attachments):
         if event.place.private or answer or open_prompt:
             await event.services.routes.prompts["voice"](event)
-    elif answer and event.text:
+    elif answer and (event.text or event.incoming.attachments):
         await follow_up(event, *answer)
     elif open_prompt and (event.text or event.incoming.attachments):
         event.with_commit.append(partial(chats.close_prompt, place=event.place, user_id=event.person.id))
@@ -46,14 +47,11 @@ async def _offer(event: Event) -> None:
         await offer(tx, event, paragraphs(*kept, *notes, "Who should look at this? Nothing is spent until you tap."))
 
 
-async def offer(tx: Tx, event: Event, text: str) -> None:
-    """Put up buttons that send what the person said to the cofounder or the council."""
+async def offer(tx: Tx, event: Event, text: str, instead: Callable[[int], Button] | None = None) -> None:
+    """Put up buttons that send what the person said to the cofounder or the council, or one made from its draft id."""
     draft = await chats.add_draft(tx, event.chat_id, event.person.id, event.incoming.model_dump(mode="json"))
-    cofounder = event.services.personas["council"][COFOUNDER]
-    keys = [
-        button(f"Ask {cofounder.name}", "offer", draft, COFOUNDER),
-        button("Ask the council", "offer", draft, "council"),
-    ]
+    labels = {COFOUNDER: f"Ask {event.services.personas['council'][COFOUNDER].name}", "council": "Ask the council"}
+    keys = [instead(draft)] if instead else [button(label, "offer", draft, to) for to, label in labels.items()]
     await event.say(tx, Post(text=text, buttons=[keys]), f"offer/{draft}")
 
 

@@ -1,34 +1,19 @@
 """A chat's notes, decisions and verdicts, with an index of our own that works alike on both databases."""
 
 import math
-import re
-import unicodedata
+from collections import defaultdict
 from collections.abc import Sequence
 
 import sqlalchemy as sa
 
 from bot.store.database import Row, Tx
 from bot.store.schema import note_terms, notes
+from bot.store.terms import terms, words
 
-_UNSPACED = "\u0e00-\u0eff\u1000-\u109f\u1780-\u17ff\u3040-\u30ff\u3400-\u9fff\uac00-\ud7af"
-_WORDS = re.compile(f"([{_UNSPACED}]+)|([^\\W_{_UNSPACED}]+)")
-_MOST_TERMS = 60
-
-
-def terms(text: str) -> set[str]:
-    """Each word and its beginnings, which stand in for a stem in any language. Pairs, where there are no spaces."""
-    decomposed = unicodedata.normalize("NFKD", text.casefold())
-    bare = unicodedata.normalize(
-        "NFC", "".join(char for char in decomposed if not unicodedata.category(char).startswith("M"))
-    )
-    found: set[str] = set()
-    for unspaced, word in _WORDS.findall(bare):
-        found |= {unspaced[start : start + 2] for start in range(len(unspaced))}
-        if word:
-            # Short Latin beginnings match too much; short inflected words in other scripts need theirs.
-            stems = (4, 6) if word.isascii() else (3, 5)
-            found |= {word[:40], *(word[:length] for length in stems if word.isalpha())}
-    return found
+_MOST_WORDS = 40  # of a query
+_CANDIDATES = 100
+_USUAL_LENGTH = 400  # characters
+_WEAKEST = 0.25  # of the best score: below it, a note shares only some common word
 
 
 async def add(tx: Tx, chat_id: int, kind: str, text: str, source_id: int | None = None) -> int:
@@ -43,19 +28,37 @@ async def add(tx: Tx, chat_id: int, kind: str, text: str, source_id: int | None 
 
 
 async def search(tx: Tx, chat_id: int, query: str, most: int = 5) -> Sequence[Row]:
-    """Best first: rare terms count for more, and the newer of equals wins."""
-    wanted = sorted(terms(query), key=lambda term: (-len(term), term))[:_MOST_TERMS]
-    matching = (note_terms.c.chat_id == chat_id) & note_terms.c.term.in_(wanted)
-    counts = await tx.all(sa.select(note_terms.c.term, sa.func.count()).where(matching).group_by(note_terms.c.term))
-    if not counts:
+    """Best first. A word counts once, by its rarest matching form, and for less in a long note. Newer wins a tie."""
+    wanted = words(query)[:_MOST_WORDS]
+    matching = (note_terms.c.chat_id == chat_id) & note_terms.c.term.in_(sorted(set().union(*wanted)))
+    if not (rarity := await _rarity(tx, chat_id, matching)):
         return []
-    commonest = max(number for _, number in counts)
-    weights = {term: round(1000 * math.log(1 + commonest / number)) for term, number in counts}
-    score = sa.func.sum(sa.case(weights, value=note_terms.c.term)).label("score")
-    ranked = sa.select(note_terms.c.note_id, score).where(matching).group_by(note_terms.c.note_id)
-    best = ranked.order_by(score.desc(), note_terms.c.note_id.desc()).limit(most).subquery()
-    found = notes.select().join(best, best.c.note_id == notes.c.id)
-    return await tx.all(found.order_by(best.c.score.desc(), notes.c.id.desc()))
+    roughly = sa.func.sum(sa.case(rarity, value=note_terms.c.term))
+    ranked = sa.select(note_terms.c.note_id).where(matching).group_by(note_terms.c.note_id)
+    best = await tx.all(ranked.order_by(roughly.desc(), note_terms.c.note_id.desc()).limit(_CANDIDATES))
+    ids = [row.note_id for row in best]
+    held: dict[int, set[str]] = defaultdict(set)
+    for row in await tx.all(note_terms.select().where(matching, note_terms.c.note_id.in_(ids))):
+        held[row.note_id].add(row.term)
+
+    def score(note: Row) -> float:
+        total = sum(max((rarity.get(form, 0) for form in forms & held[note.id]), default=0) for forms in wanted)
+        return float(total / (1 + len(note.text) / _USUAL_LENGTH) ** 0.25)
+
+    candidates = await tx.all(notes.select().where(notes.c.id.in_(ids)))
+    scored = sorted(((score(note), note.id, note) for note in candidates), reverse=True)
+    return [note for points, _, note in scored[:most] if points >= _WEAKEST * scored[0][0]]
+
+
+async def _rarity(tx: Tx, chat_id: int, matching: sa.ColumnElement[bool]) -> dict[str, int]:
+    """BM25's weight of each term that occurs, in thousandths."""
+    counts = await tx.all(sa.select(note_terms.c.term, sa.func.count()).where(matching).group_by(note_terms.c.term))
+    total = await tx.value(sa.select(sa.func.count()).where(notes.c.chat_id == chat_id))
+    return {term: math.ceil(1000 * math.log((total + 1) / (min(number, total) + 0.5))) for term, number in counts}
+
+
+async def get(tx: Tx, chat_id: int, note_id: int) -> Row | None:
+    return await tx.first(notes.select().where(notes.c.chat_id == chat_id, notes.c.id == note_id))
 
 
 async def latest(tx: Tx, chat_id: int, most: int = 5) -> Sequence[Row]:

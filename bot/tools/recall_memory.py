@@ -10,7 +10,8 @@ from bot.tools.tool import Scope, Tool, strings
 async def _recall(scope: Scope, arguments: dict[str, Any]) -> str:
     async with scope.db.read() as tx:
         found = await notes.search(tx, scope.chat_id, arguments["query"])
-    hits = (f"[{note.kind}, {note.created_at:%Y-%m-%d}] {shorten(note.text, 2000)}" for note in found)
+    days = (note.created_at.astimezone(scope.db.zone).date() for note in found)
+    hits = (f"[{note.kind}, {day}] {shorten(note.text, 2000)}" for note, day in zip(found, days, strict=True))
     return "\n\n".join(hits) or "Nothing in this chat's memory matches."
 
 

@@ -1,0 +1,67 @@
+"""A transcription is a run of one turn, so that it passes the gates and is in the ledger and the audit table.
+
+Its handler does the work, so it is `waiting` meanwhile: open to /cancel and /forget, and of no interest to the engine.
+"""
+
+from dataclasses import dataclass
+from decimal import Decimal
+from typing import Any
+
+from bot.errors import Refused
+from bot.money import ZERO, dollars
+from bot.posts import Place
+from bot.runs import gates, lifecycle
+from bot.settings import Settings
+from bot.store import audit, ledger, runs
+from bot.store.database import Tx
+from bot.store.runs import Run
+
+VOICE = "voice"
+
+
+@dataclass(frozen=True)
+class Dictation:
+    run: Run
+    turn: int
+
+
+async def begin(
+    tx: Tx, settings: Settings, place: Place, user_id: int, model: str, worst: Decimal, guess: Decimal
+) -> Dictation:
+    """Raises Refused."""
+    run = await runs.create(
+        tx,
+        chat_id=place.chat,
+        thread_id=place.thread,
+        user_id=user_id,
+        command=VOICE,
+        question="(a voice note)",
+        format=VOICE,
+        multi_seat=False,
+        headroom_usd=ZERO,
+        status="refused",  # so that it does not count against itself
+    )
+    await gates.pass_rate_limit(tx, run, settings)
+    if worst > (cap := settings.council_call_cap_usd):
+        sums = f"{dollars(worst)}, over the call cap of {dollars(cap)}"
+        raise Refused(f"Hearing this could cost {sums}. Type it, or raise COUNCIL_CALL_CAP_USD.")
+    turn = await audit.begin(tx, run, VOICE, VOICE, model, {"seat": "Transcription"})
+    try:
+        await ledger.reserve(tx, run.id, turn, worst, guess, settings.council_daily_budget_usd)
+    except ledger.Short as short:
+        sums = f"{dollars(short.needed)}, and today's budget has {dollars(short.left)} free"
+        raise Refused(f"Hearing this could cost {sums}. Try tomorrow, or raise COUNCIL_DAILY_BUDGET_USD.") from None
+    return Dictation(await runs.update(tx, run.id, status="waiting"), turn)
+
+
+async def finish(tx: Tx, dictation: Dictation, cost: Decimal, status: str, estimated: bool, **columns: Any) -> bool:
+    """False if it was cancelled meanwhile, which has charged it already."""
+    run = await runs.get(tx, dictation.run.id, lock=True)
+    if not run or run.status != "waiting":
+        return False
+    await ledger.settle(tx, run.id, dictation.turn, cost)
+    columns["metadata"] = {"seat": "Transcription"} | ({"estimated": True} if estimated else {})
+    columns["duration_ms"] = round((tx.now - run.created_at).total_seconds() * 1000)
+    await audit.update(tx, dictation.turn, status=status, cost_usd=cost, iterations=1, **columns)
+    await lifecycle.end(tx, run, "completed" if status == "success" else "failed")
+    return True
