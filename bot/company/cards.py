@@ -4,7 +4,7 @@ from collections.abc import Sequence
 from datetime import date
 
 from bot.money import dollars
-from bot.posts import Button, Post, button, literal, paragraphs, rows
+from bot.posts import Button, Place, Post, button, literal, paragraphs, rows
 from bot.store import forecasts, outbox
 from bot.store.database import Tx
 from bot.store.decisions import Decision
@@ -19,13 +19,26 @@ def name_of(decision: Decision) -> str:
     return f"decision/{decision.id}"
 
 
-async def show(tx: Tx, decision: Decision, *, anew: bool = False, keys: Keys | None = None) -> None:
-    """Change the card where it is or, `anew`, move it to the end of the chat."""
-    if anew:
+async def show(tx: Tx, decision: Decision, *, anew_in: Place | None = None, keys: Keys | None = None) -> None:
+    """Change the card where it is, or move it to the end of the chat or topic given."""
+    if anew_in:
         await outbox.take_down(tx, decision.chat_id, name_of(decision))
     given = await forecasts.of(tx, decision.id)
     post = Post(text=_text(tx, decision, given), buttons=keys or _keys(decision, given, tx.today))
-    await outbox.put(tx, decision.place, post, name_of(decision), decision.run_id)
+    await outbox.put(tx, anew_in or decision.place, post, name_of(decision), decision.run_id)
+
+
+async def refresh(tx: Tx, decision: Decision) -> None:
+    """Change the card, unless it is so old that this would post a new one."""
+    if await outbox.has(tx, decision.chat_id, name_of(decision)):
+        await show(tx, decision)
+
+
+def verdict(decision: Decision) -> str:
+    """Of a settled decision."""
+    if decision.forecast:
+        return "✅ **It came true**" if decision.outcome else "❌ **It did not come true**"
+    return "✅ **It worked out**" if decision.outcome else "❌ **It did not work out**"
 
 
 def day(when: date) -> str:
@@ -44,7 +57,7 @@ def _text(tx: Tx, decision: Decision, given: Sequence[Forecast]) -> str:
         _part("Next steps", decision.next_steps, apart=True),
         _tripwire(decision),
         _forecast(decision, given),
-        {True: "✅ **It came true.**", False: "❌ **It did not come true.**", None: None}[decision.outcome],
+        None if decision.outcome is None else verdict(decision),
         f"*{recorded}{review}*",
         "**How likely do you think it is?**" if decision.takes_forecasts(tx.today) else None,
     )
@@ -78,7 +91,7 @@ def _keys(decision: Decision, given: Sequence[Forecast], today: date) -> Keys:
         votes = [button(f"{percent}%", "vote", decision.id, percent) for percent in PERCENTS]
         keys += rows(votes, 4)
         if all(each.human for each in given):
-            price = "" if decision.poll_usd is None else f" · about {dollars(decision.poll_usd)}"
+            price = f" · about {dollars(decision.poll_usd)}" if decision.poll_usd else ""
             keys.append([button(f"Ask the specialists{price}", "poll", decision.id)])
     elif not decision.forecast and decision.outcome is None:
         keys.append([button("Add a forecast", "amend", decision.id, "forecast")])

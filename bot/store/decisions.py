@@ -71,7 +71,7 @@ async def add(tx: Tx, place: Place, user_id: int, **values: Any) -> Decision:
     return await _indexed(tx, Decision(*await tx.one(insert.returning(decisions))))
 
 
-async def amend(tx: Tx, decision: Decision, **values: Any) -> Decision:
+async def amend(tx: Tx, decision: Decision, /, **values: Any) -> Decision:
     """Change what was recorded, and with it whatever rested on the old words."""
     if not (changed := {name: value for name, value in values.items() if value != getattr(decision, name)}):
         return decision

@@ -1,11 +1,9 @@
 """The probabilities that advisers and founders gave to a decision's forecast."""
 
-from collections.abc import Sequence
-
 import sqlalchemy as sa
 
 from bot.evidence import Frozen
-from bot.store.database import Row, Tx
+from bot.store.database import Tx
 from bot.store.schema import decisions, forecasts
 
 SCORED = 200  # a chat's latest resolved forecasts; older ones no longer count
@@ -17,6 +15,11 @@ class Forecast(Frozen):
     human: bool
     percent: int
     reason: str | None = None
+
+
+class Resolved(Forecast):
+    decision_id: int
+    outcome: bool
 
 
 async def put(tx: Tx, decision_id: int, forecast: Forecast) -> None:
@@ -32,11 +35,12 @@ async def clear(tx: Tx, decision_id: int) -> None:
     await tx.run(forecasts.delete().where(forecasts.c.decision_id == decision_id))
 
 
-async def resolved(tx: Tx, chat_id: int) -> Sequence[Row]:
-    """Each probability with its `outcome`, oldest first."""
+async def resolved(tx: Tx, chat_id: int) -> list[Resolved]:
+    """Oldest first."""
     known = sa.select(decisions.c.id, decisions.c.outcome).where(
         decisions.c.chat_id == chat_id, decisions.c.outcome.is_not(None)
     )
     recent = known.order_by(decisions.c.id.desc()).limit(SCORED).subquery()
     query = sa.select(forecasts, recent.c.outcome).join(recent, recent.c.id == forecasts.c.decision_id)
-    return await tx.all(query.order_by(forecasts.c.decision_id))
+    found = await tx.all(query.order_by(forecasts.c.decision_id))
+    return [Resolved.model_validate(row, from_attributes=True) for row in found]

@@ -1,3 +1,0 @@
-from bot.commands.routes import Routes
-
-routes = Routes()

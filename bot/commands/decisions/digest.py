@@ -1,0 +1,99 @@
+"""/digest: one cofounder turn each morning, when there is something to say."""
+
+from collections.abc import Iterator, Sequence
+from datetime import date, time, timedelta
+
+from bot.commands.asking import gather
+from bot.commands.council import COFOUNDER
+from bot.commands.decisions.days import time_named
+from bot.commands.event import Event, Incoming, Person, Services
+from bot.commands.members import standing
+from bot.commands.routes import Routes
+from bot.commands.seating import CHAIR
+from bot.errors import UserError
+from bot.formats.chamber import Request
+from bot.formats.prompting import prompt
+from bot.formats.solo import SOLO, SoloRequest
+from bot.money import ZERO, dollars
+from bot.posts import literal
+from bot.store import decisions, digests, ledger
+from bot.store.decisions import Decision
+from bot.store.digests import Digest
+from bot.text import shorten
+
+routes = Routes()
+
+MORNING = time(9)
+STALE = timedelta(hours=3)  # the bot was down, and a morning's news should not come at night
+SOON = timedelta(days=3)
+LOOKS_AT = 30  # of the chat's latest decisions
+CONTENTS = "reviews due, tripwires, open next steps and yesterday's spend"
+
+
+@routes.command("digest", "A morning note on what is due", "on|off|HH:MM")
+async def digest(event: Event) -> None:
+    choice = " ".join(event.text.lower().split())
+    named = time_named(choice.removeprefix("on "))
+    if not named and choice not in ("", "on", "off"):
+        raise UserError("Send /digest on, /digest off, or a time of day such as /digest 08:30.")
+    async with event.commit() as tx:
+        current = await digests.get(tx, event.chat_id)
+        at = None if choice == "off" else named or (current.at if current else MORNING if choice else None)
+        if not at:
+            await digests.remove(tx, event.chat_id)
+            return await event.say(tx, f"**The digest is off.** /digest on sends {CONTENTS} each morning.")
+        if choice:
+            await digests.put(tx, event.place, event.person.id, at)
+        return await event.say(
+            tx,
+            f"**The digest comes at {at:%H:%M}**, {literal(str(tx.now.tzinfo))} time, with {CONTENTS}. "
+            "It costs one answer, and nothing on a day with no news.\n\n/digest 08:30 moves it. /digest off stops it.",
+        )
+
+
+@routes.duty
+async def send_digests(services: Services) -> None:
+    for due in await services.db.look(digests.due):
+        event = Event(services, Incoming(place=due.place, person=Person(id=due.user_id, name=""), text="Daily digest"))
+        request, trouble = None, None
+        try:
+            request = await _request(event, due)
+        except UserError as error:
+            trouble = f"⚠️ There is no digest today. {literal(str(error))}"
+        async with event.commit() as tx:
+            if not await digests.claim(tx, due):
+                continue
+            if await standing(tx, services, due.user_id) is None:  # whoever turned it on has been removed
+                await digests.remove(tx, due.place.chat)
+            elif request:
+                await services.desk.admit(tx, due.place, due.user_id, "digest", SOLO, request)
+            elif trouble:
+                await event.say(tx, trouble)
+
+
+async def _request(event: Event, due: Digest) -> Request | None:
+    """Spend alone is no news, or each digest would be the reason for the next."""
+    services = event.services
+    async with services.db.read() as tx:
+        news = list(news_in(await decisions.latest(tx, event.chat_id, LOOKS_AT), tx.today))
+        if not news or tx.now - due.due_at > STALE:
+            return None
+        yesterday = tx.today - timedelta(days=1)
+        spent = (await ledger.since(tx, yesterday)).get(yesterday, ZERO)
+    asked = await gather(event)
+    seat = asked.seating.seat(services.personas["council"][COFOUNDER], CHAIR).model_copy(update={"tools": ()})
+    task = prompt("record/digest", news="\n".join(news), spent=dollars(spent))
+    return services.desk.priced(SoloRequest(**asked.basics, seat=seat, task=task))
+
+
+def news_in(recorded: Sequence[Decision], today: date) -> Iterator[str]:
+    for each in recorded:
+        if each.outcome is not None:
+            continue
+        topic = shorten(each.topic, 80)
+        if each.tripped_at:
+            yield f"Tripwire tripped on {each.tripped_at:%Y-%m-%d} ({topic}): {each.tripwire or each.tripwire_sql}"
+        if each.review_on and (each.ask_on or each.review_on) <= today + SOON:
+            yield f"Review due on {each.review_on} ({topic}): {each.forecast or each.decision}"
+        if each.next_steps and each.review_on and today <= each.review_on:
+            yield f"Next steps ({topic}): {shorten(each.next_steps, 500)}"

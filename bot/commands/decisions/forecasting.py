@@ -1,0 +1,103 @@
+"""Probabilities for a decision's forecast: the specialists' in a blind poll, the founders' by button."""
+
+from decimal import Decimal
+
+from bot.commands.asking import Asked, gather
+from bot.commands.council import COFOUNDER
+from bot.commands.decisions.pressed import find, repaint
+from bot.commands.event import Event
+from bot.commands.flags import Parsed
+from bot.commands.routes import Routes
+from bot.company import cards
+from bot.errors import Declined
+from bot.formats.poll import POLL, Polled, PollRequest
+from bot.seats import in_order
+from bot.store import decisions, forecasts, members, runs
+from bot.store.database import Tx
+from bot.store.decisions import Decision
+from bot.store.forecasts import Forecast
+from bot.store.runs import Run
+from bot.tools.query_tables import QUERY_TABLES
+from bot.tools.toolbox import allows
+
+routes = Routes(formats=[POLL])
+
+PRICE_HOLDS = Decimal("1.25")  # up to this many times the price on the button, nobody is asked again
+
+
+@routes.button("poll")
+async def poll(event: Event, decision_id: str) -> None:
+    async with event.services.db.read() as tx:
+        seen = _open(tx, await find(tx, event, decision_id, lock=False))
+    asked = await gather(event, Parsed(seen.forecast or ""))
+    request = poll_request(asked, seen.topic, seen.decision, seen.rationale)
+    unannounced = request.estimate.cost > PRICE_HOLDS * (seen.poll_usd or 0)
+    request = request.model_copy(update={"decision_id": seen.id, "review_on": seen.review_on, "confirm": unannounced})
+    async with event.commit() as tx:
+        decision = _open(tx, await find(tx, event, decision_id))
+        earlier = await runs.get(tx, decision.poll_run_id) if decision.poll_run_id else None
+        answered = any(not each.human for each in await forecasts.of(tx, decision.id))
+        if answered or (earlier and earlier.status in runs.OPEN):
+            raise Declined("The specialists have been asked already.")
+        run = await event.services.desk.admit(tx, event.place, event.person.id, "forecast", POLL, request)
+        await decisions.update(tx, decision.id, poll_run_id=run.id)
+
+
+def poll_request(asked: Asked, topic: str, decision: str, rationale: str) -> PollRequest:
+    """Priced. The seats may look at the tables, and have no tool that could show them one another."""
+    services, useful = asked.event.services, [QUERY_TABLES.name] if asked.evidence.tables else []
+    specialists = [each for each in in_order(services.personas["council"].values()) if each.id != COFOUNDER]
+    seats = [asked.seating.seat(persona, position) for position, persona in enumerate(specialists)]
+    seats = [seat.model_copy(update={"tools": tuple(t for t in useful if allows(seat.tools, t))}) for seat in seats]
+    request = PollRequest(**asked.basics, decided=f"{topic}: {decision}\n{rationale}", specialists=seats)
+    return request.model_copy(update={"estimate": services.desk.priced(request).estimate})
+
+
+@routes.keeper(Polled)
+async def keep_odds(tx: Tx, run: Run, polled: Polled) -> str:
+    """The receipt is empty if the odds came too late to count."""
+    decision = await decisions.get(tx, run.chat_id, polled.decision_id, lock=True)
+    if not decision or decision.poll_run_id != run.id or not decision.takes_forecasts(tx.today):
+        return ""
+    for seat, odds in polled.odds:
+        await forecasts.put(tx, decision.id, Forecast(forecaster=seat.id, name=seat.name, human=False, **dict(odds)))
+    await cards.show(tx, decision)
+    return "kept"
+
+
+@routes.button("vote")
+async def vote(event: Event, decision_id: str, percent: str) -> None:
+    if percent not in map(str, cards.PERCENTS):
+        raise Declined("That button is out of date.")
+    mine = Forecast(forecaster=str(event.person.id), name=event.person.name, human=True, percent=int(percent))
+    async with event.commit() as tx:
+        decision = _open(tx, await find(tx, event, decision_id))
+        voted = {each.forecaster for each in await forecasts.of(tx, decision.id) if each.human}
+        if decision.revealed_at and voted > {mine.forecaster}:
+            raise Declined("The votes have been revealed, so yours stands.")
+        await forecasts.put(tx, decision.id, mine)
+        if decision.sealed and voted | {mine.forecaster} >= await _founders(tx, event):
+            decision = await decisions.update(tx, decision.id, revealed_at=tx.now)
+        await repaint(tx, event, decision)
+    event.toast = f"You said {percent}%.{' It stays sealed until all are in.' if decision.sealed else ''}"
+
+
+@routes.button("reveal")
+async def reveal(event: Event, decision_id: str) -> None:
+    async with event.commit() as tx:
+        decision = await find(tx, event, decision_id)
+        await repaint(tx, event, await decisions.update(tx, decision.id, revealed_at=decision.revealed_at or tx.now))
+
+
+def _open(tx: Tx, decision: Decision) -> Decision:
+    if not decision.forecast:
+        raise Declined("It has no forecast yet. Add one with Correct.")
+    if not decision.takes_forecasts(tx.today):
+        raise Declined("It is too late to forecast: the outcome is known, or the review date has passed.")
+    return decision
+
+
+async def _founders(tx: Tx, event: Event) -> set[str]:
+    """Everyone who is let in, since Telegram does not tell a bot who is in a group."""
+    joined = (member.user_id for member in await members.everyone(tx))
+    return {str(user_id) for user_id in (*event.services.settings.council_allowed_users, *joined)}

@@ -1,0 +1,94 @@
+"""/decisions and /record."""
+
+from collections.abc import Sequence
+from datetime import date
+
+from bot.commands.decisions.pressed import find, repaint
+from bot.commands.event import Event
+from bot.commands.routes import Routes
+from bot.company import cards, charts, scores
+from bot.posts import File, Post, button, literal, paragraphs, rows
+from bot.store import decisions, forecasts
+from bot.store.database import Tx
+from bot.store.decisions import Decision
+from bot.text import count, shorten
+
+routes = Routes()
+
+PAGE = 8
+NO_DECISIONS = "No decisions yet. Ask /council something, then tap **Record decision** under its answer."
+NO_SCORES = (
+    "**No scores yet.**\n"
+    "Record a decision and give its forecast a probability. On the review date I ask what happened, and score "
+    "everyone who forecast. /decisions shows what is open."
+)
+
+
+@routes.command("decisions", "What you decided, and how it went")
+async def list_decisions(event: Event) -> None:
+    async with event.commit() as tx:
+        await event.say(tx, await _page(tx, event.chat_id, 0))
+
+
+@routes.button("decisions")
+async def turn_page(event: Event, skip: str) -> None:
+    async with event.commit() as tx:
+        await event.edit(tx, await _page(tx, event.chat_id, max(0, int(skip))))
+
+
+@routes.button("decision")
+async def open_card(event: Event, decision_id: str) -> None:
+    async with event.commit() as tx:
+        await repaint(tx, event, await find(tx, event, decision_id))
+
+
+@routes.button("scores")
+@routes.command("record", "Whose forecasts came true")
+async def track_record(event: Event) -> None:
+    async with event.services.db.read() as tx:
+        resolved = await forecasts.resolved(tx, event.chat_id)
+    if not resolved:
+        return await event.reply(NO_SCORES)
+    settled = scores.settled(resolved)
+    lines = (
+        f"**{each.brier:.2f}** {'👤 ' if each.human else ''}{literal(each.name)} · {count(each.forecasts, 'forecast')}"
+        for each in scores.standings(resolved)
+    )
+    text = paragraphs(
+        f"🎯 **Track record**, after {count(settled, 'outcome')}",
+        "\n".join(lines),
+        "Brier scores: 0 is perfect, and always saying 50% gets 0.25.",
+        f"*Still mostly luck. From {scores.ENOUGH} outcomes on, the council weighs its advisers by these.*"
+        if settled < scores.ENOUGH
+        else "*The council weighs its advisers by these.*",
+    )
+    curves = {
+        name: scores.calibration([(each.percent, each.outcome) for each in resolved if each.human == human])
+        for name, human in (("Advisers", False), ("Founders", True))
+    }
+    return await event.reply(Post(text=text, file=File(name="calibration.png", data=await charts.calibration(curves))))
+
+
+async def _page(tx: Tx, chat_id: int, skip: int) -> Post:
+    if not (found := await decisions.latest(tx, chat_id, PAGE + 1, skip)):
+        return await _page(tx, chat_id, 0) if skip else Post(text=NO_DECISIONS)
+    numbered = list(enumerate(found[:PAGE], skip + 1))
+    turns = [button("‹ Newer", "decisions", skip - PAGE)] if skip else []
+    turns += [button("Older ›", "decisions", skip + PAGE)] if found[PAGE:] else []
+    keys = [button(f"{number}. {shorten(each.topic, 20)}", "decision", each.id) for number, each in numbered]
+    entries = (_entry(number, each, tx.today) for number, each in numbered)
+    return Post(text=paragraphs("**Decisions**", *entries), buttons=[*rows(keys, 2), *rows(turns, 2)])
+
+
+def _entry(number: int, decision: Decision, today: date) -> str:
+    title = f"**{number}. {literal(shorten(decision.topic, 80))}**"
+    return f"{title}\n{literal(shorten(decision.decision, 160))}\n{' · '.join(_states(decision, today))}"
+
+
+def _states(decision: Decision, today: date) -> Sequence[str]:
+    tripped = ["🚨 tripped"] if decision.tripped_at else []
+    if decision.outcome is not None:
+        return [cards.verdict(decision).replace("**", ""), *tripped]
+    if decision.review_on and decision.review_on > today:
+        return [f"⏳ Review {cards.day(decision.review_on)}", *tripped]
+    return ["⏰ Review due", *tripped]

@@ -1,0 +1,31 @@
+"""From a press to the decision behind it, and back to its card."""
+
+from bot.commands.event import Event
+from bot.company import cards
+from bot.errors import Declined
+from bot.store import decisions, outbox
+from bot.store.database import Tx
+from bot.store.decisions import Decision
+
+
+async def find(tx: Tx, event: Event, decision_id: int | str, *, lock: bool = True) -> Decision:
+    if not (decision := await decisions.get(tx, event.chat_id, int(decision_id), lock=lock)):
+        raise Declined("That decision is gone. /decisions lists this chat's.")
+    return decision
+
+
+async def find_own(tx: Tx, event: Event, decision_id: int | str) -> Decision:
+    decision = await find(tx, event, decision_id)
+    if not event.owner and decision.user_id != event.person.id:
+        raise Declined("That is for the person who recorded it, or an owner.")
+    return decision
+
+
+async def repaint(tx: Tx, event: Event, decision: Decision, keys: cards.Keys | None = None) -> None:
+    """In place if the press was on the card. Otherwise the card comes to where the person is looking."""
+    origin = await outbox.origin_of(tx, event.chat_id, event.incoming.message_id)
+    entry = await outbox.get(tx, origin.outbox_id) if origin else None
+    if entry and entry.name == cards.name_of(decision):
+        await cards.show(tx, decision, keys=keys)
+    else:
+        await cards.show(tx, decision, keys=keys, anew_in=event.place)

@@ -1,0 +1,104 @@
+"""A tripwire's query is run whenever a table that it reads is replaced.
+
+The write that replaces the table only marks the tripwire, so a check holds up no writer and outlives a crash.
+"""
+
+import asyncio
+
+import structlog
+
+from bot.commands.decisions.pressed import find, find_own
+from bot.commands.event import Event, Services
+from bot.commands.flags import Parsed
+from bot.commands.routes import Routes
+from bot.company import cards
+from bot.company.tables import display
+from bot.company.tables.query import QueryError, Result, query
+from bot.posts import Post, button, code_block, literal, paragraphs
+from bot.store import datasets, decisions, outbox
+from bot.store.database import Tx
+from bot.store.decisions import Decision, Unchecked
+from bot.text import shorten
+
+log = structlog.get_logger()
+routes = Routes()
+
+ROWS_SHOWN = 5
+
+
+@routes.duty
+async def check_tripwires(services: Services) -> None:
+    for decision in await services.db.look(decisions.unchecked):
+        tables = await services.db.look(datasets.load, decision.chat_id)
+        found: Result | QueryError
+        try:
+            found = await query(tables, decision.tripwire_sql or "")
+        except QueryError as error:
+            found = error
+        await services.db.transact(_report, decision, found)
+
+
+async def keep_watch(services: Services) -> None:
+    """Check as soon as this process marks a tripwire, rather than at the next minute's duty."""
+    marked = asyncio.Event()
+    services.db.listen(Unchecked, lambda _: marked.set())
+    while await marked.wait():
+        marked.clear()
+        try:
+            await check_tripwires(services)
+        except Exception:  # the duty will try again
+            log.exception("a tripwire check failed")
+
+
+@routes.button("rethink")
+async def rethink(event: Event, decision_id: str) -> None:
+    async with event.services.db.read() as tx:
+        decision = await find(tx, event, decision_id, lock=False)
+    wire = decision.tripwire or decision.tripwire_sql
+    event.parsed = Parsed(
+        f"We decided: {decision.decision}\nIts tripwire has tripped: {wire}\nShould we stay the course?"
+    )
+    event.spend_button()
+    await event.redirect("council")
+
+
+@routes.button("unwatch")
+async def stop_watching(event: Event, decision_id: str) -> None:
+    async with event.commit() as tx:
+        decision = await decisions.amend(tx, await find_own(tx, event, decision_id), tripwire_sql=None)
+        await cards.refresh(tx, decision)
+    event.toast = "That tripwire will not be checked again."
+
+
+def is_tripped(result: Result) -> bool:
+    """Any row trips it, but for the lone false or null of a query like `SELECT max(churn) > 0.04`."""
+    return any(cell is not False and cell is not None for row in result.rows for cell in row)
+
+
+async def _report(tx: Tx, checked: Decision, found: Result | QueryError) -> None:
+    before = await decisions.get(tx, checked.chat_id, checked.id, lock=True)
+    if not before or before.unchecked_since != checked.unchecked_since:
+        return  # another worker has reported it, or a newer table is waiting
+    tripped = bool(before.tripped_at) if isinstance(found, QueryError) else is_tripped(found)
+    since = (before.tripped_at or tx.now) if tripped else None
+    decision = await decisions.update(tx, before.id, unchecked_since=None, tripped_at=since)
+    if since != before.tripped_at:
+        await cards.refresh(tx, decision)
+    if news := _news(before, found):
+        await outbox.put(tx, decision.place, news)
+
+
+def _news(before: Decision, found: Result | QueryError) -> Post | None:
+    wire = literal(before.tripwire or before.tripwire_sql or "")
+    about = f"You decided: {literal(before.decision)}"
+    stop = button("Stop watching", "unwatch", before.id)
+    if isinstance(found, QueryError):
+        text = paragraphs(f"⚠️ **I could not check a tripwire:** {wire}", literal(shorten(str(found), 300)), about)
+        return Post(text=text, buttons=[[button("Mend the query", "amend", before.id, "tripwire_sql"), stop]])
+    if not is_tripped(found):
+        return Post(text=f"✅ **Tripwire clear again:** {wire}") if before.tripped_at else None
+    lines = [display.line(row[:6], 30) for row in (found.columns, *found.rows[:ROWS_SHOWN])]
+    rows = code_block("\n".join(lines + ["…"] * (len(found.rows) > ROWS_SHOWN)))
+    text = paragraphs(f"🚨 **{'Still tripped' if before.tripped_at else 'Tripwire tripped'}:** {wire}", rows, about)
+    keys = [[button("Ask the council again", "rethink", before.id)], [button("Open", "decision", before.id), stop]]
+    return Post(text=text, buttons=keys, ring=not before.tripped_at)

@@ -1,0 +1,61 @@
+"""How good forecasts were. Pure functions."""
+
+from collections import defaultdict
+from collections.abc import Iterable, Sequence
+from dataclasses import dataclass
+from statistics import fmean
+
+from bot.store.forecasts import Resolved
+
+ENOUGH = 10  # outcomes, before the scores are worth telling a chair
+BANDS = 5
+Bet = tuple[int, bool]  # the percentage given, and whether it happened
+
+
+@dataclass(frozen=True)
+class Standing:
+    name: str
+    human: bool
+    brier: float
+    forecasts: int
+
+
+@dataclass(frozen=True)
+class Band:
+    """Forecasts of about the same probability. Both figures are percentages."""
+
+    said: float
+    happened: float
+    forecasts: int
+
+
+def brier(bets: Sequence[Bet]) -> float:
+    """The mean squared error: 0 is perfect, 0.25 a coin toss, 1 sure and wrong."""
+    return sum((percent - 100 * happened) ** 2 for percent, happened in bets) / (100**2 * len(bets))
+
+
+def standings(resolved: Iterable[Resolved]) -> list[Standing]:
+    """Best first. Someone who was renamed keeps their record, under their latest name."""
+    by_forecaster = defaultdict(list)
+    for each in resolved:
+        by_forecaster[each.forecaster].append(each)
+    found = (
+        Standing(own[-1].name, own[-1].human, brier([(each.percent, each.outcome) for each in own]), len(own))
+        for own in by_forecaster.values()
+    )
+    return sorted(found, key=lambda each: (each.brier, -each.forecasts, each.name))
+
+
+def settled(resolved: Iterable[Resolved]) -> int:
+    """Five probabilities for one claim are one outcome."""
+    return len({each.decision_id for each in resolved})
+
+
+def calibration(bets: Iterable[Bet]) -> list[Band]:
+    banded = defaultdict(list)
+    for percent, happened in bets:
+        banded[min(percent * BANDS // 100, BANDS - 1)].append((percent, happened))
+    return [
+        Band(fmean(percent for percent, _ in band), fmean(100 * happened for _, happened in band), len(band))
+        for _, band in sorted(banded.items())
+    ]

@@ -1,0 +1,81 @@
+"""The minutes of a decision: what code can read from a run, and one cofounder turn for the rest."""
+
+import re
+from collections.abc import Mapping, Sequence
+
+from pydantic import Field
+
+from bot.evidence import Frozen
+from bot.formats.chamber import Aborted, Answer, Ask, Chamber, Format, Request, TurnFailed
+from bot.formats.prompting import prompt
+from bot.formats.stances import dissenters, stance_of
+from bot.markup import plain
+from bot.posts import paragraphs
+from bot.seats import Seat
+from bot.text import shorten
+
+# A roundtable has no stance marks, but its answer has a part under this label.
+_DISSENT = re.compile(r"^\W*Dissent(?::|\s*$)\s*(.+?)(?=\n\n|\n[\w ]+:|\Z)", re.MULTILINE | re.DOTALL)
+
+
+class Minutes(Frozen):
+    topic: str = Field(description="Two to five words.")
+    decision: str = Field(description="One sentence.")
+    rationale: str = Field(description="One or two sentences.")
+    alternatives: str = Field(description="What was turned down, in a few words, or empty.")
+    next_steps: str = Field(description="Up to three, one a line, each with its date, or empty.")
+    forecast: str = Field(description="One claim with a number and a date, like: ten paying teams by 1 June.")
+    review_on: str = Field(description="The day on which the forecast can be checked, as YYYY-MM-DD.")
+    tripwire: str = Field(description="An early sign that it was wrong, with a threshold, like: churn above 4%.")
+    tripwire_sql: str = Field(description="A DuckDB SELECT that returns rows only when it is tripped, or empty.")
+
+
+class MinutesRequest(Request):
+    seat: Seat
+    conclusion: str
+    decision_id: int = 0
+    as_recorded: Mapping[str, str] = {}  # to tell what a founder has corrected since
+
+    def cast(self) -> Sequence[Seat]:
+        return [self.seat]
+
+
+class Drafted(Frozen):
+    decision_id: int
+    as_recorded: Mapping[str, str]
+    minutes: Minutes
+
+
+async def minutes(chamber: Chamber, request: MinutesRequest) -> str:
+    task = prompt("record/minutes", question=request.question, conclusion=request.conclusion)
+    try:
+        draft = (await chamber.ask(Ask("minutes", request.seat, task, shape=Minutes))).read(Minutes)
+    except TurnFailed as failed:
+        remedy = "Resume tries again, or add them yourself with Correct."
+        text = paragraphs("The decision is recorded, but has no forecast or tripwire yet.", str(failed), remedy)
+        raise Aborted(text, failed.failures) from None
+    await chamber.keep(
+        "draft", Drafted(decision_id=request.decision_id, as_recorded=request.as_recorded, minutes=draft)
+    )
+    return draft.decision
+
+
+def gist_of(conclusion: str) -> tuple[str, str]:
+    """The decision and its reasons, since a chair opens with the one and goes on to the other."""
+    prose = re.sub(
+        r"(?m)^(#.*|\W*Council Answer\W*)$", "", conclusion.strip().removesuffix(stance_of(conclusion).words)
+    )
+    first, *rest = [line for line in plain(prose).splitlines() if line.strip()] or [conclusion]
+    return shorten(first, 400), shorten(" ".join(rest), 500)
+
+
+def dissent_in(answers: Sequence[Answer], conclusion: str) -> str | None:
+    """Each dissenter by name, in its own words."""
+    *opinions, synthesis = answers
+    if against := dissenters(opinions, synthesis):
+        return "\n".join(f"{each.seat.name}: {shorten(plain(stance_of(each.text).words), 400)}" for each in against)
+    labelled = _DISSENT.search(plain(conclusion))
+    return shorten(labelled[1], 600) if labelled and labelled[1].strip(" .").lower() != "none" else None
+
+
+MINUTES = Format("minutes", MinutesRequest, minutes, multi_seat=False)

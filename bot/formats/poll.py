@@ -1,0 +1,60 @@
+"""Each specialist's probability for a decision's forecast, given blind."""
+
+from collections.abc import Sequence
+from datetime import date
+from statistics import median
+
+from pydantic import Field
+
+from bot.evidence import Frozen
+from bot.formats.chamber import Aborted, Ask, Chamber, Format, Request, split
+from bot.formats.display import absences, close
+from bot.formats.prompting import prompt
+from bot.posts import literal, paragraphs
+from bot.seats import Seat
+from bot.text import shorten
+
+TOO_LATE = "*These are not scored: the decision was changed or settled meanwhile.*"
+
+
+class Odds(Frozen):
+    reason: str = Field(description="The one consideration that weighs most, in under 20 words.")
+    percent: int = Field(ge=0, le=100, description="The chance that it comes true, from 0 to 100.")
+
+
+class PollRequest(Request):
+    """Its question is the forecast."""
+
+    specialists: Sequence[Seat]
+    decided: str
+    decision_id: int = 0
+    review_on: date | None = None
+
+    def cast(self) -> Sequence[Seat]:
+        return self.specialists
+
+
+class Polled(Frozen):
+    decision_id: int
+    odds: Sequence[tuple[Seat, Odds]]
+
+
+async def poll(chamber: Chamber, request: PollRequest) -> str:
+    task = prompt("record/odds", forecast=request.question, decided=request.decided, review_on=request.review_on)
+    asks = [Ask(seat.id, seat, task, shape=Odds) for seat in request.specialists]
+    answers, failures = split(await chamber.ask_all(asks, progress="Forecasting, each alone"))
+    if not answers:
+        raise Aborted(paragraphs("**No specialist gave a forecast.**", absences(failures)), failures)
+    odds = sorted(((answer.seat, answer.read(Odds)) for answer in answers), key=lambda each: -each[1].percent)
+    kept = await chamber.keep("#odds", Polled(decision_id=request.decision_id, odds=odds))
+    await close(chamber, paragraphs(_summary(request.question, odds), absences(failures), None if kept else TOO_LATE))
+    return ""  # nothing to recall: later forecasts should not lean on these
+
+
+def _summary(forecast: str, odds: Sequence[tuple[Seat, Odds]]) -> str:
+    middle = median(each.percent for _, each in odds)
+    lines = (f"**{literal(seat.name)} {each.percent}%** {literal(shorten(each.reason, 200))}" for seat, each in odds)
+    return paragraphs(f"🔮 **The specialists' median is {middle:.0f}%**\n{literal(forecast)}", "\n".join(lines))
+
+
+POLL = Format("poll", PollRequest, poll)
