@@ -1,5 +1,6 @@
 """/council, and a command for each of its personas."""
 
+from bot.commands import wizard
 from bot.commands.asking import COMMON_FLAGS, ask_for_question, gather
 from bot.commands.event import Event
 from bot.commands.flags import Flag
@@ -20,6 +21,8 @@ FLAGS = (Flag("parallel", "The specialists answer at once, and are still shown i
 
 @routes.command("council", "Ask five specialists, then the cofounder", "[@persona…] question", FLAGS)
 async def council(event: Event) -> None:
+    if await wizard.subcommand(event, FLAGS):
+        return None
     personas = event.services.personas["council"]
     parsed = event.parse(FLAGS, names=personas)
     asked = await gather(event, parsed)

@@ -1,6 +1,9 @@
 """/start and /help."""
 
+from collections.abc import Sequence
+
 from bot.commands.event import Event
+from bot.commands.flags import Flag
 from bot.commands.routes import Command, Routes
 from bot.errors import UserError, unknown
 from bot.posts import Post, button, literal, paragraphs
@@ -53,5 +56,9 @@ async def help_(event: Event) -> None:
 
 
 def manual(command: Command) -> str:
-    flags = "\n".join(f"- `{flag.usage}` {literal(flag.about)}" for flag in command.flags)
-    return paragraphs(f"`{f'/{command.name} {command.usage}'.strip()}`\n{literal(command.about)}.", flags)
+    usage = f"/{command.name} {command.usage}".strip()
+    return paragraphs(f"`{usage}`\n{literal(command.about)}.", flag_list(command.flags))
+
+
+def flag_list(flags: Sequence[Flag]) -> str:
+    return "\n".join(f"- `{flag.usage}` {literal(flag.about)}" for flag in flags)

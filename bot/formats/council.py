@@ -3,10 +3,10 @@
 from collections.abc import Sequence
 
 from bot.formats.chamber import Aborted, Answer, Ask, Chamber, Failure, Format, Request, TurnFailed, split
-from bot.formats.display import close, heading
+from bot.formats.display import close, heading, record_button
 from bot.formats.prompting import prompt
 from bot.formats.stances import count_of
-from bot.posts import Post, literal, paragraphs
+from bot.posts import Post, button, literal, paragraphs
 from bot.seats import Seat
 
 
@@ -26,7 +26,8 @@ async def council(chamber: Chamber, request: CouncilRequest) -> str:
         synthesis = await chamber.ask(_synthesis(request, opinions))
     except TurnFailed as failed:
         raise _aborted([failed.failure]) from None
-    await close(chamber, count_of(opinions, synthesis))
+    buttons = [record_button(chamber), button("Challenge", "challenge", chamber.run_id)]
+    await close(chamber, count_of(opinions, synthesis), buttons)
     return synthesis.text
 
 

@@ -54,6 +54,10 @@ def estimated(estimate: Estimate) -> str:
     return f"Estimate: about {dollars(estimate.cost)}{times}."
 
 
+def record_button(chamber: Chamber) -> Button:
+    return button("Record decision", "record", chamber.run_id)
+
+
 async def close(chamber: Chamber, text: str = "", buttons: Sequence[Button] = ()) -> None:
     """The message that ends a run and makes the phone ring."""
     bill = await chamber.bill()

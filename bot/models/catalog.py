@@ -73,6 +73,12 @@ class Catalog:
             raise UserError("Local models need the local extra. Run it as: uv run --extra local council …")
         return model
 
+    def usable(self, name: str) -> bool:
+        try:
+            return bool(self.get(name))
+        except UserError:
+            return False
+
     def describe(self, name: str) -> Model:
         """A model and its price, with or without a key."""
         if name not in self._models:

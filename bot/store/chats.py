@@ -50,7 +50,8 @@ async def add_draft(tx: Tx, chat_id: int, user_id: int, data: Data) -> int:
 
 
 async def draft(tx: Tx, chat_id: int, draft_id: int) -> Row | None:
-    return await tx.first(drafts.select().where(drafts.c.id == draft_id, drafts.c.chat_id == chat_id))
+    query = drafts.select().where(drafts.c.id == draft_id, drafts.c.chat_id == chat_id)
+    return await tx.first(query.with_for_update())
 
 
 async def change_draft(tx: Tx, draft_id: int, data: Data) -> None:
@@ -60,6 +61,11 @@ async def change_draft(tx: Tx, draft_id: int, data: Data) -> None:
 async def drop_draft(tx: Tx, draft_id: int) -> bool:
     """False for the second of two taps."""
     return await tx.run(drafts.delete().where(drafts.c.id == draft_id)) > 0
+
+
+async def drop_drafts(tx: Tx, chat_id: int, user_id: int, kind: str) -> None:
+    theirs = drafts.delete().where(drafts.c.chat_id == chat_id, drafts.c.user_id == user_id)
+    await tx.run(theirs.where(drafts.c.data["kind"].as_string() == kind))
 
 
 async def move(tx: Tx, old: int, new: int) -> None:

@@ -1,0 +1,97 @@
+"""What code prints under the Captain's words."""
+
+import re
+from collections.abc import Sequence
+from dataclasses import dataclass
+
+from bot import __version__
+from bot.formats.chamber import Answer, Failure
+from bot.formats.display import absences, words, workings
+from bot.formats.roundtable.sections import FIRST, SECOND, read_sections
+from bot.formats.roundtable.sources import merged_sources
+from bot.formats.stances import stance_of
+from bot.posts import literal, paragraphs, quote
+from bot.text import shorten
+
+_AGREEMENT = {"for": "agrees", "conditional": "agrees in part", "against": "disagrees"}
+_NOTHING = re.compile(r"\W*(none|n/a|no dissent)?\W*", re.IGNORECASE)
+
+
+@dataclass(frozen=True)
+class View:
+    """One seat, through both rounds."""
+
+    first: Answer
+    second: Answer | None
+
+    @property
+    def name(self) -> str:
+        return literal(self.first.seat.name)
+
+    @property
+    def sections(self) -> dict[str, str]:
+        later = read_sections(self.second.text, SECOND) if self.second else {}
+        return read_sections(self.first.text, FIRST[self.first.seat.id]) | later
+
+    @property
+    def unstructured(self) -> bool:
+        return len(self.sections) < len(FIRST[self.first.seat.id]) + (len(SECOND) if self.second else 0)
+
+    @property
+    def side(self) -> str | None:
+        return stance_of(self.position).side
+
+    @property
+    def position(self) -> str:
+        return self.sections.get("Updated Position", "")
+
+    @property
+    def confidence(self) -> str:
+        stated = (self.sections.get(name, "").strip("*_ ") for name in ("Confidence", "Updated Confidence"))
+        levels = [match[0] if (match := re.search(r"\d+ ?%", text)) else shorten(text, 20) for text in stated if text]
+        return literal(" → ".join(dict.fromkeys(levels))) or "not stated"
+
+    @property
+    def dissent(self) -> str:
+        """Its last word on the matter: a first-round dissent stands unless round 2 took a side."""
+        if self.side in _AGREEMENT:
+            return "" if self.side == "for" else self.position
+        return "" if _NOTHING.fullmatch(stated := self.sections.get("Dissent", "")) else stated
+
+
+@dataclass(frozen=True)
+class Rounds:
+    first: Sequence[Answer]
+    absent: Sequence[Failure]
+    second: Sequence[Answer]
+    round2: str  # performed or skipped, and why
+
+    @property
+    def views(self) -> list[View]:
+        later = {answer.seat.id: answer for answer in self.second}
+        return [View(answer, later.get(answer.seat.id)) for answer in self.first]
+
+
+def layout(rounds: Rounds, searched: bool, captain: Answer) -> str:
+    views = rounds.views
+    sides = [f"{view.name} {_AGREEMENT[view.side]}" for view in views if view.side in _AGREEMENT]
+    dissent = [f"{view.name}:\n{quote(view.dissent)}" for view in views if view.dissent]
+    agreement = ", ".join(sides) or ("not stated" if rounds.second else "untested, as no seat saw the others")
+    return paragraphs(
+        words(captain),
+        workings(captain),
+        merged_sources([*rounds.first, *rounds.second, captain]),
+        absences(rounds.absent),
+        None if searched else "⚠️ The Scholar's model cannot search the web, so no fact was checked there.",
+        "**Confidence:** " + ", ".join(f"{view.name} {view.confidence}" for view in views) + f"\n**Agreement:** {agreement}",
+        "**Dissent:** " + (paragraphs(*dissent) or "none stated"),
+        f"**Round 2:** {rounds.round2}",
+        _footer(rounds, captain),
+    )
+
+
+def _footer(rounds: Rounds, captain: Answer) -> str:
+    marks = {view.first.seat.id: " [unstructured response]" for view in rounds.views if view.unstructured}
+    seats = [each.seat for each in (*rounds.first, *rounds.absent, captain)]
+    lines = [f"{seat.title}: {seat.model}{marks.get(seat.id, '')}" for seat in seats] + [f"Council {__version__}"]
+    return "\n".join(f"*{literal(line)}*" for line in lines)

@@ -1,0 +1,90 @@
+"""Two rounds at once each, then the Captain."""
+
+from collections.abc import Mapping, Sequence
+from functools import partial
+from pathlib import Path
+from typing import Literal
+
+from bot.evidence import Frozen
+from bot.formats.chamber import Aborted, Answer, Ask, Chamber, Format, Question, Request, split
+from bot.formats.display import absences, close, estimated, record_button
+from bot.formats.prompting import prompt
+from bot.formats.roundtable.layout import Rounds, layout
+from bot.formats.roundtable.sections import FIRST, SECOND
+from bot.posts import Post, literal, paragraphs, quote
+from bot.seats import Seat
+
+TITLE = "**🏛️ Council Answer**"
+Round2 = Literal["always", "ask", "quick", "off"]
+
+
+class RoundtableRequest(Request):
+    seats: Sequence[Seat]
+    captain: Seat
+    round2: Round2
+    searches: bool  # whether the Scholar can
+    emphasis: Mapping[str, str] = {}  # by seat
+    log_under: Path | None = None  # the home, if the session is to be logged
+
+    def cast(self) -> Sequence[Seat]:
+        return [*self.seats, *(self.seats if self.round2 in ("always", "ask") else ()), self.captain]
+
+
+class SessionLog(Frozen):
+    home: Path
+    markdown: str
+
+
+async def roundtable(chamber: Chamber, request: RoundtableRequest) -> str:
+    await chamber.show("opening", _opening(request))
+    asks = [_ask(request, "r1", seat, "first", sections=FIRST[seat.id]) for seat in request.seats]
+    first, absent = split(await chamber.ask_all(asks, "Round 1"))
+    if len(first) < 2:
+        remedy = "Resume asks them again. Or try `--preset=cheap`, or one model with `--preset=single`."
+        raise Aborted(paragraphs("**Sorry: too few seats answered for a roundtable.**", absences(absent), remedy), absent)
+    rounds = Rounds(first, absent, *await _cross_examine(chamber, request, first))
+
+    task = prompt("roundtable/captain", question=request.question, **vars(rounds))
+    frame = partial(layout, rounds, request.searches)
+    answer = await chamber.ask(Ask("captain", request.captain, task, TITLE, frame, calls=4))
+    if request.log_under:
+        await chamber.keep("log", SessionLog(home=request.log_under, markdown=_log(request, rounds, frame(answer))))
+    await close(chamber, "The roundtable has answered.", [record_button(chamber)])
+    return answer.text
+
+
+async def _cross_examine(
+    chamber: Chamber, request: RoundtableRequest, first: Sequence[Answer]
+) -> tuple[list[Answer], str]:
+    if request.round2 in ("quick", "off"):
+        return [], "skipped (quick run)" if request.round2 == "quick" else "skipped (off in the settings)"
+    if request.round2 == "ask":
+        options = {"yes": "Yes, cross-examine", "no": "No, answer now"}
+        if await chamber.wait("round2", Question("Round 1 is in. Run round 2?", options, cancel=None)) == "no":
+            return [], "skipped (your choice)"
+    asks = [_ask(request, "r2", answer.seat, "second", sections=SECOND, first=first) for answer in first]
+    second, failed = split(await chamber.ask_all(asks, "Round 2"))
+    if not second:
+        return [], f"failed, so this answer rests on round 1.\n{absences(failed)}"
+    return second, f"performed\n{absences(failed)}".strip()
+
+
+def _ask(request: RoundtableRequest, round: str, seat: Seat, template: str, **values: object) -> Ask:
+    emphasis = request.emphasis.get(seat.id)
+    task = prompt(f"roundtable/{template}", question=request.question, emphasis=emphasis, **values)
+    return Ask(f"{round}/{seat.id}", seat, task)
+
+
+def _opening(request: RoundtableRequest) -> Post:
+    names = literal(", ".join(seat.name for seat in request.seats))
+    return Post(text=f"**Roundtable:** {names}, then the {literal(request.captain.name)}.\n{estimated(request.estimate)}")
+
+
+def _log(request: RoundtableRequest, rounds: Rounds, answer: str) -> str:
+    parts = ["# Roundtable", quote(request.question)]
+    for number, answers in enumerate((rounds.first, rounds.second), 1):
+        parts += [f"# Round {number}: {each.seat.name}\n\n{each.text}" for each in answers]
+    return paragraphs(*parts, "# Council Answer", answer) + "\n"
+
+
+ROUNDTABLE = Format("roundtable", RoundtableRequest, roundtable)

@@ -1,0 +1,26 @@
+"""The sections that each seat is asked for, and reading them back from whatever it wrote."""
+
+import re
+from collections.abc import Sequence
+
+FIRST = {
+    "scholar": ("Findings", "Sources", "Confidence", "Dissent"),
+    "engineer": ("Analysis", "Verification", "Confidence", "Dissent"),
+    "muse": ("Perspective", "Alternative Angles", "Confidence", "Dissent"),
+}
+SECOND = ("Critique of Others", "Contradictions", "Updated Position", "Updated Confidence", "What Changed")
+
+_ANY_HEADING = re.compile(r"^(?:#{1,6} .*|\*\*[^*\n]+\*\*:?[ \t]*)$", re.MULTILINE)
+
+
+def read_sections(text: str, names: Sequence[str]) -> dict[str, str]:
+    """By their names, or by their order where a seat has translated the headings."""
+    named = re.compile(
+        rf"^[^\w\n]*(?:\d[.)][^\w\n]*)?({'|'.join(names)})[*_ ]*(?::[*_]*|$)", re.IGNORECASE | re.MULTILINE
+    )
+    headings = list(named.finditer(text))
+    titles = [next(name for name in names if name.casefold() == match[1].casefold()) for match in headings]
+    if len(set(titles)) < len(names) and len(plain := list(_ANY_HEADING.finditer(text))) == len(names):
+        headings, titles = plain, list(names)
+    ends = [match.start() for match in headings[1:]] + [len(text)]
+    return {title: text[match.end() : end].strip() for title, match, end in zip(titles, headings, ends, strict=False)}
