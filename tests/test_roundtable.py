@@ -31,7 +31,7 @@ def in_sections(call):
     if "Cross-examine" in call.prompt:
         position = "🔴 Postgres now: moving later costs a month." if call.seat == "Muse" else "🟢 SQLite."
         return (
-            f"## 1. Critique of Others\n{call.answer}\n## 2. Contradictions\nNone.\n## 3. Updated Position\n{position}\n"
+            f"## 1. Critique of Others\n{call.answer}\n## 2. Contradictions\nNo.\n## 3. Updated Position\n{position}\n"
             "## 4. Updated Confidence\n80%\n## 5. What Changed\nLittle."
         )
     first, second, *_ = FIRST[call.seat.lower()]
@@ -163,7 +163,12 @@ async def test_one_anthropic_key_runs_every_preset_and_max_budget_caps_any_choic
         return [call.model for call in sorted(calls, key=lambda call: [*ROLES, "captain"].index(call.seat.lower()))]
 
     bot.env["COUNCIL_MODEL"] = "haiku"
-    assert await models("--preset=diverse") == ["claude-haiku-5-5", "claude-sonnet-5-6", "claude-opus-5-6", "claude-haiku-5-5"]
+    assert await models("--preset=diverse") == [
+        "claude-haiku-5-5",
+        "claude-sonnet-5-6",
+        "claude-opus-5-6",
+        "claude-haiku-5-5",
+    ]
     assert "no key for codex" in bot.screen()
     for flags, remedy in {
         "--muse=grok": "XAI_API_KEY",
@@ -240,7 +245,12 @@ async def test_in_a_group_the_wizard_is_its_starters_and_cancel_stores_nothing(b
 
 def test_translated_headings_are_read_by_their_order():
     text = "## Висновки\na\n## Джерела\nb\n## Впевненість\n70%\n## Незгода\nd"
-    assert read_sections(text, FIRST["scholar"]) == {"Findings": "a", "Sources": "b", "Confidence": "70%", "Dissent": "d"}
+    assert read_sections(text, FIRST["scholar"]) == {
+        "Findings": "a",
+        "Sources": "b",
+        "Confidence": "70%",
+        "Dissent": "d",
+    }
 
 
 @given(st.text(max_size=300))

@@ -30,7 +30,9 @@ OWN_FLAGS = (
     Flag("quick", "Skip round 2."),
     Flag("template", f"An emphasis: {', '.join(TEMPLATES)}.", "NAME"),
     BUDGET,
-    Flag("preset", f"Models: {', '.join(PRESETS)}. A board of /review starts that.", "NAME", (*PRESETS, *review.PRESETS)),
+    Flag(
+        "preset", f"Models: {', '.join(PRESETS)}. A board of /review starts that.", "NAME", (*PRESETS, *review.PRESETS)
+    ),
     ALL,
     *(Flag(role, f"The {role.title()}'s model.", "MODEL") for role in ROLES),
     CONFIRM,
@@ -51,7 +53,9 @@ async def roundtable(event: Event) -> None:
     elif (asked := await gather(event, parsed)).question:
         await asked.submit(ROUNDTABLE, _request(asked))
     else:
-        offer = Post(text="A board can also go over this chat's recent runs.", buttons=[[button("Review them", "recent")]])
+        offer = Post(
+            text="A board can also go over this chat's recent runs.", buttons=[[button("Review them", "recent")]]
+        )
         await ask_for_question(event, "What should the roundtable discuss?", offer)
 
 

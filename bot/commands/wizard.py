@@ -10,7 +10,7 @@ from bot.commands.flags import Flag
 from bot.commands.routes import Routes
 from bot.commands.seating import Seating
 from bot.commands.welcome import flag_list
-from bot.commands.wizard_steps import TYPED, Options, Step, current, settings_of, summary
+from bot.commands.wizard_steps import TYPED, Options, current, settings_of, summary
 from bot.errors import Declined, UserError
 from bot.evidence import Frozen
 from bot.posts import Button, Post, button, code_block, literal, paragraphs, rows

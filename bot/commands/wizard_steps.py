@@ -35,7 +35,9 @@ def steps(answers: Answers, models: Options) -> Iterator[Step]:
         case "each":
             yield from (Step(key, 1, f"Which model for the {role}?", models, typed) for key, role in ROLE_KEYS.items())
         case "preset":
-            presets = [(f"{name}: {', '.join(dict.fromkeys(seats))}", name) for name, seats in PRESETS.items() if all(seats)]
+            presets = [
+                (f"{name}: {', '.join(dict.fromkeys(seats))}", name) for name, seats in PRESETS.items() if all(seats)
+            ]
             yield Step("preset", 1, "Which preset?", presets)
     yield Step("round2", 2, "Should the seats cross-examine each other? It takes seven turns instead of four.", ROUND2)
     yield Step("language", 3, "Which language should answers be in?", LANGUAGES, "Type the language.")
@@ -59,7 +61,9 @@ def summary(answers: Answers) -> list[str]:
         return next((text for text, value in options if value == answers[key]), str(answers[key]))
 
     chosen = settings_of(answers)["defaults"]
-    models = [f"Preset: {answers['preset']}"] if "preset" in answers else [f"{r}: {chosen[k]}" for k, r in ROLE_KEYS.items()]
+    models = (
+        [f"Preset: {answers['preset']}"] if "preset" in answers else [f"{r}: {chosen[k]}" for k, r in ROLE_KEYS.items()]
+    )
     return [
         *models,
         f"Round 2: {label(ROUND2, 'round2')}",

@@ -12,7 +12,9 @@ FOLDER = Path("memory", "roundtable")
 
 def slug(topic: str) -> str:
     """Letters and digits of any script, and nothing that a path could read."""
-    kept = (c if unicodedata.category(c)[0] in "LNM" else " " for c in unicodedata.normalize("NFC", topic[:500].lower()))
+    kept = (
+        c if unicodedata.category(c)[0] in "LNM" else " " for c in unicodedata.normalize("NFC", topic[:500].lower())
+    )
     return "-".join("".join(kept).split())[:48].strip("-") or "question"
 
 

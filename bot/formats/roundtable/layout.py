@@ -83,7 +83,9 @@ def layout(rounds: Rounds, searched: bool, captain: Answer) -> str:
         merged_sources([*rounds.first, *rounds.second, captain]),
         absences(rounds.absent),
         None if searched else "⚠️ The Scholar's model cannot search the web, so no fact was checked there.",
-        "**Confidence:** " + ", ".join(f"{view.name} {view.confidence}" for view in views) + f"\n**Agreement:** {agreement}",
+        "**Confidence:** "
+        + ", ".join(f"{view.name} {view.confidence}" for view in views)
+        + f"\n**Agreement:** {agreement}",
         "**Dissent:** " + (paragraphs(*dissent) or "none stated"),
         f"**Round 2:** {rounds.round2}",
         _footer(rounds, captain),

@@ -41,7 +41,9 @@ async def roundtable(chamber: Chamber, request: RoundtableRequest) -> str:
     first, absent = split(await chamber.ask_all(asks, "Round 1"))
     if len(first) < 2:
         remedy = "Resume asks them again. Or try `--preset=cheap`, or one model with `--preset=single`."
-        raise Aborted(paragraphs("**Sorry: too few seats answered for a roundtable.**", absences(absent), remedy), absent)
+        raise Aborted(
+            paragraphs("**Sorry: too few seats answered for a roundtable.**", absences(absent), remedy), absent
+        )
     rounds = Rounds(first, absent, *await _cross_examine(chamber, request, first))
 
     task = prompt("roundtable/captain", question=request.question, **vars(rounds))
@@ -77,7 +79,9 @@ def _ask(request: RoundtableRequest, round: str, seat: Seat, template: str, **va
 
 def _opening(request: RoundtableRequest) -> Post:
     names = literal(", ".join(seat.name for seat in request.seats))
-    return Post(text=f"**Roundtable:** {names}, then the {literal(request.captain.name)}.\n{estimated(request.estimate)}")
+    return Post(
+        text=f"**Roundtable:** {names}, then the {literal(request.captain.name)}.\n{estimated(request.estimate)}"
+    )
 
 
 def _log(request: RoundtableRequest, rounds: Rounds, answer: str) -> str:
