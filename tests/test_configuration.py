@@ -53,7 +53,11 @@ def test_the_example_config_loads_and_shows_every_key():
     example = json.loads(EXAMPLE.read_text())
     assert Config.load(EXAMPLE).defaults.max_budget == "medium"
     assert list(example) == [field.alias or name for name, field in Config.model_fields.items()]
-    for shown, model in ((example["defaults"], Defaults), (*example["prices"].values(), PriceEntry), (*example["providers"].values(), ProviderEntry)):
+    for shown, model in (
+        (example["defaults"], Defaults),
+        (*example["prices"].values(), PriceEntry),
+        (*example["providers"].values(), ProviderEntry),
+    ):
         assert list(shown) == list(model.model_fields)
 
 

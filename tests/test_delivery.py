@@ -3,8 +3,7 @@ import re
 
 from bot.telegram.pacing import Limits
 from tests.fakes.http import HangUp
-from tests.fakes.models import Say
-from tests.fakes.telegram import ADA, GROUP, Refusal
+from tests.fakes.telegram import GROUP, Refusal
 from tests.harness import on_both
 
 
@@ -67,7 +66,9 @@ async def test_a_deleted_notice_a_closed_topic_and_a_blocked_chat(bot):
     assert bot.find(call.answer)
 
     bot.models.script = lambda call: None
-    bot.telegram.fault = once(Refusal("Bad Request: message thread not found"), lambda method, _: method == "sendMessage")
+    bot.telegram.fault = once(
+        Refusal("Bad Request: message thread not found"), lambda method, _: method == "sendMessage"
+    )
     (call,) = await bot.say("/eng Anyone?", chat=GROUP, thread=7)
     assert bot.find(call.answer, GROUP).thread is None
 

@@ -5,7 +5,12 @@ from hypothesis import strategies as st
 from bot.commands.flags import Flag, Parsed, parse, parse_arguments
 from bot.errors import UserError
 
-FLAGS = [Flag("quick", ""), Flag("dry-run", ""), Flag("preset", "", "NAME", ("cheap", "premium")), Flag("seats", "", "X")]
+FLAGS = [
+    Flag("quick", ""),
+    Flag("dry-run", ""),
+    Flag("preset", "", "NAME", ("cheap", "premium")),
+    Flag("seats", "", "X"),
+]
 
 
 @pytest.mark.parametrize(

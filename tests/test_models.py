@@ -8,7 +8,7 @@ from hypothesis import strategies as st
 from bot import logs
 from bot.config import Config
 from bot.formats.prompting import data
-from bot.models.calls import Call, Meter
+from bot.models.calls import Call
 from bot.models.catalog import ALIASES, PROVIDERS, Catalog
 from bot.models.failures import ModelError
 from bot.models.prices import Usage

@@ -12,7 +12,33 @@ from bot.telegram.render import render
 from tests.fakes.tdlib import parse_html
 
 MARKS = [
-    *"* ** _ __ ` ~~ | \\ [ ] ( ) < > & # ! $ - : 🚀 é 漢 \0 \ud83d".split(),
+    *[
+        "*",
+        "**",
+        "_",
+        "__",
+        "`",
+        "~~",
+        "|",
+        "\\",
+        "[",
+        "]",
+        "(",
+        ")",
+        "<",
+        ">",
+        "&",
+        "#",
+        "!",
+        "$",
+        "-",
+        ":",
+        "🚀",
+        "é",
+        "漢",
+        "\x00",
+        "�",
+    ],
     *(" ", " ", "\n", "\n\n", "\n- ", "\n  - ", "\n> ", "\n## ", "\n```\n", "\n---\n", "\n|---|---|\n", "\n    "),
     *("](https://example.com/a) ", "](/local) ", "](http://x) ", "<b>", "</code>", "&amp;", "]: ", "> > > > > > > > "),
 ]
@@ -33,10 +59,18 @@ def test_every_word_arrives_in_order_within_the_limits(pieces, times):
         assert text.strip() and len(text.encode("utf-16-le")) <= 2 * 4096 and len(entities) <= 100
 
 
-@given(st.lists(st.sampled_from([*MARKS[:-20], "\n", " ", "1.", "2)", "+", "=", "a", "&amp;", "<http://a.b>"])).map("".join))
+@given(
+    st.lists(st.sampled_from([*MARKS[:-20], "\n", " ", "1.", "2)", "+", "=", "a", "&amp;", "<http://a.b>"])).map(
+        "".join
+    )
+)
 @settings(max_examples=400)
 def test_literal_text_and_code_show_exactly(text):
-    assert plain(literal(text)).split() == plain(code_block(text)).split() == text.replace("\0", "�").replace("\ud83d", "�").split()
+    assert (
+        plain(literal(text)).split()
+        == plain(code_block(text)).split()
+        == text.replace("\0", "�").replace("\ud83d", "�").split()
+    )
 
 
 @pytest.mark.parametrize(
