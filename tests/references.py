@@ -1,0 +1,84 @@
+"""The docs' reference tables, written from the code: `uv run python -m tests.references`."""
+
+import re
+from pathlib import Path
+
+import typer.main
+
+from bot.bundled import bundled
+from bot.commands.catalog import all_routes
+from bot.models.catalog import ALIASES, PROVIDERS
+from bot.models.prices import published
+from bot.seats import load_personas
+from bot.settings import Settings
+from bot.terminal import cli, deliberate
+
+DOCS = Path(__file__).parents[1] / "docs"
+GENERATED = re.compile(r"(<!-- generated: (\w+) -->\n).*?(<!-- end -->)", re.DOTALL)
+
+
+def table(head, rows):
+    lines = [head, ["---"] * len(head), *rows]
+    return "".join("| " + " | ".join(cell.replace("|", "\\|") for cell in line) + " |\n" for line in lines)
+
+
+def code(text):
+    return f"`{text.strip()}`"
+
+
+def _commands():
+    return all_routes(load_personas([bundled("personas")])).commands
+
+
+def chat_commands():
+    return table(["Command", "Does"], [(code(f"/{c.name} {c.usage}"), c.about) for c in _commands().values()])
+
+
+def flags():
+    def rows(some):
+        return table(["Flag", "Meaning"], [(code(flag.usage), flag.about) for flag in some])
+
+    commands = _commands()
+    sections = [f"### /{name}\n\n{rows(commands[name].flags)}" for name, _ in cli.FORMATS.values()]
+    return "\n".join([*sections, f"### In the terminal, also\n\n{rows(deliberate.FLAGS)}"])
+
+
+def terminal_commands():
+    def options(command):
+        own = [each for each in command.params if each.name not in ("env_file", "config")]
+        return "<br>".join(f"{code(each.opts[0])} {each.help or ''}".strip() for each in own)
+
+    commands = typer.main.get_command(cli.app).commands
+    rows = [(code(f"council {name}"), " ".join(each.help.split()), options(each)) for name, each in commands.items()]
+    return table(["Command", "Does", "Options"], rows)
+
+
+def settings():
+    def default(field):
+        return code(str(field.default)) if not field.is_required() and field.default else ""
+
+    rows = [(code(name.upper()), default(field), field.description) for name, field in Settings.model_fields.items()]
+    return table(["Variable", "Default", "Meaning"], rows)
+
+
+def providers():
+    def key(name):
+        return "none; free" if name == "ollama" else code(f"{name.upper()}_API_KEY")
+
+    rows = [(code(name), key(name), code(f"{name.upper()}_BASE_URL"), code(url)) for name, url in PROVIDERS.items()]
+    return table(["Provider", "Key", "Address", "Default address"], rows)
+
+
+def aliases():
+    prices = {alias: published(*name.split("/"))[0] for alias, name in ALIASES.items()}
+    rows = [(code(a), code(ALIASES[a]), f"${price.input:.2f}", f"${price.output:.2f}") for a, price in prices.items()]
+    return table(["Alias", "Model", "Input", "Output"], rows)
+
+
+def refreshed(page):
+    return GENERATED.sub(lambda block: block[1] + globals()[block[2]]() + block[3], page.read_text())
+
+
+if __name__ == "__main__":
+    for each in DOCS.glob("*.md"):
+        each.write_text(refreshed(each))
