@@ -54,7 +54,7 @@ async def begin(
     return Dictation(await runs.update(tx, run.id, status="waiting"), turn)
 
 
-async def finish(tx: Tx, dictation: Dictation, cost: Decimal, status: str, estimated: bool, **columns: Any) -> bool:
+async def finish(tx: Tx, /, dictation: Dictation, cost: Decimal, status: str, estimated: bool, **columns: Any) -> bool:
     """False if it was cancelled meanwhile, which has charged it already."""
     run = await runs.get(tx, dictation.run.id, lock=True)
     if not run or run.status != "waiting":

@@ -94,6 +94,6 @@ def layout(rounds: Rounds, searched: bool, captain: Answer) -> str:
 
 def _footer(rounds: Rounds, captain: Answer) -> str:
     marks = {view.first.seat.id: " [unstructured response]" for view in rounds.views if view.unstructured}
-    seats = [each.seat for each in (*rounds.first, *rounds.absent, captain)]
+    seats = [*(each.seat for each in rounds.first), *(each.seat for each in rounds.absent), captain.seat]
     lines = [f"{seat.title}: {seat.model}{marks.get(seat.id, '')}" for seat in seats] + [f"Council {__version__}"]
     return "\n".join(f"*{literal(line)}*" for line in lines)
