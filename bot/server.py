@@ -45,6 +45,7 @@ async def serve(
             _port(services, receiver, webhook),
             engine.launched(),
             _running(sender.run(), engine.take_orders(), engine.keep_sweeping()),
+            _running(*(upkeep.stand_by(services, *each) for each in services.routes.urgent.items())),
         ):
             receiving: list[Coroutine[Any, Any, None]] = []
             if receive:

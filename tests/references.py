@@ -7,9 +7,10 @@ import typer.main
 
 from bot.bundled import bundled
 from bot.commands.catalog import all_routes
+from bot.formats.review import modes
 from bot.models.catalog import ALIASES, PROVIDERS
 from bot.models.prices import published
-from bot.seats import load_personas
+from bot.seats import in_order, load_personas
 from bot.settings import Settings
 from bot.terminal import cli, deliberate
 
@@ -73,6 +74,20 @@ def aliases():
     prices = {alias: published(*name.split("/"))[0] for alias, name in ALIASES.items()}
     rows = [(code(a), code(ALIASES[a]), f"${price.input:.2f}", f"${price.output:.2f}") for a, price in prices.items()]
     return table(["Alias", "Model", "Input", "Output"], rows)
+
+
+def lenses():
+    seated = in_order(load_personas([bundled("personas")])["review"].values())
+    rows = [(", ".join(map(code, (each.id, *each.aliases))), each.role, ", ".join(each.keywords)) for each in seated]
+    return table(["Lens", "Looks at", "Called by the words"], rows)
+
+
+def boards():
+    rows = [
+        (code(name), ", ".join(board.lenses), ", ".join(filter(None, (board.mode, board.size))))
+        for name, board in modes.PRESETS.items()
+    ]
+    return table(["Preset", "Lenses", "Mode"], rows)
 
 
 def refreshed(page):

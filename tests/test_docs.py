@@ -47,3 +47,11 @@ async def test_the_sample_persona_and_questions_work(bot):
     for line in lines:
         assert await bot.say(line), bot.last().text
     assert await bot.statuses() == ["completed"] * len(lines) != []
+
+
+async def test_the_sample_brief_and_note_work(bot):
+    for line in examples(DOCS / "company.md", "chat")[0].splitlines():
+        await bot.say(line)
+    assert "Northside" in bot.last().text
+    (call,) = await bot.say("/finance How long is our runway?")
+    assert "$310,000" in call.prompt

@@ -58,7 +58,7 @@ class Asked:
             heading = "**Dry run:** no model was called."
             await event.reply(paragraphs(heading, request.outline(), notes, estimated(request.estimate)))
             return
-        async with event.commit() as tx:
+        async with event.at_the_gates() as tx:
             await knowledge.keep_tables(tx, event, self.reading.datasets)
             if notes:
                 await event.say(tx, notes)

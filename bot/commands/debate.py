@@ -14,7 +14,6 @@ from bot.formats.debate.motion import is_diff
 from bot.formats.debate.protocol import DEBATE
 from bot.formats.debate.request import DebateRequest
 from bot.formats.grill import GRILL, GrillRequest
-from bot.posts import Post, button
 from bot.runs.lifecycle import REQUEST
 from bot.seats import Seat
 from bot.store import runs
@@ -63,9 +62,6 @@ async def challenge(event: Event, run_id: str) -> None:
     asked.evidence = asked.evidence.model_copy(update={"images": earlier.images})
     event.spend_button()
     await asked.submit(DEBATE, _request(asked), "debate")
-    # The tap often comes within the rate limit of the run that it challenges, and must not be lost to that.
-    if (latest := await event.services.db.look(runs.latest_in, event.place)) and latest.status == "refused":
-        await event.reply(Post(text="The debate can wait.", buttons=[[button("Try again", "challenge", run.id)]]))
 
 
 def _request(asked: Asked) -> DebateRequest:

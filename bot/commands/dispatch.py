@@ -8,6 +8,7 @@ from bot.commands import members, talk
 from bot.commands.event import AlreadyHandled, Event
 from bot.errors import Declined, UserError, nearest
 from bot.posts import Post, literal
+from bot.runs.gates import TurnedAway
 from bot.store import chats
 from bot.store.database import Unavailable
 
@@ -30,6 +31,8 @@ async def _attempt(event: Event) -> str | None:
     try:
         if await members.let_in(event):
             await (press(event, pressed) if pressed else _message(event))
+    except TurnedAway as refusal:
+        await event.turn_away(refusal)
     except UserError as error:
         if not (pressed and isinstance(error, Declined)):
             return str(error)

@@ -11,6 +11,7 @@ from bot.errors import Declined
 from bot.evidence import Frozen
 from bot.posts import Place, Post
 from bot.runs.desk import Desk
+from bot.runs.gates import TurnedAway
 from bot.runs.means import Means
 from bot.seats import Personas
 from bot.store import chats, inbox, outbox, runs
@@ -114,6 +115,22 @@ class Event:
                 await work(tx)
             yield tx
         self.update_ids, self.with_commit = (), []
+
+    @asynccontextmanager
+    async def at_the_gates(self) -> AsyncIterator[Tx]:
+        """A commit that asks for a run. A refusal undoes it, so a pressed button can be pressed again later."""
+        try:
+            async with self.commit() as tx:
+                yield tx
+        except TurnedAway as refusal:
+            await self.turn_away(refusal)
+
+    async def turn_away(self, refusal: TurnedAway) -> None:
+        self.with_commit = []
+        async with self.commit() as tx:
+            if self.update_ids and not self.incoming.action:  # or their next words would be taken for the question
+                await chats.close_prompt(tx, self.place, self.person.id)
+            await refusal.record(tx)
 
     async def say(self, tx: Tx, post: Post | str, name: str | None = None) -> None:
         await outbox.put(tx, self.place, _post(post), name)

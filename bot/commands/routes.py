@@ -31,6 +31,7 @@ class Routes:
     prompts: dict[str, Handler] = field(default_factory=dict)
     keepers: dict[type, Keeper] = field(default_factory=dict)
     duties: list[Duty] = field(default_factory=list)
+    urgent: dict[type, Duty] = field(default_factory=dict)  # duties that this signal calls for at once
 
     def command(self, name: str, about: str, usage: str = "", flags: Sequence[Flag] = ()) -> Callable[[F], F]:
         def register(handler: F) -> F:
@@ -59,7 +60,7 @@ class Routes:
     def include(self, other: "Routes") -> None:
         self.formats += other.formats
         self.duties += other.duties
-        for table in ("commands", "buttons", "prompts", "keepers"):
+        for table in ("commands", "buttons", "prompts", "keepers", "urgent"):
             _add(getattr(self, table), getattr(other, table))
 
 

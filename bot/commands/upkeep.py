@@ -1,11 +1,12 @@
 """Duties that keep an installation tidy."""
 
+import asyncio
 from datetime import timedelta
 
 import structlog
 
 from bot.commands.event import Services
-from bot.commands.routes import Routes
+from bot.commands.routes import Duty, Routes
 from bot.posts import Post
 from bot.runs import lifecycle
 from bot.store import pruning, runs
@@ -18,10 +19,23 @@ PATIENCE = timedelta(hours=24)
 
 async def tick(services: Services) -> None:
     for duty in services.routes.duties:
-        try:
-            await duty(services)
-        except Exception:  # the others still run, and this one gets another go in a minute
-            log.exception("a duty failed", duty=duty.__name__)
+        await _do(services, duty)
+
+
+async def stand_by(services: Services, signal: type, duty: Duty) -> None:
+    """Do a duty as soon as this process gives the signal, rather than at the next minute."""
+    given = asyncio.Event()
+    services.db.listen(signal, lambda _: given.set())
+    while await given.wait():
+        given.clear()
+        await _do(services, duty)
+
+
+async def _do(services: Services, duty: Duty) -> None:
+    try:
+        await duty(services)
+    except Exception:  # the others still run, and this one gets another go in a minute
+        log.exception("a duty failed", duty=duty.__name__)
 
 
 @routes.duty

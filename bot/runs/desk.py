@@ -2,20 +2,16 @@
 
 from typing import Any
 
-import structlog
-
 from bot.errors import Refused
 from bot.formats.chamber import Format, Request
 from bot.models.catalog import Catalog
 from bot.money import ZERO
-from bot.posts import Place, Post, literal
+from bot.posts import Place, literal
 from bot.runs import briefing, gates, lifecycle
 from bot.settings import Settings
 from bot.store import outbox, runs
 from bot.store.database import Tx
 from bot.store.runs import Run
-
-log = structlog.get_logger()
 
 
 class Desk:
@@ -30,10 +26,11 @@ class Desk:
     async def admit(
         self, tx: Tx, place: Place, user_id: int, command: str, format: Format[Any], request: Request
     ) -> Run:
-        """Queue a priced request, or refuse it and tell the chat why. Either way it gets a row."""
+        """Queue a priced request. Raises TurnedAway."""
         headroom = self._settings.council_headroom_usd if format.name == "council" else 2 * request.estimate.cost
-        run = await runs.create(
+        async with gates.entering(
             tx,
+            self._settings,
             chat_id=place.chat,
             thread_id=place.thread,
             user_id=user_id,
@@ -42,16 +39,9 @@ class Desk:
             format=format.name,
             multi_seat=format.multi_seat,
             headroom_usd=headroom if format.multi_seat and request.estimate.cost else ZERO,
-            status="refused",  # until the gates say otherwise
-        )
-        try:
-            await gates.pass_rate_limit(tx, run, self._settings)
+        ) as run:
             await gates.hold_headroom(tx, run, self._settings)
             self._pass_call_limits(request)
-        except Refused as refusal:
-            log.info("run refused", run_id=run.id, command=command)
-            await lifecycle.tell(tx, run, Post(text=f"⚠️ {literal(str(refusal))}", ring=True))
-            return await lifecycle.end(tx, run, "refused")
         await lifecycle.freeze(tx, run, request)
         return await lifecycle.queue(tx, run)
 

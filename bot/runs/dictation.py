@@ -28,9 +28,10 @@ class Dictation:
 async def begin(
     tx: Tx, settings: Settings, place: Place, user_id: int, model: str, worst: Decimal, guess: Decimal
 ) -> Dictation:
-    """Raises Refused."""
-    run = await runs.create(
+    """Raises TurnedAway."""
+    async with gates.entering(
         tx,
+        settings,
         chat_id=place.chat,
         thread_id=place.thread,
         user_id=user_id,
@@ -39,18 +40,16 @@ async def begin(
         format=VOICE,
         multi_seat=False,
         headroom_usd=ZERO,
-        status="refused",  # so that it does not count against itself
-    )
-    await gates.pass_rate_limit(tx, run, settings)
-    if worst > (cap := settings.council_call_cap_usd):
-        sums = f"{dollars(worst)}, over the call cap of {dollars(cap)}"
-        raise Refused(f"Hearing this could cost {sums}. Type it, or raise COUNCIL_CALL_CAP_USD.")
-    turn = await audit.begin(tx, run, VOICE, VOICE, model, {"seat": "Transcription"})
-    try:
-        await ledger.reserve(tx, run.id, turn, worst, guess, settings.council_daily_budget_usd)
-    except ledger.Short as short:
-        sums = f"{dollars(short.needed)}, and today's budget has {dollars(short.left)} free"
-        raise Refused(f"Hearing this could cost {sums}. Try tomorrow, or raise COUNCIL_DAILY_BUDGET_USD.") from None
+    ) as run:
+        if worst > (cap := settings.council_call_cap_usd):
+            sums = f"{dollars(worst)}, over the call cap of {dollars(cap)}"
+            raise Refused(f"Hearing this could cost {sums}. Type it, or raise COUNCIL_CALL_CAP_USD.")
+        turn = await audit.begin(tx, run, VOICE, VOICE, model, {"seat": "Transcription"})
+        try:
+            await ledger.reserve(tx, run.id, turn, worst, guess, settings.council_daily_budget_usd)
+        except ledger.Short as short:
+            sums = f"{dollars(short.needed)}, and today's budget has {dollars(short.left)} free"
+            raise Refused(f"Hearing this could cost {sums}. Try tomorrow, or raise COUNCIL_DAILY_BUDGET_USD.") from None
     return Dictation(await runs.update(tx, run.id, status="waiting"), turn)
 
 

@@ -1,10 +1,15 @@
-"""The rate limit and the headroom. Each raises Refused."""
+"""The rate limit and the headroom. Each raises Refused, and the transaction that it is raised in rolls back."""
 
 import math
+from collections.abc import AsyncIterator
+from contextlib import asynccontextmanager
 from datetime import timedelta
+from typing import Any
 
 from bot.errors import Refused
 from bot.money import dollars
+from bot.posts import Post, literal
+from bot.runs import lifecycle
 from bot.settings import Settings
 from bot.store import ledger, runs
 from bot.store.database import Tx
@@ -14,7 +19,31 @@ from bot.text import duration
 SINGLE_TURNS = 10
 
 
-async def pass_rate_limit(tx: Tx, run: Run, settings: Settings) -> None:
+class TurnedAway(Refused):
+    """The refusal of a new run, which gets its row in a transaction of its own."""
+
+    def __init__(self, cause: str, columns: dict[str, Any]) -> None:
+        super().__init__(cause)
+        self._columns = columns
+
+    async def record(self, tx: Tx) -> None:
+        run = await runs.create(tx, **self._columns, status="refused")
+        await lifecycle.tell(tx, run, Post(text=f"⚠️ {literal(str(self))}", ring=True))
+        await lifecycle.end(tx, run, "refused")
+
+
+@asynccontextmanager
+async def entering(tx: Tx, settings: Settings, **columns: Any) -> AsyncIterator[Run]:
+    """A new run that is within the rate limit. The block puts it through the other gates."""
+    run = await runs.create(tx, **columns, status="refused")  # for now, so that it does not count against itself
+    try:
+        await _pass_rate_limit(tx, run, settings)
+        yield run
+    except Refused as refusal:
+        raise TurnedAway(str(refusal), columns) from None
+
+
+async def _pass_rate_limit(tx: Tx, run: Run, settings: Settings) -> None:
     window = timedelta(seconds=settings.council_rate_limit_seconds)
     if not window:
         return

@@ -1,15 +1,12 @@
 import json
 import re
 
-from bot.posts import Place, Post, button
-from bot.store import outbox
 from tests.debate.script import MOTION, POSITIONS, debater, letters_in
 from tests.fakes.models import Say
-from tests.fakes.telegram import ADA, BEN
+from tests.fakes.telegram import BEN
 
 HEADINGS = ["Verdict", "Consensus", "Dissent worth weighing", "Vote table", "What would change the verdict"]
 VAGUE = {"debatable": False, "motion": "", "question": "What would you change?"}
-CHALLENGE = button("Challenge", "challenge", 1)
 DIFF = "diff --git a/pay.py b/pay.py\n--- a/pay.py\n+++ b/pay.py\n@@ -1 +1 @@\n-old\n+new"
 
 
@@ -141,14 +138,13 @@ async def test_a_grilling_ends_and_its_motion_can_be_debated_once(bot):
 async def test_a_challenge_debates_the_recommendation_and_outlasts_the_rate_limit(bot):
     bot.env["COUNCIL_RATE_LIMIT_SECONDS"] = "600"
     council = await bot.say('/council eng "Do we hire?"', file=("plan.md", b"HERON"))
-    await bot.services.db.transact(outbox.put, Place(chat=ADA), Post(text="Sure?", buttons=[[CHALLENGE]]))
     await bot.say("/audit", chat=BEN, user=BEN)
     assert await bot.press_again((bot.last(BEN), "challenge:1"), user=BEN) == [] and "no run 1" in bot.toast
 
     assert await bot.press("Challenge") == [] and "rate limit" in bot.screen()
     await bot.pass_time(minutes=11)
     bot.models.script = debater
-    calls = await bot.press("Try again")
+    calls = await bot.press("Challenge")
     assert len(calls) == 10 and all(council[-1].answer in call.prompt and "HERON" in call.prompt for call in calls)
     assert [run.command for run in await bot.rows("runs")] == ["council", "debate", "debate"]
 

@@ -1,7 +1,5 @@
-import asyncio
 from datetime import timedelta
 
-from bot.commands.decisions.tripwires import keep_watch
 from bot.posts import Place
 from bot.store import decisions, forecasts, notes
 from bot.store.forecasts import Forecast
@@ -97,7 +95,6 @@ async def test_in_a_group_votes_are_sealed_and_decisions_stay_there(bot):
 async def test_a_decision_from_the_tool_has_a_card_and_a_watched_wire(bot):
     script(bot)
     await bot.say("/cofounder Note that we charge yearly", file=("mrr.csv", EXPORT))
-    watching = asyncio.create_task(keep_watch(bot.services))
     given = {"topic": "Billing", "decision": "Yearly", "rationale": "Cash", "forecast": "Ten pay", "review_on": "soon"}
     await RECORD_DECISION.run(Scope(bot.services.db, 1, ADA, ADA), given | {"tripwire_sql": "SELECT nope FROM mrr"})
     await bot.until(lambda: "could not check a tripwire" in bot.screen())
@@ -114,7 +111,6 @@ async def test_a_decision_from_the_tool_has_a_card_and_a_watched_wire(bot):
     await bot.say(file=("mrr.csv", BAD_EXPORT))
     await bot.pass_time(minutes=1)
     assert bot.screen().count("Tripwire tripped") == 1
-    watching.cancel()
 
     # Its button has no price, so the price is asked about first.
     assert not await bot.press("Ask the specialists$")

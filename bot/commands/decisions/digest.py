@@ -65,10 +65,12 @@ async def send_digests(services: Services) -> None:
                 continue
             if await standing(tx, services, due.user_id) is None:  # whoever turned it on has been removed
                 await digests.remove(tx, due.place.chat)
-            elif request:
-                await services.desk.admit(tx, due.place, due.user_id, "digest", SOLO, request)
-            elif trouble:
+                continue
+            if trouble:
                 await event.say(tx, trouble)
+        if request:  # after the claim, which a refusal must not undo
+            async with event.at_the_gates() as tx:
+                await services.desk.admit(tx, due.place, due.user_id, "digest", SOLO, request)
 
 
 async def _request(event: Event, due: Digest) -> Request | None:

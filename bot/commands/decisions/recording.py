@@ -45,23 +45,23 @@ async def record(event: Event, run_id: str) -> None:
         if known := await decisions.of_run(tx, event.chat_id, run.id):
             await cards.refresh(tx, await decisions.amend(tx, known, dissent=known.dissent or dissent))
             event.toast = "That is recorded already. /decisions lists it."
-            return
+            return None
         found = {"topic": topic, "decision": decided, "rationale": why, "dissent": dissent}
         origin = {"run_id": run.id, "user_name": event.person.name, "poll_usd": price}
         decision = await decisions.add(tx, run.place, event.person.id, **found, **origin)
         await cards.show(tx, decision)
         event.toast = "Recorded."
-        if request:
-            await _draft(tx, event, decision, request)
-        else:
-            await event.say(tx, f"⚠️ It is recorded, but without a forecast. {literal(trouble)}")
+        if not request:
+            return await event.say(tx, f"⚠️ It is recorded, but without a forecast. {literal(trouble)}")
+    return await _draft(event, decision, request)
 
 
-async def _draft(tx: Tx, event: Event, decision: Decision, request: MinutesRequest) -> None:
+async def _draft(event: Event, decision: Decision, request: MinutesRequest) -> None:
+    """In a commit of its own, so that a gate's refusal leaves the decision recorded."""
     desk = event.services.desk
     request = request.model_copy(update={"decision_id": decision.id, "as_recorded": _written(decision)})
-    run = await desk.admit(tx, decision.place, event.person.id, "record", MINUTES, desk.priced(request))
-    if run.status == "queued":
+    async with event.at_the_gates() as tx:
+        await desk.admit(tx, decision.place, event.person.id, "record", MINUTES, desk.priced(request))
         event.toast = f"Recorded. {request.seat.name} is adding a forecast and a tripwire."
 
 

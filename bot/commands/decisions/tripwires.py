@@ -3,10 +3,6 @@
 The write that replaces the table only marks the tripwire, so a check holds up no writer and outlives a crash.
 """
 
-import asyncio
-
-import structlog
-
 from bot.commands.decisions.pressed import find, find_own
 from bot.commands.event import Event, Services
 from bot.commands.flags import Parsed
@@ -20,7 +16,6 @@ from bot.store.database import Tx
 from bot.store.decisions import Decision, Unchecked
 from bot.text import shorten
 
-log = structlog.get_logger()
 routes = Routes()
 
 ROWS_SHOWN = 5
@@ -38,16 +33,7 @@ async def check_tripwires(services: Services) -> None:
         await services.db.transact(_report, decision, found)
 
 
-async def keep_watch(services: Services) -> None:
-    """Check as soon as this process marks a tripwire, rather than at the next minute's duty."""
-    marked = asyncio.Event()
-    services.db.listen(Unchecked, lambda _: marked.set())
-    while await marked.wait():
-        marked.clear()
-        try:
-            await check_tripwires(services)
-        except Exception:  # the duty will try again
-            log.exception("a tripwire check failed")
+routes.urgent[Unchecked] = check_tripwires
 
 
 @routes.button("rethink")
