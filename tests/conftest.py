@@ -1,3 +1,4 @@
+import gc
 import os
 import socket
 from contextlib import aclosing
@@ -10,6 +11,7 @@ from tests.fakes.models import Models
 from tests.fakes.telegram import Telegram
 from tests.harness import Bot
 
+gc.set_threshold(20_000)  # as the command does
 settings.register_profile("seeded", derandomize=True, deadline=None, database=None)
 settings.load_profile("seeded")
 

@@ -224,7 +224,7 @@ class Bot:
             if self.services and self._serving.done():
                 await self.stop()  # raises what stopped it
             assert time.monotonic() < deadline, f"gave up waiting\n{self.screen()[-1500:]}\n{self.log[-3000:]}"
-            await asyncio.sleep(0.02)
+            await asyncio.sleep(0.04)
 
     async def settle(self, seconds=90):
         async def idle():

@@ -128,12 +128,12 @@ class Engine:
         @DBOS.step(name="duties")
         async def duties() -> None:
             await self._tracked(self._tick())
+            if old := await _flows(status=ENDED, end_time=(wall_clock() - KEPT).isoformat(), limit=1000):
+                await DBOS.delete_workflows_async([flow.workflow_id for flow in old])
 
         @DBOS.workflow(name="tick")
         async def tick(due: datetime, context: Any) -> None:
             await duties()
-            if old := await _flows(status=ENDED, end_time=(wall_clock() - KEPT).isoformat(), limit=1000):
-                await DBOS.delete_workflows_async([flow.workflow_id for flow in old])
 
         self._workflow = run
         return tick

@@ -8,7 +8,7 @@ import sqlalchemy as sa
 
 from bot.store.database import Row, Tx
 from bot.store.schema import note_terms, notes
-from bot.store.terms import terms, words
+from bot.store.terms import keywords, terms
 
 _MOST_WORDS = 40  # of a query
 _CANDIDATES = 100
@@ -29,7 +29,7 @@ async def add(tx: Tx, chat_id: int, kind: str, text: str, source_id: int | None 
 
 async def search(tx: Tx, chat_id: int, query: str, most: int = 5) -> Sequence[Row]:
     """Best first. A word counts once, by its rarest matching form, and for less in a long note. Newer wins a tie."""
-    wanted = words(query)[:_MOST_WORDS]
+    wanted = keywords(query)[:_MOST_WORDS]
     matching = (note_terms.c.chat_id == chat_id) & note_terms.c.term.in_(sorted(set().union(*wanted)))
     if not (rarity := await _rarity(tx, chat_id, matching)):
         return []

@@ -7,6 +7,10 @@ _HAN = "\u3400-\u9fff"
 _UNSPACED = f"\u0e00-\u0eff\u1000-\u109f\u1780-\u17ff\u3040-\u30ff{_HAN}\uac00-\ud7af"
 _WORDS = re.compile(f"([{_UNSPACED}]+)|([^\\W_{_UNSPACED}]+)")
 _ENDING = re.compile(r"(?<=[a-z]{3})(?:ing|ed|es|s|e)$")  # for words too short for their beginnings to meet
+_FILLER = re.compile(
+    r"\b(?:an?|about|and|are|did|do|does|for|how|in|is|it|of|on|our|said|say|the|to|was|we|what|when|who|why)\b",
+    re.IGNORECASE,
+)
 _PARTICLES = re.compile(r"^(?:[وف]?(?:[بك]?ال|لل)|ו?[הבלמש]ה?)(?=...)")  # Arabic and Hebrew join them to the word
 
 
@@ -18,6 +22,11 @@ def words(text: str) -> list[frozenset[str]]:
     for unspaced, word in _WORDS.findall(unicodedata.normalize("NFC", unmarked)):
         found += [_forms(word)] if word else [frozenset([piece]) for piece in _pieces(unspaced)]
     return list(dict.fromkeys(found))
+
+
+def keywords(query: str) -> list[frozenset[str]]:
+    """A query's words. Among a few notes "what" is as rare as "hiring", so English filler is dropped by name."""
+    return words(_FILLER.sub(" ", query)) or words(query)
 
 
 def terms(text: str) -> set[str]:

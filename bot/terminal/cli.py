@@ -1,5 +1,7 @@
 """The `council` command. Each command imports its own work, so that `--help` is quick."""
 
+import atexit
+import gc
 import os
 import sys
 from pathlib import Path
@@ -119,6 +121,8 @@ def import_(
 
 
 def main() -> None:
+    gc.set_threshold(20_000)  # the SDKs define thousands of classes, which the default would scan again and again
+    atexit.register(gc.freeze)  # and once more on the way out
     try:
         app(prog_name="council")
     except BrokenPipeError:  # as in `council audit --csv | head`

@@ -178,7 +178,9 @@ async def test_recall_over_ten_thousand_notes_scans_no_table(db):
         await tx.run(schema.note_terms.insert(), index)
         if tx.postgres:
             await tx.run(sa.text("ANALYZE"))
-    async with db.read() as tx:
+    async with db.write() as tx:
+        if tx.postgres:  # all the notes are one chat's, so the planner would rather count them in the table
+            await tx.run(sa.text("SET LOCAL enable_seqscan = off"))
         sa.event.listen(tx.connection.sync_connection, "before_cursor_execute", lambda *call: asked.append(call[2:4]))
         assert (await notes.search(tx, ADA, "needle w1"))[0].id == 77
         explain = "EXPLAIN" if tx.postgres else "EXPLAIN QUERY PLAN"
