@@ -208,6 +208,15 @@ async def test_a_run_goes_on_even_if_its_pass_dies_without_ending_it(bot, monkey
     await assert_finished_once(bot)
 
 
+async def test_a_cancel_is_not_logged_as_an_error(bot, caplog):
+    stall(bot, 3)
+    await council_under_way(bot)
+    await bot.say("/cancel")
+    await bot.until(lambda: "Waiting for the" in caplog.text)  # the engine has noticed
+    await bot.say("/council Do we wait?")
+    assert await bot.statuses() == ["cancelled", "completed"] and "Traceback" not in caplog.text
+
+
 async def test_a_late_order_does_not_take_a_run_from_a_live_worker(bot):
     released = stall(bot, 3)
     await council_under_way(bot)

@@ -1,10 +1,12 @@
 import json
 import re
+import time
 
 from bot.telegram.pacing import Limits
 from tests.fakes.http import HangUp
 from tests.fakes.telegram import GROUP, Refusal
 from tests.harness import on_both
+from tests.review.script import EPIC, answering
 
 
 def once(happening, when):
@@ -55,6 +57,27 @@ async def test_telegrams_faults_delay_but_lose_nothing(bot):
         calls = await bot.say("/council @eng @pm Hire?")
         shown = [bot.find(call.answer).id for call in calls]
         assert bot.telegram.fault.struck and shown == sorted(shown)
+
+
+async def test_a_reviews_verdict_shows_once_though_the_response_to_its_send_is_lost(bot):
+    bot.models.script = answering({})
+    bot.telegram.loses_response = once(True, lambda method, text: method == "sendMessage" and "APPROVE" in text)
+    await bot.say("/review --no-confirm", file=EPIC)
+    assert bot.telegram.loses_response.struck and bot.find("run 1").text.startswith("🟢 APPROVE")
+
+
+async def test_a_download_waits_out_the_flood_limit(bot):
+    asked = []
+
+    def flood(method, _):
+        if method == "getFile":
+            asked.append(time.monotonic())
+            if asked[-1] - asked[0] < 4:
+                raise Refusal("Too Many Requests", 429, retry_after=4)
+
+    bot.telegram.fault = flood
+    (call,) = await bot.say("/eng Sound?", file=EPIC)
+    assert "412 customers" in call.prompt
 
 
 async def test_a_deleted_notice_a_closed_topic_and_a_blocked_chat(bot):

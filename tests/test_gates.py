@@ -128,6 +128,7 @@ async def test_a_hold_shrinks_lasts_over_midnight_and_a_call_settles_on_the_day_
     assert await db.look(ledger.balance, budget) == ledger.Balance(budget, 0, Decimal("1.75"))
     assert await db.look(ledger.since, first_day) == {first_day: Decimal("0.25")}
     await db.transact(ledger.reserve, run, 2, budget, Decimal(0), budget)  # headroom is no ceiling
+    await db.transact(ledger.reserve, run, 2, budget, Decimal(0), budget)  # as after a commit that went unheard
     with pytest.raises(ledger.Short):
         await db.transact(ledger.reserve, run, 3, Decimal("0.000001"), Decimal(0), budget)
 

@@ -58,9 +58,9 @@ def record_button(chamber: Chamber) -> Button:
     return button("Record decision", "record", chamber.run_id)
 
 
-async def close(chamber: Chamber, text: str = "", buttons: Sequence[Button] = ()) -> None:
-    """The message that ends a run and makes the phone ring."""
+async def close(chamber: Chamber, text: str = "", buttons: Sequence[Button] = (), *, answer: bool = False) -> None:
+    """The message that ends a run and makes the phone ring. `answer` if no earlier message holds the result."""
     bill = await chamber.bill()
     footer = f"*{dollars(bill.cost)} · {duration(bill.seconds)} · run {chamber.run_id}*"
     keys = rows([*buttons, button("Transcript", "transcript", chamber.run_id)], 2)
-    await chamber.show("closing", Post(text=paragraphs(text, footer), buttons=keys, ring=True))
+    await chamber.show("closing", Post(text=paragraphs(text, footer), buttons=keys, ring=True, answer=answer))

@@ -22,7 +22,8 @@ class GrillRequest(Request):
 
 async def grill(chamber: Chamber, request: GrillRequest) -> str:
     motion, said = await interview(chamber, request.interviewer, request.question)
-    await close(chamber, f"**Your motion**\n{literal(motion)}", [button("Debate it", "challenge", chamber.run_id)])
+    buttons = [button("Debate it", "challenge", chamber.run_id)]
+    await close(chamber, f"**Your motion**\n{literal(motion)}", buttons, answer=True)
     return paragraphs(motion, *("\n".join(exchange) for exchange in said))
 
 

@@ -47,7 +47,8 @@ async def poll(chamber: Chamber, request: PollRequest) -> str:
         raise Aborted(paragraphs("**No specialist gave a forecast.**", absences(failures)), failures)
     odds = sorted(((answer.seat, answer.read(Odds)) for answer in answers), key=lambda each: -each[1].percent)
     kept = await chamber.keep("#odds", Polled(decision_id=request.decision_id, odds=odds))
-    await close(chamber, paragraphs(_summary(request.question, odds), absences(failures), None if kept else TOO_LATE))
+    text = paragraphs(_summary(request.question, odds), absences(failures), None if kept else TOO_LATE)
+    await close(chamber, text, answer=True)
     return ""  # nothing to recall: later forecasts should not lean on these
 
 

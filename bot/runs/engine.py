@@ -16,6 +16,7 @@ from typing import Any
 
 import structlog
 from dbos import DBOS, DBOSConfig, DBOSPortableJSONSerializer, SetEnqueueOptions, SetWorkflowID, WorkflowStatus
+from dbos import error as dbos_error
 
 from bot.posts import TERMINAL
 from bot.runs import lifecycle
@@ -47,6 +48,7 @@ class Engine:
     @asynccontextmanager
     async def launched(self) -> AsyncIterator[None]:
         logging.getLogger("dbos").addHandler(logging.NullHandler())  # or it adds a handler that redacts nothing
+        logging.getLogger("dbos").addFilter(_is_news)
         DBOS(config=self._config())
         try:
             tick = self._register()
@@ -163,6 +165,11 @@ class Engine:
             "max_executor_threads": 32,
             "log_level": "WARNING",
         }
+
+
+def _is_news(record: logging.LogRecord) -> bool:
+    """DBOS logs each /cancel as an error, with a traceback."""
+    return not (record.exc_info and isinstance(record.exc_info[1], dbos_error.DBOSAwaitedWorkflowCancelledError))
 
 
 async def _flows(**which: Any) -> list[WorkflowStatus]:

@@ -71,7 +71,9 @@ async def hold(tx: Tx, run_id: int, headroom: Decimal, budget: Decimal) -> None:
 async def reserve(tx: Tx, run_id: int, invocation_id: int, worst: Decimal, guess: Decimal, budget: Decimal) -> None:
     """Set aside a call's worst case: from its run's hold, and then from what nobody holds."""
     await tx.lock("ledger")
-    own = await tx.first(_PER_RUN.where(holds.c.run_id == run_id, holds.c.invocation_id != invocation_id))
+    if await tx.first(holds.select().filter_by(run_id=run_id, invocation_id=invocation_id)):
+        return  # an earlier try committed unheard, and its hold must not count against it
+    own = await tx.first(_PER_RUN.where(holds.c.run_id == run_id))
     spare = max(ZERO, own.headroom - own.calls) if own else ZERO
     if worst > spare and worst > (left := spare + (await balance(tx, budget)).left):
         raise Short(worst, left)

@@ -8,7 +8,7 @@ from dataclasses import dataclass
 
 import structlog
 from telegram import Bot
-from telegram.error import BadRequest, InvalidToken, TelegramError
+from telegram.error import BadRequest, InvalidToken, RetryAfter, TelegramError
 from telegram.request import HTTPXRequest
 from telegram.warnings import PTBUserWarning
 
@@ -16,6 +16,7 @@ from bot.commands.event import Attachment
 from bot.commands.routes import Command
 from bot.errors import SettingsError, UserError
 from bot.settings import Settings
+from bot.telegram.courier import wait_out
 from bot.text import shorten
 
 log = structlog.get_logger()
@@ -77,6 +78,8 @@ class TelegramDoor:
             except BadRequest as error:
                 refusal = f"Telegram will not hand over {attachment.name}: {error.message}."
                 raise UserError(f"{refusal} A file may have up to 20 MB.") from None
+            except RetryAfter as flood:
+                await wait_out(flood)
             except TelegramError as error:
                 log.warning("a download failed", cause=error.message)
         raise UserError(f"{attachment.name} could not be downloaded from Telegram. Send it again.")

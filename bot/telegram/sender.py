@@ -1,6 +1,7 @@
 """Empties the outbox, with a lane for each chat that has something to say."""
 
 import asyncio
+import contextvars
 
 import structlog
 from telegram import Bot
@@ -54,7 +55,8 @@ class Sender:
         elif self._group and chat_id != TERMINAL and (posted or chat_id not in self._resting):
             lane = Lane(chat_id, self._bot, self._db, self._presence, self._previews, self._limits, self._overall)
             self._lanes[chat_id] = lane
-            self._group.create_task(self._drive(chat_id, lane))
+            # A lane serves every run of its chat, so its log must not carry the id of the one that woke it.
+            self._group.create_task(self._drive(chat_id, lane), context=contextvars.Context())
 
     async def _drive(self, chat_id: int, lane: Lane) -> None:
         try:

@@ -30,7 +30,7 @@ async def review(chamber: Chamber, request: ReviewRequest) -> str:
         minutes = await escalate(chamber, minutes)
     if filed := await _file(chamber, "filed", minutes):
         await chamber.show("report", filed)
-    await close(chamber, paragraphs(summary(minutes), None if filed else NO_REPORT))
+    await close(chamber, paragraphs(summary(minutes), None if filed else NO_REPORT), answer=True)
     return conclusion(minutes)
 
 
