@@ -3,7 +3,9 @@
 import asyncio
 import sys
 import threading
+from collections.abc import AsyncIterator
 from concurrent.futures import Future
+from contextlib import asynccontextmanager
 
 from bot.commands.dispatch import press
 from bot.commands.event import Event, Services
@@ -15,30 +17,36 @@ from bot.terminal.screen import Screen
 from bot.terminal.startup import tell
 
 
+@asynccontextmanager
+async def attending(services: Services) -> AsyncIterator[str]:
+    """Makes this process a worker, and gives its id. A run that it leaves open is cancelled, freeing its hold."""
+    presence = Presence(services.db, services.settings.council_worker_timeout_seconds, sends=False)
+    await presence.arrive()
+    beating = asyncio.create_task(presence.keep_beating())
+    try:
+        await release_dead_terminals(services.db)
+        yield presence.id
+    finally:  # also after Ctrl-C
+        beating.cancel()
+        await presence.leave()
+        await release_dead_terminals(services.db, "cancelled")
+
+
 class Usher:
     def __init__(self, services: Services, screen: Screen) -> None:
         self._services, self._screen = services, screen
-        self._presence = Presence(services.db, services.settings.council_worker_timeout_seconds, sends=False)
 
     async def see_through(self, event: Event) -> Run | None:
         """None if the command started no run."""
-        db = self._services.db
-        await self._presence.arrive()
-        beating = asyncio.create_task(self._presence.keep_beating())
-        try:
-            await release_dead_terminals(db)
+        async with attending(self._services) as worker:
             await self._services.routes.commands[str(event.incoming.command)].handler(event)
             await self._screen.catch_up()
-            while (run := await db.look(runs.latest_in, event.place)) and run.status in runs.OPEN:
-                await (self._answer(event, run) if run.status == "waiting" else self._pass(run))
+            while (run := await self._services.db.look(runs.latest_in, event.place)) and run.status in runs.OPEN:
+                await (self._answer(event, run) if run.status == "waiting" else self._pass(run, worker))
             return run
-        finally:  # also after Ctrl-C
-            beating.cancel()
-            await self._presence.leave()
-            await release_dead_terminals(db, "cancelled")
 
-    async def _pass(self, run: Run) -> None:
-        work = asyncio.create_task(Runner(self._services, self._presence.id).run(run.id, run.ticket))
+    async def _pass(self, run: Run, worker: str) -> None:
+        work = asyncio.create_task(Runner(self._services, worker).run(run.id, run.ticket))
         try:
             await self._screen.follow(work)
         finally:
@@ -50,7 +58,7 @@ class Usher:
         assert run.pause and self._screen.last
         keys = [key for row in self._screen.last.buttons for key in row]
         tell("  ".join(f"[{number}] {key.label}" for number, key in enumerate(keys, 1)) or "Your answer:")
-        line = await _read_line()
+        line = await read_line()
         chosen = [key for number, key in enumerate(keys, 1) if line and _means(line, number, key.label)]
         if line is None:
             tell("No answer came, so the run is cancelled.")
@@ -67,7 +75,7 @@ def _means(line: str, number: int, label: str) -> bool:
     return line.lower() in (str(number), label.lower()) or (label in ("Yes", "No") and line.lower() == label[0].lower())
 
 
-async def _read_line() -> str | None:
+async def read_line() -> str | None:
     """In a daemon thread: the heartbeat goes on meanwhile, and Ctrl-C need not wait for Enter."""
     read: Future[str] = Future()
     threading.Thread(target=lambda: read.set_result(sys.stdin.readline()), daemon=True).start()
