@@ -94,6 +94,28 @@ def doctor(context: typer.Context, env_file: EnvFile = None, config: ConfigFile 
     raise typer.Exit(examine(files(context, env_file, config)))
 
 
+@app.command("eval")
+def eval_(
+    context: typer.Context,
+    formats: Annotated[
+        str, typer.Option(help="Which to set beside a plain answer, with commas between.")
+    ] = "council,roundtable,debate,review",
+    cases: Annotated[int | None, typer.Option(help="Only the first so many cases.", min=1)] = None,
+    model: Annotated[str | None, typer.Option(help="For every seat: an alias or provider/model.")] = None,
+    local: Annotated[bool, typer.Option("--local", help="Use a small open model in this process.")] = False,
+    yes: Annotated[bool, typer.Option("--yes", help="Spend the estimate without asking.")] = False,
+    retry: Annotated[bool, typer.Option("--retry", help="Go on with the runs that failed earlier.")] = False,
+    as_json: Annotated[bool, typer.Option("--json", help="The figures and every answer, as JSON.")] = False,
+    env_file: EnvFile = None,
+    config: ConfigFile = None,
+) -> None:
+    """Score each format against one plain answer. Resumes where it stopped."""
+    from bot.terminal.evaluation.command import Choices, evaluate
+
+    choices = Choices(formats, cases, model, local, yes, retry, as_json)
+    raise typer.Exit(evaluate(files(context, env_file, config), choices))
+
+
 @app.command()
 def export(
     context: typer.Context,

@@ -1,0 +1,1 @@
+"""`council eval`: whether a format answers any better than one plain turn."""
