@@ -27,6 +27,7 @@ class Say:
     usage: dict = field(default_factory=dict)  # overrides, in the provider's own fields
     breaks: str | None = None  # halfway: "error", "drop" or "eof"
     retry_after: float = 0
+    thinking: int = 0  # output tokens that are billed and not shown
 
 
 @dataclass
@@ -76,7 +77,7 @@ class Call:
 
     @property
     def cost(self):
-        return sum(Decimal(str(PRICE[kind])) * tokens for kind, tokens in self.usage.items()) / 10**6
+        return sum(Decimal(str(PRICE[kind])) * tokens for kind, tokens in self.usage.items()) / Decimal(10**6)
 
 
 def _texts(value):
@@ -112,7 +113,7 @@ class Models(Server):
 
     async def _stream(self, request, call, say):
         text = call.answer if say.text is None else say.text
-        call.usage = self._prompt_tokens(call) | {"output": len(text) // 4 + 1}
+        call.usage = self._prompt_tokens(call) | {"output": len(text) // 4 + 1 + say.thinking}
         size = len(text) // PIECES + 1
         pieces = [text[start * size : (start + 1) * size] for start in range(PIECES)]
         seconds, written = self.seconds if say.seconds is None else say.seconds, 0

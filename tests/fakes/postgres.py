@@ -33,9 +33,9 @@ class Postgres:
         self.control("stop")
         shutil.rmtree(self._folder)
 
-    def control(self, action):
+    def control(self, action, *flags):
         options = f"-h 127.0.0.1 -p {self._port} -k {self._folder} -c fsync=off -c max_connections=200"
-        self._run("pg_ctl", action, "--pgdata", self._folder, "--log", f"{self._folder}/log", "--options", options)
+        self._run("pg_ctl", action, *flags, "-D", self._folder, "--log", f"{self._folder}/log", "--options", options)
 
     def create_database(self):
         name = f"test_{uuid.uuid4().hex}"

@@ -1,0 +1,105 @@
+"""Mixed runs under random faults, then an audit of what is left: `uv run python -m tests.soak`. Needs POSIX."""
+
+import argparse
+import asyncio
+import shutil
+import signal
+import sys
+import tempfile
+import time
+from collections import Counter
+from contextlib import aclosing, nullcontext
+from datetime import UTC, datetime
+from decimal import Decimal
+from pathlib import Path
+
+import structlog
+
+from bot.store import ledger
+from tests.fakes.models import Models
+from tests.fakes.postgres import Postgres
+from tests.fakes.telegram import Telegram
+from tests.harness import Bot
+from tests.soak import checks
+from tests.soak.faults import Faults
+from tests.soak.founders import USERS, Founders
+from tests.soak.model import Model
+
+AMPLE, SCARCE = Decimal(1000), Decimal(3)  # dollars left at the start of each part
+
+
+async def soak(bot, postgres, seed, runs):
+    """Returns the faults found, by check."""
+    bot.env |= {
+        "OPENAI_API_KEY": "a-key-for-tests-and-nothing-else",
+        "COUNCIL_ALLOWED_USERS": ",".join(map(str, USERS)),
+        "COUNCIL_WORKER_TIMEOUT_SECONDS": "10",
+        "COUNCIL_HEADROOM_USD": "0.30",
+        "COUNCIL_TIMEZONE": f"Etc/GMT{datetime.now(UTC).hour - 12:+d}",  # about noon, so that it is all one day
+    }
+    bot.models.script = model = Model(seed)
+    faults, founders, overdrafts = Faults(bot, postgres, seed), Founders(bot, seed), []
+    budget = AMPLE
+    for number, scarce in ((runs, False), (runs // 4, True)):
+        if scarce:
+            budget, model.thinks = (await bot.db.look(ledger.balance, budget)).spent + SCARCE, True
+        bot.env["COUNCIL_DAILY_BUDGET_USD"] = str(budget)
+        async with faults.running(), asyncio.TaskGroup() as group:
+            watching = group.create_task(watch(bot, budget, overdrafts))
+            async with faults.striking():
+                await founders.ask(number, confirming=not scarce)
+            await founders.see_out()
+            watching.cancel()
+    outcome = await checks.Outcome.of(bot, founders, faults, budget, overdrafts)
+    describe(outcome, model.faults + faults.counts)
+    return {check.__name__.replace("_", " "): list(check(outcome)) for check in checks.ALL}
+
+
+async def watch(bot, budget, overdrafts):
+    while True:
+        balance = await bot.db.look(ledger.balance, budget)
+        if balance.spent + balance.held > budget:
+            overdrafts.append(balance)
+        await asyncio.sleep(0.1)
+
+
+def describe(outcome, faults):
+    runs, turns = outcome.runs.values(), outcome.turns
+    for name, counts in {
+        "formats": Counter(run.format for run in runs),
+        "runs": Counter(run.status for run in runs),
+        "turns": Counter(turn.status for turn in turns),
+        "steering": outcome.founders.counts,
+        "faults": faults,
+    }.items():
+        print(f"{name}: {', '.join(f'{count} {what}' for what, count in sorted(counts.items()))}")
+    guessed = [turn for turn in turns if turn.metadata.get("estimated")]
+    billed = sum(call.cost for turn in guessed for call in outcome.calls[turn.id])
+    print(f"ledger: ${outcome.spent:.2f} of ${outcome.budget:.2f}, in {len(turns)} turns")
+    print(f"estimated: {len(guessed)} turns at ${sum(turn.cost_usd for turn in guessed):.2f}, billed ${billed:.2f}")
+
+
+async def main(options):
+    structlog.configure(logger_factory=structlog.ReturnLoggerFactory())
+    asyncio.get_running_loop().add_signal_handler(signal.SIGTERM, asyncio.current_task().cancel)  # and clean up
+    home, started = Path(tempfile.mkdtemp(prefix="council-soak-")), time.monotonic()
+    print(f"{options.database}, seed {options.seed}. The log is in {home}, which is kept if a check fails.", flush=True)
+    with Postgres() if options.database == "postgres" else nullcontext() as postgres:
+        url = postgres and postgres.create_database()
+        async with Telegram() as telegram, Models() as models, aclosing(Bot(home, telegram, models, url)) as bot:
+            found = await soak(bot, postgres, options.seed, options.runs)
+    for check, faults in found.items():
+        print(f"{f'FAILED ({len(faults)})' if faults else 'ok'}: {check}", *faults[:10], sep="\n    ")
+    print(f"{time.monotonic() - started:.0f} s")
+    if any(found.values()):
+        return 1
+    shutil.rmtree(home)
+    return 0
+
+
+if __name__ == "__main__":
+    parser = argparse.ArgumentParser("python -m tests.soak", description=__doc__)
+    parser.add_argument("--database", choices=["sqlite", "postgres"], default="sqlite")
+    parser.add_argument("--seed", type=int, default=1, help="fixes the requests and the draws, but not the timing")
+    parser.add_argument("--runs", type=int, default=200, help="a quarter as many again follow, on a scarce budget")
+    sys.exit(asyncio.run(main(parser.parse_args())))
