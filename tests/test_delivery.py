@@ -80,6 +80,12 @@ async def test_a_download_waits_out_the_flood_limit(bot):
     assert "412 customers" in call.prompt
 
 
+async def test_the_menu_is_set_though_the_first_try_fails(bot):
+    bot.telegram.fault = once(Refusal("Bad Gateway", 502), lambda method, _: method == "setMyCommands")
+    await bot.start()
+    assert "council" in await bot.until(lambda: bot.telegram.menu) and bot.telegram.fault.struck
+
+
 async def test_a_deleted_notice_a_closed_topic_and_a_blocked_chat(bot):
     async def delete_the_notice(call):
         bot.telegram.shown.remove((await bot.until(bot.messages))[0])

@@ -57,10 +57,16 @@ async def _sign_in(bot: Bot, root: str) -> None:
 
 
 async def set_menu(bot: Bot, commands: Iterable[Command]) -> None:
-    try:
-        await bot.set_my_commands([(command.name, shorten(command.about, 256)) for command in commands][:100])
-    except TelegramError as error:
-        log.warning("could not set the command menu", cause=error.message)
+    menu = [(command.name, shorten(command.about, 256)) for command in commands][:100]
+    for tries in range(TRIES):
+        await asyncio.sleep(tries)
+        try:
+            await bot.set_my_commands(menu)
+            return
+        except RetryAfter as flood:
+            await wait_out(flood)
+        except TelegramError as error:
+            log.warning("could not set the command menu", cause=error.message)
 
 
 @dataclass(frozen=True)
