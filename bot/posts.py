@@ -50,7 +50,7 @@ def rows(buttons: Sequence[Button], width: int) -> list[Sequence[Button]]:
 def literal(text: str) -> str:
     """Markdown that shows `text` exactly."""
     text = re.sub(r"[\\`*_\[\]<&~|]", r"\\\g<0>", text)
-    return re.sub(r"(?m)^(\s*\d*?)([#>+=-]|(?<=\d)[.)])", r"\1\\\2", text)
+    return re.sub(r"(?m)^(\s*(?=[#>+=-])|\s*\d+(?=[.)]))(.)", r"\1\\\2", text)
 
 
 def quote(markdown: str) -> str:

@@ -27,7 +27,7 @@ async def budget(event: Event) -> None:
         f"Spent: {dollars(balance.spent)}\n"
         f"Held for runs under way: {dollars(balance.held)}\n"
         f"Last {DAYS} days: {dollars(sum(month.values(), ZERO))}\n\n"
-        f"The day ends at midnight, {literal(settings.council_timezone.key)} time."
+        f"The day ends at midnight ({literal(settings.council_timezone.key)})."
     )
     await event.reply(
         Post(text=text, file=File(name="spending.png", data=await charts.spending(month, balance.budget)))

@@ -23,33 +23,26 @@ from bot.commands.routes import Routes
 from bot.errors import SettingsError
 from bot.seats import Personas
 
-DELIBERATING = (council, roundtable, debate, review)
-THE_REST = (
-    brief,
-    memory,
-    decisions,
-    budget,
-    history,
-    steering,
-    members,
-    welcome,
-    wizard,
-    talk,
-    voice,
-    approvals,
-    upkeep,
-)
+ALONE = "Ask one adviser"
+SECTIONS = {
+    "Deliberate": (council, roundtable, debate, review),
+    ALONE: (),  # a command for each persona
+    "What the council knows": (brief, memory),
+    "Decide, and keep score": (decisions,),
+    "Runs, costs and people": (steering, budget, history, members, welcome, wizard, talk, voice, approvals, upkeep),
+}
 
 
 def all_routes(personas: Personas) -> Routes:
-    fixed = {name for module in (*DELIBERATING, *THE_REST) for name in module.routes.commands}
-    routes = Routes()
-    for module in DELIBERATING:
-        routes.include(module.routes)
+    sections = {title: [module.routes for module in modules] for title, modules in SECTIONS.items()}
     for persona in council.in_menu_order(personas):
-        if (name := council.command_of(persona)) in fixed | routes.commands.keys():
+        name = council.command_of(persona)
+        if any(name in part.commands for parts in sections.values() for part in parts):
             raise SettingsError(f"{persona.path}: /{name} is already a command. Give the file another name.")
-        routes.include(council.routes_of(persona))
-    for module in THE_REST:
-        routes.include(module.routes)
+        sections[ALONE].append(council.routes_of(persona))
+    routes = Routes()
+    for title, parts in sections.items():
+        routes.sections[title] = [command for part in parts for command in part.commands.values()]
+        for part in parts:
+            routes.include(part)
     return routes

@@ -143,5 +143,6 @@ def _canonical(name: str) -> str:
 
 
 def _reject(name: str, known: dict[str, Flag]) -> NoReturn:
-    hint = " If it is part of the question, put the question in quotes."
-    raise UserError(unknown("flag", f"--{name}", [f"--{each}" for each in known]) + hint)
+    guess = nearest(name, known)
+    hint = f"Did you mean --{guess}?" if guess else f"Choose from: --{', --'.join(known)}."
+    raise UserError(f"Unknown flag “--{name}”. {hint} If it is part of the question, put the question in quotes.")

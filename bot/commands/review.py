@@ -125,8 +125,8 @@ def _take_pasted(asked: Asked) -> str:
 
 async def _take_recent_runs(asked: Asked) -> str:
     """Earlier reviews are left out, or each bare /review would examine the one before."""
-    completed = await asked.event.services.db.look(runs.recent, asked.event.chat_id, 50, "completed")
-    recent = [run for run in completed if run.conclusion and run.format != REVIEW.name][:RECENT_RUNS]
+    completed = await asked.event.services.db.look(runs.recent, asked.event.chat_id, 50, concluded=True)
+    recent = [run for run in completed if run.format != REVIEW.name][:RECENT_RUNS]
     documents = [
         Document(
             name=f"run {run.id}",

@@ -30,9 +30,7 @@ OWN_FLAGS = (
     Flag("quick", "Skip round 2."),
     Flag("template", f"An emphasis: {', '.join(TEMPLATES)}.", "NAME"),
     BUDGET,
-    Flag(
-        "preset", f"Models: {', '.join(PRESETS)}. A board of /review starts that.", "NAME", (*PRESETS, *review.PRESETS)
-    ),
+    Flag("preset", f"A set of models: {', '.join(PRESETS)}.", "NAME", (*PRESETS, *review.PRESETS)),
     ALL,
     *(Flag(role, f"The {role.title()}'s model.", "MODEL") for role in ROLES),
     CONFIRM,

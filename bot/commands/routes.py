@@ -27,6 +27,7 @@ class Command:
 class Routes:
     formats: list[Format[Any]] = field(default_factory=list)
     commands: dict[str, Command] = field(default_factory=dict)
+    sections: dict[str, list[Command]] = field(default_factory=dict)  # the same, as /help groups them
     buttons: dict[str, Handler] = field(default_factory=dict)
     prompts: dict[str, Handler] = field(default_factory=dict)
     keepers: dict[type, Keeper] = field(default_factory=dict)

@@ -15,7 +15,8 @@ FIRST_QUESTION = "Should we raise our prices by 20% for new customers next month
 IN_PRIVATE = f"""**Your advisory board is here.**
 Five specialists each take your question from their own seat. Then a cofounder says what to do, and who disagrees.
 
-Try it with one tap, on *“{FIRST_QUESTION}”* It costs a few cents. Or send /council and your own question.
+Send /council and a question, or tap below to try this one:
+> {FIRST_QUESTION}
 
 /company tells them about you, so the advice is yours. /help lists the rest."""
 
@@ -46,9 +47,12 @@ async def try_it(event: Event) -> None:
 async def help_(event: Event) -> None:
     commands = event.services.routes.commands
     if not (name := event.text.lower().removeprefix("/")):
-        lines = "\n".join(f"/{literal(each.name)}: {literal(each.about)}" for each in commands.values())
+        sections = (
+            "\n".join([f"**{title}**", *(f"/{literal(each.name)}: {literal(each.about)}" for each in listed)])
+            for title, listed in event.services.routes.sections.items()
+        )
         tips = "Attach files to a command. Reply to an answer to go on with it. `/help council` shows its flags."
-        await event.reply(paragraphs(lines, tips))
+        await event.reply(paragraphs(*sections, tips))
     elif name in commands:
         await event.reply(manual(commands[name]))
     else:

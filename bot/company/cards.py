@@ -24,7 +24,8 @@ async def show(tx: Tx, decision: Decision, *, anew_in: Place | None = None, keys
     if anew_in:
         await outbox.take_down(tx, decision.chat_id, name_of(decision))
     given = await forecasts.of(tx, decision.id)
-    post = Post(text=_text(tx, decision, given), buttons=keys or _keys(decision, given, tx.today))
+    asking = "**How likely is that forecast?**" if decision.takes_forecasts(tx.today) and not keys else None
+    post = Post(text=paragraphs(_text(tx, decision, given), asking), buttons=keys or _keys(decision, given, tx.today))
     await outbox.put(tx, anew_in or decision.place, post, name_of(decision), decision.run_id)
 
 
@@ -59,7 +60,6 @@ def _text(tx: Tx, decision: Decision, given: Sequence[Forecast]) -> str:
         _forecast(decision, given),
         None if decision.outcome is None else verdict(decision),
         f"*{recorded}{review}*",
-        "**How likely do you think it is?**" if decision.takes_forecasts(tx.today) else None,
     )
 
 

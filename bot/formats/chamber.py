@@ -104,6 +104,7 @@ class Question:
     hint: str | None = None  # with one, a typed reply is an answer too
     cancel: str | None = "Cancel"  # the label of the button that ends the run
     width: int = 2  # buttons in a row
+    apart: int = 0  # how many of the first options get a row each
 
 
 class Bill(Frozen):

@@ -9,6 +9,7 @@ import structlog
 from bot.errors import UserError
 from bot.formats.chamber import Aborted, Question
 from bot.formats.display import estimated
+from bot.markup import plain
 from bot.posts import literal
 from bot.runs import lifecycle
 from bot.runs.floor import Floor
@@ -80,7 +81,7 @@ class Runner:
 async def _complete(tx: Tx, run: Run, conclusion: str) -> None:
     await lifecycle.end(tx, run, "completed", conclusion=conclusion)
     if run.multi_seat and conclusion:
-        await notes.add(tx, run.chat_id, "verdict", f"{run.question}\n\n{conclusion}", run.id)
+        await notes.add(tx, run.chat_id, "verdict", f"{run.question}\n\n{plain(conclusion)}", run.id)
 
 
 def _first(error: BaseException) -> BaseException:

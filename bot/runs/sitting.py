@@ -167,4 +167,5 @@ def _put(question: Question, run: Run) -> Post:
         return Post(text=question.text, hint=question.hint, ring=True)
     keys = [button(label, "pick", run.id, run.ticket, index) for index, label in enumerate(question.options.values())]
     keys += [button(question.cancel, "cancel", run.id)] if question.cancel else []
-    return Post(text=question.text, buttons=rows(keys, question.width), ring=True)
+    keyboard = [*rows(keys[: question.apart], 1), *rows(keys[question.apart :], question.width)]
+    return Post(text=question.text, buttons=keyboard, ring=True)

@@ -21,6 +21,9 @@ class Digest:
             Place(chat=row.chat_id, thread=row.thread_id), row.user_id, time(*divmod(row.minute, 60)), row.due_at
         )
 
+    def last_due(self, now: datetime) -> datetime:
+        return next_time(self.at, now) - timedelta(days=1)
+
 
 def next_time(at: time, now: datetime) -> datetime:
     """By the wall clock of `now`'s zone, so that an hour which summer time repeats comes only once."""

@@ -74,10 +74,10 @@ async def is_busy(tx: Tx, place: Place, besides: int) -> bool:
     return bool(await tx.first(query.limit(1)))
 
 
-async def recent(tx: Tx, chat_id: int, most: int, status: Status | None = None) -> list[Run]:
+async def recent(tx: Tx, chat_id: int, most: int, *, concluded: bool = False) -> list[Run]:
     """Newest first."""
     query = runs.select().where(runs.c.chat_id == chat_id).order_by(runs.c.id.desc()).limit(most)
-    return [Run(*row) for row in await tx.all(query.where(runs.c.status + "" == status) if status else query)]
+    return [Run(*row) for row in await tx.all(query.where(runs.c.conclusion != "") if concluded else query)]
 
 
 async def latest_in(tx: Tx, place: Place) -> Run | None:

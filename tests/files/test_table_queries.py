@@ -8,8 +8,8 @@ import pytest
 import sqlalchemy as sa
 
 from bot.company.files import Upload, read
+from bot.company.isolation import Stopped, isolated
 from bot.company.tables import query as queries
-from bot.company.tables.isolation import Stopped, isolated
 from bot.company.tables.query import MAX_ROWS, QueryError, Result, query
 from bot.store import datasets, schema
 from bot.store.database import Database

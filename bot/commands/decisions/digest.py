@@ -46,7 +46,7 @@ async def digest(event: Event) -> None:
             await digests.put(tx, event.place, event.person.id, at)
         return await event.say(
             tx,
-            f"**The digest comes at {at:%H:%M}**, {literal(str(tx.now.tzinfo))} time, with {CONTENTS}. "
+            f"**The digest comes at {at:%H:%M}** ({literal(str(tx.now.tzinfo))}), with {CONTENTS}. "
             "It costs one answer, and nothing on a day with no news.\n\n/digest 08:30 moves it. /digest off stops it.",
         )
 
@@ -78,7 +78,7 @@ async def _request(event: Event, due: Digest) -> Request | None:
     services = event.services
     async with services.db.read() as tx:
         news = list(news_in(await decisions.latest(tx, event.chat_id, LOOKS_AT), tx.today))
-        if not news or tx.now - due.due_at > STALE:
+        if not news or tx.now - due.last_due(tx.now) > STALE:
             return None
         yesterday = tx.today - timedelta(days=1)
         spent = (await ledger.since(tx, yesterday)).get(yesterday, ZERO)

@@ -38,8 +38,8 @@ async def _in_frame(event: Event, frame: str, what_about: str) -> None:
     if other := re.match(r"/(council|roundtable|debate)\b", asked.question, re.IGNORECASE):
         raise UserError(f"/{frame} does not combine with {other[0]}. Ask {other[0]} first: /{frame} then builds on it.")
     async with event.services.db.read() as tx:
-        recent = await runs.recent(tx, event.chat_id, 100, "completed")
-    council = next((run for run in recent if run.format in COUNCILS and run.conclusion), None)
+        recent = await runs.recent(tx, event.chat_id, 100, concluded=True)
+    council = next((run for run in recent if run.format in COUNCILS), None)
     if council:
         asked.note(f"With the last council in mind: “{shorten(council.question, 80)}”")
         asked.question = asked.question or council.question

@@ -4,7 +4,7 @@ import importlib
 
 from bot.company.files import archives, limits
 from bot.company.files.upload import Part, Unreadable, Upload
-from bot.company.tables.isolation import Stopped
+from bot.company.isolation import Stopped
 from bot.evidence import Document
 
 _READERS = {

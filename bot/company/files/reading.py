@@ -7,7 +7,7 @@ from typing import TYPE_CHECKING, TypeVar
 
 from bot.company.files import archives, kinds, limits
 from bot.company.files.upload import Part, Unreadable, Upload
-from bot.company.tables.isolation import Stopped, isolated
+from bot.company.isolation import Stopped, isolated
 from bot.company.tables.names import unique
 from bot.company.tables.sheet import Table
 from bot.errors import UserError

@@ -5,7 +5,7 @@ from dataclasses import dataclass
 from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
-from bot.company.tables.isolation import Stopped, isolated
+from bot.company.isolation import Stopped, isolated
 from bot.text import storable
 
 if TYPE_CHECKING:  # the child process imports this module, and has no use for SQLAlchemy

@@ -75,7 +75,7 @@ def _offer(request: ReviewRequest, objection: str) -> Question:
         toggles[f"{sign}@{lens}"] = f"{mark} {lens}"
     how = f"{estimated(request.estimate)} A debate would add to that.\nTap a lens, or type `+@pm` or `-@qa`."
     text = paragraphs(request.outline(), objection, how)
-    return Question(text, {START: "Start", **toggles}, hint="+@lens or -@lens", width=3)
+    return Question(text, {START: "Start", **toggles}, hint="+@lens or -@lens", width=3, apart=1)
 
 
 def _with(request: ReviewRequest, lineup: Lineup) -> ReviewRequest:

@@ -12,6 +12,7 @@ import pickle
 import sys
 import tempfile
 from collections.abc import Callable
+from functools import lru_cache
 from subprocess import DEVNULL, PIPE
 from typing import TypeVar, TypeVarTuple, cast
 
@@ -19,6 +20,7 @@ T = TypeVar("T")
 Args = TypeVarTuple("Args")
 
 MEMORY_BYTES = 3 * 2**29
+AT_ONCE = 4  # or fifty councils that each run a query would take the machine's memory
 _INHERITED = ("PATH", "PYTHONPATH", "PYTHONHOME", "HOME", "APPDATA", "SYSTEMROOT", "LD_LIBRARY_PATH")  # and so no key
 
 
@@ -28,6 +30,16 @@ class Stopped(Exception):
 
 async def isolated(work: Callable[[*Args], T], *args: *Args, seconds: float) -> T:
     """Return or raise what `work(*args)` does. It runs in an empty folder, which it may use for scratch files."""
+    async with _places(asyncio.get_running_loop()):
+        return await _in_a_child(work, *args, seconds=seconds)
+
+
+@lru_cache(1)
+def _places(loop: asyncio.AbstractEventLoop) -> asyncio.Semaphore:
+    return asyncio.Semaphore(AT_ONCE)
+
+
+async def _in_a_child(work: Callable[[*Args], T], *args: *Args, seconds: float) -> T:
     with tempfile.TemporaryDirectory(prefix="council-") as scratch:
         child = await asyncio.create_subprocess_exec(
             *(sys.executable, "-P", "-c", f"from {__name__} import serve; serve()"),

@@ -1,0 +1,60 @@
+"""Store what this version writes, for every later one to open: `uv run python -m tests.releases.make`."""
+
+import asyncio
+import tarfile
+import tempfile
+from contextlib import aclosing
+from pathlib import Path
+
+from bot import __version__
+from tests.debate.script import debater
+from tests.fakes.models import Models, Say
+from tests.fakes.telegram import BEN, EVE, GROUP, Telegram
+from tests.harness import Bot
+from tests.record.script import CHURN_SQL, EXPORT, decide, script
+from tests.review.script import BILLING, EPIC, answering
+
+
+async def live(bot):
+    """Something of every kind, and each format stopped short of its end."""
+    await bot.serve()
+    script(bot, tripwire_sql=CHURN_SQL)
+    for said in ("/company We sell HERON.", "/remember KESTREL is a secret", f"/invite {EVE}", "/digest on"):
+        await bot.say(said)
+    await bot.say(file=("mrr.csv", EXPORT))
+    await decide(bot)
+    await bot.press("80%")
+    bot.models.script = answering(BILLING)
+    await bot.say("/review --no-confirm", file=EPIC)
+
+    for said, answer, fails in (
+        ("/roundtable --preset=single Which CRM?", lambda _: None, "Captain"),
+        ("/debate Split billing?", debater, "Chair"),
+        (f"/review --no-confirm --agents=cso,qa,po {EPIC[1].decode()}", answering({}), "CSO QA"),
+    ):
+        bot.models.script = lambda call, answer=answer, fails=fails: (
+            Say(status=400) if call.seat in fails.split() and call.shape in (None, "Review") else answer(call)
+        )
+        await bot.say(said, user=BEN)
+    await bot.say("/council --confirm Do we raise?", chat=GROUP)
+
+    bot.models.script = lambda call: Say(seconds=600 if call.seat == "Olena" else 0)
+    await bot.send("/council Do we hire?")
+    await bot.until(lambda: bot.models.calls[-1].seat == "Olena")
+    await bot.kill()
+
+
+async def main():
+    here = Path(__file__).parent
+    with tempfile.TemporaryDirectory() as home:
+        async with Telegram() as telegram, Models() as models, aclosing(Bot(Path(home), telegram, models)) as bot:
+            await live(bot)
+            exported = await bot.terminal("export", here / f"{__version__}.zip")
+            assert exported.status == 0, exported.err
+        with tarfile.open(here / f"{__version__}.tar.xz", "x:xz") as packed:
+            for path in (each for pattern in ("*.db", "*.db-wal") for each in Path(home).glob(pattern)):
+                packed.add(path, path.name)
+
+
+if __name__ == "__main__":
+    asyncio.run(main())
