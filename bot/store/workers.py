@@ -57,7 +57,3 @@ async def take_lane(tx: Tx, chat_id: int, worker: str) -> bool:
 
 async def free_lane(tx: Tx, chat_id: int, worker: str) -> None:
     await tx.run(lanes.delete().where(lanes.c.chat_id == chat_id, lanes.c.worker == worker))
-
-
-async def taken_lanes(tx: Tx, besides: str) -> set[int]:
-    return {row.chat_id for row in await tx.all(lanes.select().where(lanes.c.worker != besides))}

@@ -54,16 +54,16 @@ class Telegram(Server):
         self.unconfirmed = []
         self._arrived = asyncio.Event()
         self._files, self._typed, self._buckets = {}, {}, {}
-        self._ids = itertools.count(1)
+        self.ids = itertools.count(1)
 
     def push(self, **update):
-        self.unconfirmed.append({"update_id": next(self._ids), **update})
+        self.unconfirmed.append({"update_id": next(self.ids), **update})
         self._arrived.set()
         return self.unconfirmed[-1]
 
     def message(self, text="", *, user=ADA, chat=None, thread=None, reply_to=None, file=None, voice=None, **more):
         """A person's message. `file` is (name, bytes), `voice` bytes, and `reply_to` a Shown or an earlier message."""
-        message = _frame(next(self._ids), chat or user, thread) | {"from": person(user)}
+        message = _frame(next(self.ids), chat or user, thread) | {"from": person(user)}
         if file or voice:
             name, data = file or ("", voice)
             self._files[ref := f"f{message['message_id']}"] = data
@@ -76,7 +76,7 @@ class Telegram(Server):
         return message | more
 
     def press(self, shown, data, user=ADA):
-        press = {"id": f"p{next(self._ids)}", "from": person(user), "chat_instance": "1", "data": data}
+        press = {"id": f"p{next(self.ids)}", "from": person(user), "chat_instance": "1", "data": data}
         self.push(callback_query=press | {"message": _as_json(shown)})
         return press["id"]
 
@@ -136,7 +136,7 @@ class Telegram(Server):
 
     def _send(self, chat, parameters):
         shown = Shown(
-            next(self._ids),
+            next(self.ids),
             chat,
             int(parameters["message_thread_id"]) if "message_thread_id" in parameters else None,
             rang=parameters.get("disable_notification") != "true",

@@ -44,17 +44,17 @@ async def live(bot):
     await bot.kill()
 
 
-async def main():
-    here = Path(__file__).parent
-    with tempfile.TemporaryDirectory() as home:
-        async with Telegram() as telegram, Models() as models, aclosing(Bot(Path(home), telegram, models)) as bot:
-            await live(bot)
-            exported = await bot.terminal("export", here / f"{__version__}.zip")
-            assert exported.status == 0, exported.err
-        with tarfile.open(here / f"{__version__}.tar.xz", "x:xz") as packed:
-            for path in (each for pattern in ("*.db", "*.db-wal") for each in Path(home).glob(pattern)):
-                packed.add(path, path.name)
+async def main(home, export):
+    async with Telegram() as telegram, Models() as models, aclosing(Bot(home, telegram, models)) as bot:
+        await live(bot)
+        exported = await bot.terminal("export", export)
+        assert exported.status == 0, exported.err
 
 
 if __name__ == "__main__":
-    asyncio.run(main())
+    here = Path(__file__).parent
+    with tempfile.TemporaryDirectory() as home:
+        asyncio.run(main(Path(home), here / f"{__version__}.zip"))
+        with tarfile.open(here / f"{__version__}.tar.xz", "x:xz") as packed:
+            for path in (*Path(home).glob("*.db"), *Path(home).glob("*.db-wal")):
+                packed.add(path, path.name)
