@@ -24,6 +24,7 @@ from tests.fakes.models import PRICE, Models
 from tests.fakes.telegram import ADA, Telegram
 from tests.harness import Bot
 
+TIMES = 7  # for a median
 TURN = 5  # seconds that the scripted model takes
 
 
@@ -94,16 +95,25 @@ async def cache(bot):
 async def history(bot):
     """A million audit rows, all of one person in one chat, which is the worst case for the indexes."""
 
+    steps = []
+
     async def say(command):
         bot.ahead += timedelta(minutes=2)  # past the rate limit, which is still checked
         await bot.say(command)
 
     async def measure(label):
         for command in ("/council @eng Do we hire?", "/audit", "/audit 1"):
+            steps.clear()
             report(f"{command.split(' @')[0]}, {label}", await median(say, command) * 1000, "ms")
+            report("  SQLite's steps, which a busy machine does not change", len(steps) * 10 / TIMES)
 
-    bot.env["COUNCIL_RATE_LIMIT_SECONDS"] = "60"
+    def count_steps(connection, *_):
+        connection.run_async(lambda driver: driver.set_progress_handler(lambda: steps.append(1), 10))
+
+    bot.env["COUNCIL_RATE_LIMIT_SECONDS"], bot.poll = "60", 0.003
     await bot.say("/council Do we hire?")
+    for engine in (bot.services.db._reader, bot.services.db._writer):
+        sa.event.listen(engine.sync_engine, "checkout", count_steps)
     await measure("empty")
     async with bot.db.write() as tx:
         for table, copies, changed in (("runs", 170_000, {}), ("invocations", 1_000_000, {"run_id": "n / 6 + 9"})):
@@ -166,7 +176,7 @@ async def footprint(bot):
 
 async def median(work, *arguments):
     times = []
-    for _ in range(7):
+    for _ in range(TIMES):
         started = time.monotonic()
         await work(*arguments)
         times.append(time.monotonic() - started)

@@ -63,6 +63,7 @@ class Bot:
             "DATABASE_URL": database or "",
         }
         self.limits = UNPACED
+        self.poll = 0.04  # seconds between looks, when waiting
         self.ahead = timedelta()  # how far the bot's clock has been moved
         self.announced, self.processes = [], []
         self.services = self._stack = self._db = None
@@ -224,7 +225,7 @@ class Bot:
             if self.services and self._serving.done():
                 await self.stop()  # raises what stopped it
             assert time.monotonic() < deadline, f"gave up waiting\n{self.screen()[-1500:]}\n{self.log[-3000:]}"
-            await asyncio.sleep(0.04)
+            await asyncio.sleep(self.poll)
 
     async def settle(self, seconds=90):
         async def idle():

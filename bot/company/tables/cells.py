@@ -25,21 +25,29 @@ def load(db: DuckDBPyConnection, sheet: Sheet, header: Header) -> list[str]:
     if sheet.delimiter and header.labels and width > len(header.labels):
         _refuse_shifted_rows(sheet, header)
 
-    numbered = (f"{row}{BETWEEN}{line}" for row, line in enumerate(body, header.start + 1))
-    text = "\n".join([line.replace("\n", _NEWLINE) for line in numbered])
+    text = _joined(body)
     for odd, plain in _PLAINER.items():  # `str.translate` is many times slower
         text = text.replace(odd, plain)
     Path("cells.txt").write_bytes(text.encode(errors="replace"))
 
     columns = [f"c{index}" for index in range(width)]
-    types = {"_row": "INTEGER"} | dict.fromkeys(columns, "VARCHAR")
+    types = dict.fromkeys(("margin", *columns), "VARCHAR")
     db.execute(f"""
-        CREATE TABLE cells AS SELECT _row, nullif({_tidied("COLUMNS('^c')", text)}, '')
+        CREATE TABLE cells AS SELECT 0 AS _row, nullif({_tidied("COLUMNS('^c')", text)}, '')
         FROM read_csv('cells.txt', columns = {types}, delim = '{BETWEEN}', quote = '', escape = '', header = false,
                       auto_detect = false, null_padding = true);
+        UPDATE cells SET _row = rowid + {header.start + 1};
         DELETE FROM cells WHERE coalesce({", ".join(columns)}) IS NULL
     """)
     return columns
+
+
+def _joined(lines: list[str]) -> str:
+    """Each line gets an empty first cell, since DuckDB would skip a blank one and miscount the rows."""
+    text = f"\n{BETWEEN}".join(["", *lines])
+    if text.count("\n") > len(lines):
+        text = f"\n{BETWEEN}".join(["", *(line.replace("\n", _NEWLINE) for line in lines)])
+    return text[1:]
 
 
 def _tidied(cell: str, text: str) -> str:
@@ -48,7 +56,7 @@ def _tidied(cell: str, text: str) -> str:
         cell = f"replace(trim({cell}, ' {_NEWLINE}'), '{_NEWLINE}', chr(10))"
     elif f"{BETWEEN} " in text or f" {BETWEEN}" in text or " \n" in text or text.endswith(" "):
         cell = f"trim({cell})"
-    if '="' in text:  # how exporters keep Excel from dropping leading zeros
+    if '"' in text and '="' in text:  # how exporters keep Excel from dropping leading zeros
         cell = rf"""regexp_replace({cell}, '^="(.*)"$', '\1')"""
     return cell
 

@@ -53,6 +53,7 @@ def _spellings(db: DuckDBPyConnection, column: str) -> list[Spelling]:
     shape = "cell"
     for digit in "012345678":
         shape = f"replace({shape}, '{digit}', '9')"
+    shape = f"if(regexp_full_match(cell, '[0-9]+'), repeat('9', strlen(cell)), {shape})"  # ids: many, and all different
     rows = db.execute(rf"""
         SELECT arg_min(cell, at_row), min(at_row), sum(cells)
         FROM (SELECT {column} AS cell, min(_row) AS at_row, count(*) AS cells FROM cells WHERE cell NOT NULL GROUP BY 1)
