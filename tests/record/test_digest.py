@@ -20,7 +20,7 @@ async def test_the_digest_comes_once_a_day_when_there_is_news(bot):
     await bot.say("/digest 25:00")
     assert "08:30" in bot.last().text and not await bot.rows("digests")
     await bot.say("/digest ON")
-    assert "09:00, Asia/Tokyo" in bot.last().text
+    assert "09:00 (Asia/Tokyo)" in bot.last().text
 
     await bot.pass_time(hours=22)
     assert not bot.models.calls and "09:00" in bot.last().text  # nothing to say
