@@ -44,6 +44,12 @@ async def test_the_closing_keeps_dissent_and_offers_the_transcript(bot):
     assert name == "council-1.md" and all(call.answer in transcript.decode() for call in calls)
 
 
+async def test_a_dissent_that_opens_with_its_mark_is_not_quoted_whole(bot):
+    bot.models.script = lambda call: "🔴 No. " + "It costs too much. " * 90 if call.seat == "Iryna" else "🟢 Go"
+    await bot.say("/council @finance Do we hire?")
+    assert "Iryna dissents:\n🔴 No. It costs" in bot.last().text and len(bot.last().text) < 700
+
+
 async def test_when_the_cofounder_says_no_the_dissenter_is_whoever_said_yes(bot):
     bot.models.script = lambda call: "🟢 Go, 90%" if call.seat == "Marta" else "🔴 No, 80%"
     await bot.say("/council Do we hire?")

@@ -5,10 +5,13 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 
 from bot.formats.chamber import Answer
+from bot.markup import plain
 from bot.posts import literal, paragraphs, quote
+from bot.text import shorten
 
 # Marks, not words, so that reading them does not depend on the answer's language.
 SIDES = {"🟢": "for", "🔴": "against", "🟡": "conditional", "⚪": "no side"}
+QUOTED = 500  # characters of a dissent
 _SPELLED_OUT = re.compile(r"\bstance\W+(for|against|conditional)\b", re.IGNORECASE)
 
 
@@ -44,10 +47,15 @@ def dissenters(opinions: Sequence[Answer], synthesis: Answer) -> list[Answer]:
 def count_of(opinions: Sequence[Answer], synthesis: Answer) -> str:
     roll = "\n".join(_line(answer) for answer in (*opinions, synthesis))
     dissent = (
-        f"**{literal(each.seat.name)} dissents:**\n{quote(stance_of(each.text).words)}"
+        f"**{literal(each.seat.name)} dissents:**\n{quote(_in_brief(stance_of(each.text).words))}"
         for each in dissenters(opinions, synthesis)
     )
     return paragraphs(f"**Where they stand**\n{roll}", *dissent)
+
+
+def _in_brief(words: str) -> str:
+    """A seat that opens with its mark would be quoted whole, below its own message."""
+    return words if len(words) <= QUOTED else literal(shorten(plain(words), QUOTED))
 
 
 def _line(answer: Answer) -> str:

@@ -1,6 +1,5 @@
 """The `council` command. Each command imports its own work, so that `--help` is quick."""
 
-import atexit
 import gc
 import os
 import sys
@@ -144,7 +143,6 @@ def import_(
 
 def main() -> None:
     gc.set_threshold(20_000)  # the SDKs define thousands of classes, which the default would scan again and again
-    atexit.register(gc.freeze)  # and once more on the way out
     try:
         app(prog_name="council")
     except BrokenPipeError:  # as in `council audit --csv | head`

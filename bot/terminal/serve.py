@@ -1,6 +1,7 @@
 """`council serve` and `council worker`."""
 
 import asyncio
+import gc
 import os
 import signal
 import sys
@@ -22,6 +23,7 @@ def serve(files: Files, *, receive: bool) -> None:
 
         settings = complete(settings, config, files)
     asyncio.run(_serve(settings, config, receive))
+    gc.freeze()  # collecting every module on the way out would take a second of the ten
 
 
 async def _serve(settings: Settings, config: Config, receive: bool) -> None:
