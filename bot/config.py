@@ -103,10 +103,22 @@ class Config(Strict):
             return cls.model_validate(values)
         except json.JSONDecodeError as error:
             where = f"line {error.lineno}, column {error.colno}"
-            raise SettingsError(f"{path}, {where}: {error.msg}. Compare it with config.example.json.") from None
+            raise SettingsError(f"{path}, {where}: {_slip(error)}. Compare it with config.example.json.") from None
         except ValueError as error:
             cause = problems(error) if isinstance(error, ValidationError) else error
             raise SettingsError(f"{path}: {cause}. Compare it with config.example.json.") from None
+
+
+def _slip(error: json.JSONDecodeError) -> str:
+    """What a person most likely typed, where the parser says only what it expected."""
+    before, found = error.doc[: error.pos].rstrip()[-1:], error.doc[error.pos : error.pos + 1]
+    if (before == "," and found in ("}", "]")) or "trailing comma" in error.msg:  # as Python 3.13 puts it
+        return "remove the comma before the closing bracket"
+    if found in ("/", "#", "`"):
+        return "JSON has no comments or code fences, so remove this one"
+    if found in ("'", "“", "”", "„"):
+        return 'JSON takes only straight double quotes (")'
+    return error.msg
 
 
 def _as_json(text: str) -> str:

@@ -71,6 +71,9 @@ def test_config_as_people_save_it(tmp_path, encoding, yes):
 @pytest.mark.parametrize(
     ("text", "words"),
     [
+        ('{"aliases": {"a": "b/c",\n}}', "remove the comma"),
+        ("// mine\n{}", "line 1, column 1: JSON has no comments"),
+        ("{“aliases”: {}}", "straight double quotes"),
         ('{\n"defaults": {\n"round2": true\n"language": "en"}}', "line 4, column 1: Expecting ','"),
         ('{"defaults": {"langauge": "en"}}', "Did you mean language?"),
         ('{"mcpservers": {}}', "Did you mean mcpServers?"),

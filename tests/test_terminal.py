@@ -20,7 +20,7 @@ from tests.harness import KEY
 
 async def test_a_council_beside_the_running_bot_and_its_audit(bot):
     await bot.start()
-    bot.env["TELEGRAM_BOT_TOKEN"] = ""
+    bot.env |= {"TELEGRAM_BOT_TOKEN": "", "PYTHONIOENCODING": "ascii"}
     (bot.home / "memo.txt").write_text("HERON pays late.")
     bot.models.script = lambda call: f"{call.answer} \x1b[2J"
     asked = await bot.terminal("ask", "eng", "finance", "=Do we hire?", "--file", "memo.txt", "--parallel")

@@ -1,6 +1,7 @@
 """The `council` command. Each command imports its own work, so that `--help` is quick."""
 
 import gc
+import io
 import os
 import sys
 from pathlib import Path
@@ -143,6 +144,8 @@ def import_(
 
 def main() -> None:
     gc.set_threshold(20_000)  # the SDKs define thousands of classes, which the default would scan again and again
+    if isinstance(sys.stdout, io.TextIOWrapper):  # a pipe on Windows, or an ASCII locale, cannot carry a seat's mark
+        sys.stdout.reconfigure(encoding="utf-8")
     try:
         app(prog_name="council")
     except BrokenPipeError:  # as in `council audit --csv | head`
