@@ -66,6 +66,7 @@ async def councils_at_once(bot, number):
         await asyncio.sleep(0.1)
     seconds = time.monotonic() - asked
     sent = sum(len(message.history) for message in bot.telegram.shown)
+    await bot.settle()
     assert await bot.statuses() == ["completed"] * number
     report("to the last closing message", seconds, "s")
     report("that / model time", seconds / (6 * TURN))

@@ -7,6 +7,7 @@ from sqlalchemy.ext.asyncio import AsyncEngine, create_async_engine
 
 from bot.errors import SettingsError
 from bot.settings import Settings
+from bot.store import sqlite
 from bot.store.types import to_json
 
 # Hidden parameters keep people's words out of logged errors. No pool timeout: under load, waiting beats failing.
@@ -31,8 +32,8 @@ def open_engine(url: sa.URL, *, writes: bool) -> AsyncEngine:
 def _sqlite(url: sa.URL, writes: bool) -> AsyncEngine:
     engine = create_async_engine(
         url.set(drivername="sqlite+aiosqlite"),
+        async_creator=lambda: sqlite.connect(str(url.database)),
         pool_size=1 if writes else 3,
-        connect_args={"timeout": 30, "isolation_level": None},
         **_SHARED,
     )
 
