@@ -14,6 +14,8 @@ from bot.store.runs import Run
 from bot.store.schema import invocations
 
 STATUSES = ("running", "success", "error", "timeout", "cancelled", "interrupted", "budget_exceeded", "iteration_cap")
+_BEGIN = invocations.insert().returning(invocations.c.id)
+_UPDATE = invocations.update().where(invocations.c.id == sa.bindparam("turn"), invocations.c.status == "running")
 
 
 @dataclass(frozen=True)
@@ -31,7 +33,8 @@ class Filter:
 
 
 async def begin(tx: Tx, run: Run, step: str, persona: str, model: str, metadata: dict[str, Any]) -> int:
-    insert = invocations.insert().values(
+    row = await tx.one(
+        _BEGIN,
         run_id=run.id,
         step=step,
         invoked_at=tx.now,
@@ -44,13 +47,12 @@ async def begin(tx: Tx, run: Run, step: str, persona: str, model: str, metadata:
         status="running",
         metadata=metadata,
     )
-    return int(await tx.value(insert.returning(invocations.c.id)))
+    return int(row.id)
 
 
 async def update(tx: Tx, invocation_id: int, **values: Any) -> bool:
     """Only a running row changes, so a failure is never overwritten."""
-    running = invocations.update().where(invocations.c.id == invocation_id, invocations.c.status == "running")
-    return await tx.run(running.values(**values)) > 0
+    return await tx.run(_UPDATE, turn=invocation_id, **values) > 0
 
 
 async def add_tool_call(tx: Tx, invocation_id: int, call: dict[str, Any]) -> None:

@@ -61,7 +61,11 @@ async def _whole(work: Coroutine[Any, Any, T]) -> T:
 
 
 class Tx:
-    """One transaction, at one moment."""
+    """One transaction, at one moment.
+
+    Building a statement costs more than running it, so those of every turn are built once, and get `bound` values:
+    for their `bindparam`s, and for the columns that an insert or update writes.
+    """
 
     def __init__(self, connection: AsyncConnection, now: datetime) -> None:
         self.connection = connection
@@ -76,21 +80,21 @@ class Tx:
     def postgres(self) -> bool:
         return self.connection.dialect.name == "postgresql"
 
-    async def run(self, statement: sa.Executable, rows: Sequence[dict[str, Any]] | None = None) -> int:
+    async def run(self, statement: sa.Executable, rows: Sequence[dict[str, Any]] | None = None, **bound: Any) -> int:
         """Execute, and count the rows that changed."""
-        return (await self.connection.execute(statement, rows)).rowcount
+        return (await self.connection.execute(statement, rows or bound)).rowcount
 
-    async def all(self, statement: sa.Executable) -> Sequence[Row]:
-        return (await self.connection.execute(statement)).all()
+    async def all(self, statement: sa.Executable, **bound: Any) -> Sequence[Row]:
+        return (await self.connection.execute(statement, bound)).all()
 
-    async def first(self, statement: sa.Executable) -> Row | None:
-        return (await self.connection.execute(statement)).first()
+    async def first(self, statement: sa.Executable, **bound: Any) -> Row | None:
+        return (await self.connection.execute(statement, bound)).first()
 
-    async def one(self, statement: sa.Executable) -> Row:
-        return (await self.connection.execute(statement)).one()
+    async def one(self, statement: sa.Executable, **bound: Any) -> Row:
+        return (await self.connection.execute(statement, bound)).one()
 
-    async def value(self, statement: sa.Executable) -> Any:
-        return (await self.connection.execute(statement)).scalar()
+    async def value(self, statement: sa.Executable, **bound: Any) -> Any:
+        return (await self.connection.execute(statement, bound)).scalar()
 
     def insert(self, table: sa.Table) -> postgresql.Insert | sqlite.Insert:
         """An insert that has `on_conflict_…`."""
@@ -98,8 +102,7 @@ class Tx:
 
     async def put(self, table: sa.Table, **values: Any) -> None:
         """Insert a row, or replace the one with its primary key."""
-        insert = self.insert(table).values(values)
-        await self.run(insert.on_conflict_do_update(index_elements=list(table.primary_key), set_=values))
+        await self.run(_upsert(self.postgres, table, tuple(values)), [values])
 
     async def lock(self, name: str) -> None:
         """Keep out others who want `name` until this transaction ends. SQLite has one writer anyway."""
@@ -171,6 +174,13 @@ class Database:
             if not connected or _passing(error):
                 raise Unavailable(str(getattr(error, "orig", error)) or type(error).__name__) from error
             raise
+
+
+@functools.cache
+def _upsert(postgres: bool, table: sa.Table, columns: tuple[str, ...]) -> sa.Executable:
+    insert = postgresql.insert(table) if postgres else sqlite.insert(table)
+    replaced = {name: insert.excluded[name] for name in columns}
+    return insert.on_conflict_do_update(index_elements=list(table.primary_key), set_=replaced)
 
 
 @persistent

@@ -52,6 +52,14 @@ _runs = _PER_RUN.subquery()
 _HELD = sa.select(
     sa.func.sum(sa.case((_runs.c.headroom > _runs.c.calls, _runs.c.headroom), else_=_runs.c.calls), type_=Micros)
 )
+_RUN = holds.c.run_id == sa.bindparam("run")
+_CALL = _RUN & (holds.c.invocation_id == sa.bindparam("call"))
+_CHARGE = sa.bindparam("charge", type_=Micros)
+_OF_RUN, _OF_CALL = _PER_RUN.where(_RUN), holds.select().where(_CALL)
+_TAKE = holds.delete().where(_CALL).returning(holds.c.day, holds.c.guess_micros)
+_SHRINK = (
+    holds.update().where(_CALL).values(micros=sa.case((holds.c.micros > _CHARGE, holds.c.micros - _CHARGE), else_=0))
+)
 
 
 async def balance(tx: Tx, budget: Decimal) -> Balance:
@@ -71,9 +79,9 @@ async def hold(tx: Tx, run_id: int, headroom: Decimal, budget: Decimal) -> None:
 async def reserve(tx: Tx, run_id: int, invocation_id: int, worst: Decimal, guess: Decimal, budget: Decimal) -> None:
     """Set aside a call's worst case: from its run's hold, and then from what nobody holds."""
     await tx.lock("ledger")
-    if await tx.first(holds.select().filter_by(run_id=run_id, invocation_id=invocation_id)):
+    if await tx.first(_OF_CALL, run=run_id, call=invocation_id):
         return  # an earlier try committed unheard, and its hold must not count against it
-    own = await tx.first(_PER_RUN.where(holds.c.run_id == run_id))
+    own = await tx.first(_OF_RUN, run=run_id)
     spare = max(ZERO, own.headroom - own.calls) if own else ZERO
     if worst > spare and worst > (left := spare + (await balance(tx, budget)).left):
         raise Short(worst, left)
@@ -83,15 +91,11 @@ async def reserve(tx: Tx, run_id: int, invocation_id: int, worst: Decimal, guess
 async def settle(tx: Tx, run_id: int, invocation_id: int, cost: Decimal | None) -> Decimal | None:
     """Charge a call (at its guess, if the cost is unknown) to the day it began. None if it is settled already."""
     await tx.lock("ledger")
-    mine = holds.delete().where(holds.c.run_id == run_id, holds.c.invocation_id == invocation_id)
-    if not (call := await tx.first(mine.returning(holds.c.day, holds.c.guess_micros))):
+    if not (call := await tx.first(_TAKE, run=run_id, call=invocation_id)):
         return None
     charge: Decimal = call.guess_micros if cost is None else cost
     await spend(tx, call.day, charge)
-    shrunk = sa.case((holds.c.micros > charge, holds.c.micros - sa.literal(charge, Micros)), else_=0)
-    await tx.run(
-        holds.update().where(holds.c.run_id == run_id, holds.c.invocation_id == HEADROOM).values(micros=shrunk)
-    )
+    await tx.run(_SHRINK, run=run_id, call=HEADROOM, charge=charge)
     return charge
 
 
@@ -103,7 +107,7 @@ async def spend(tx: Tx, day: date, cost: Decimal) -> None:
 
 
 async def release(tx: Tx, run_id: int) -> None:
-    await tx.run(holds.delete().where(holds.c.run_id == run_id, holds.c.invocation_id == HEADROOM))
+    await tx.run(_TAKE, run=run_id, call=HEADROOM)
 
 
 async def since(tx: Tx, first: date) -> dict[date, Decimal]:

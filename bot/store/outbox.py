@@ -105,6 +105,14 @@ async def origin_of(tx: Tx, chat_id: int, message_id: int) -> Row | None:
 
 # For whoever delivers.
 
+_PENDING = outbox.select().where(outbox.c.pending == sa.true(), outbox.c.chat_id == sa.bindparam("chat"))
+_NEXT = _PENDING.order_by(outbox.c.id).limit(1)
+_THIS = outbox.c.id == sa.bindparam("entry")
+_GET = outbox.select().where(_THIS)
+_OURS = sa.exists().where(lanes.c.chat_id == sa.bindparam("chat"), lanes.c.worker == sa.bindparam("sender"))
+_UPDATE_IF_OURS = outbox.update().where(_THIS, _OURS)
+_UPDATE_IF_UNCHANGED = outbox.update().where(_THIS, outbox.c.version == sa.bindparam("seen"))
+
 
 async def waiting_chats(tx: Tx) -> list[int]:
     query = sa.select(outbox.c.chat_id).where(outbox.c.pending == sa.true(), outbox.c.chat_id != TERMINAL)
@@ -112,26 +120,23 @@ async def waiting_chats(tx: Tx) -> list[int]:
 
 
 async def next_pending(tx: Tx, chat_id: int) -> Entry | None:
-    query = outbox.select().where(outbox.c.pending == sa.true(), outbox.c.chat_id == chat_id)
-    row = await tx.first(query.order_by(outbox.c.id).limit(1))
+    row = await tx.first(_NEXT, chat=chat_id)
     return Entry.of(row) if row else None
 
 
 async def get(tx: Tx, entry_id: int) -> Entry | None:
-    row = await tx.first(outbox.select().where(outbox.c.id == entry_id))
+    row = await tx.first(_GET, entry=entry_id)
     return Entry.of(row) if row else None
 
 
 async def pending_in(tx: Tx, place: Place) -> list[Entry]:
-    here = (outbox.c.chat_id == place.chat) & (outbox.c.thread_id == place.thread)
-    query = outbox.select().where(outbox.c.pending == sa.true(), here).order_by(outbox.c.id)
-    return [Entry.of(row) for row in await tx.all(query)]
+    query = _PENDING.where(outbox.c.thread_id == place.thread).order_by(outbox.c.id)
+    return [Entry.of(row) for row in await tx.all(query, chat=place.chat)]
 
 
 async def placed(tx: Tx, entry: Entry, message_ids: Sequence[int], worker: str) -> None:
     """Note the ids that Telegram gave, unless another worker has taken over the chat."""
-    ours = sa.exists().where(lanes.c.chat_id == entry.place.chat, lanes.c.worker == worker)
-    await tx.run(outbox.update().where(outbox.c.id == entry.id, ours).values(message_ids=list(message_ids)))
+    await tx.run(_UPDATE_IF_OURS, entry=entry.id, chat=entry.place.chat, sender=worker, message_ids=list(message_ids))
     origin = {"outbox_id": entry.id, "run_id": entry.run_id, "name": entry.name}
     for message_id in message_ids[-1:]:
         await tx.put(sent, chat_id=entry.place.chat, message_id=message_id, **origin)
@@ -139,5 +144,4 @@ async def placed(tx: Tx, entry: Entry, message_ids: Sequence[int], worker: str) 
 
 async def delivered(tx: Tx, entry: Entry) -> None:
     """A row that changed meanwhile stays pending."""
-    unchanged = outbox.update().where(outbox.c.id == entry.id, outbox.c.version == entry.version)
-    await tx.run(unchanged.values(pending=False, delivered_at=tx.now))
+    await tx.run(_UPDATE_IF_UNCHANGED, entry=entry.id, seen=entry.version, pending=False, delivered_at=tx.now)

@@ -15,6 +15,8 @@ from bot.store.schema import checkpoints, runs
 Status = Literal["queued", "running", "waiting", "completed", "failed", "cancelled", "refused"]
 ACTIVE: tuple[Status, ...] = ("queued", "running")
 OPEN: tuple[Status, ...] = (*ACTIVE, "waiting")
+_GET = runs.select().where(runs.c.id == sa.bindparam("run"))
+_LOCK = _GET.with_for_update(key_share=True)
 
 
 @dataclass(frozen=True)
@@ -57,8 +59,7 @@ async def update(tx: Tx, run_id: int, **values: Any) -> Run:
 
 
 async def get(tx: Tx, run_id: int, *, lock: bool = False) -> Run | None:
-    query = runs.select().where(runs.c.id == run_id)
-    row = await tx.first(query.with_for_update(key_share=True) if lock else query)
+    row = await tx.first(_LOCK if lock else _GET, run=run_id)
     return Run(*row) if row else None
 
 

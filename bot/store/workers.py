@@ -13,7 +13,7 @@ def _now(tx: Tx) -> sa.ColumnElement[float]:
 
 
 async def beat(tx: Tx, worker: str, *, sends: bool) -> None:
-    await tx.put(workers, id=worker, sends=sends, beat=_now(tx))
+    await tx.put(workers, id=worker, sends=sends, beat=await tx.value(sa.select(_now(tx))))
 
 
 async def senders(tx: Tx) -> int:

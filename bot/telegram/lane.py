@@ -81,7 +81,8 @@ class Lane:
             if not pause and not self._woken.is_set():
                 return
             with suppress(TimeoutError):
-                await asyncio.wait_for(self._woken.wait(), pause)
+                async with asyncio.timeout(pause):
+                    await self._woken.wait()
 
     async def _deliver(self, entry: Entry) -> None:
         self._current = entry.id
