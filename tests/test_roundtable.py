@@ -9,7 +9,7 @@ from hypothesis import strategies as st
 from bot.commands.roundtable import ROLES, pick_for, round2_for
 from bot.company import session_logs
 from bot.config import Config
-from bot.formats.roundtable.sections import FIRST, read_sections
+from bot.formats.roundtable.sections import FIRST, level_in, read_sections
 from tests.fakes.models import Say
 from tests.fakes.telegram import BEN, GROUP
 from tests.harness import on_both
@@ -251,6 +251,21 @@ def test_translated_headings_are_read_by_their_order():
         "Confidence": "70%",
         "Dissent": "d",
     }
+
+
+@pytest.mark.parametrize(
+    ("written", "level"),
+    [
+        ("I would put it at **70%**, since the data is thin.", "70%"),
+        ("87.5 %", "87.5 %"),
+        ("**Medium-high** — two sources agree, and neither is recent.", "Medium-high"),
+        ("Висока. Джерела збігаються між собою.", "Висока"),
+        ("0.8", "0.8"),
+        ("I am confident that a free plan brings more users.", "no figure"),
+    ],
+)
+def test_confidence_is_a_figure_or_a_level_and_never_half_a_sentence(written, level):
+    assert level_in(written) == level
 
 
 @given(st.text(max_size=300))

@@ -7,11 +7,10 @@ from dataclasses import dataclass
 from bot import __version__
 from bot.formats.chamber import Answer, Failure
 from bot.formats.display import absences, words, workings
-from bot.formats.roundtable.sections import FIRST, SECOND, read_sections
+from bot.formats.roundtable.sections import FIRST, SECOND, level_in, read_sections
 from bot.formats.roundtable.sources import merged_sources
 from bot.formats.stances import stance_of
 from bot.posts import literal, paragraphs, quote
-from bot.text import shorten
 
 _AGREEMENT = {"for": "agrees", "conditional": "agrees in part", "against": "disagrees"}
 _NOTHING = re.compile(r"\W*(none|n/a|no dissent)?\W*", re.IGNORECASE)
@@ -47,8 +46,8 @@ class View:
 
     @property
     def confidence(self) -> str:
-        stated = (self.sections.get(name, "").strip("*_ ") for name in ("Confidence", "Updated Confidence"))
-        levels = [match[0] if (match := re.search(r"\d+ ?%", text)) else shorten(text, 20) for text in stated if text]
+        stated = (self.sections.get(name) for name in ("Confidence", "Updated Confidence"))
+        levels = [level_in(text) for text in stated if text]
         return literal(" → ".join(dict.fromkeys(levels))) or "not stated"
 
     @property

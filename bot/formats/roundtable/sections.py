@@ -11,6 +11,8 @@ FIRST = {
 SECOND = ("Critique of Others", "Contradictions", "Updated Position", "Updated Confidence", "What Changed")
 
 _ANY_HEADING = re.compile(r"^(?:#{1,6} .*|\*\*[^*\n]+\*\*:?[ \t]*)$", re.MULTILINE)
+_PERCENT = re.compile(r"\d+(?:[.,]\d+)? ?%")
+_CLAUSE_END = re.compile(r"[.,:;]\s|\s-\s|[—–(\n。，]")
 
 
 def read_sections(text: str, names: Sequence[str]) -> dict[str, str]:
@@ -24,3 +26,11 @@ def read_sections(text: str, names: Sequence[str]) -> dict[str, str]:
         headings, titles = plain, list(names)
     ends = [match.start() for match in headings[1:]] + [len(text)]
     return {title: text[match.end() : end].strip() for title, match, end in zip(titles, headings, ends, strict=False)}
+
+
+def level_in(confidence: str) -> str:
+    """A percentage, or an opening such as "High". A piece cut from a sentence would say nothing."""
+    if percent := _PERCENT.search(confidence):
+        return percent[0]
+    opening = _CLAUSE_END.split(confidence.replace("*", "").strip())[0].strip("_.- ")
+    return opening if 0 < len(opening) <= 20 else "no figure"
