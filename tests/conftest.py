@@ -1,5 +1,6 @@
 import gc
 import os
+import signal
 import socket
 from contextlib import aclosing
 
@@ -12,6 +13,8 @@ from tests.fakes.telegram import Telegram
 from tests.harness import Bot
 
 gc.set_threshold(20_000)  # as the command does
+# A shell's background job starts with Ctrl-C ignored, and the processes that the tests interrupt would inherit that.
+signal.signal(signal.SIGINT, signal.default_int_handler)
 settings.register_profile("seeded", derandomize=True, deadline=None, database=None)
 settings.load_profile("seeded")
 

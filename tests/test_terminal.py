@@ -7,7 +7,6 @@ import json
 import os
 import signal
 from datetime import UTC, datetime
-from functools import partial
 
 import pytest
 
@@ -68,8 +67,7 @@ async def test_bad_usage_and_settings_exit_with_two(bot):
 
 async def test_ctrl_c_cancels_and_releases_the_hold(bot):
     bot.models.seconds = 60
-    heed = partial(signal.signal, signal.SIGINT, signal.SIG_DFL)  # a shell's background job inherits it ignored
-    process = await bot.spawn("ask", "Do we hire?", preexec_fn=heed)
+    process = await bot.spawn("ask", "Do we hire?")
     await bot.until(lambda: bot.models.calls)
     process.send_signal(signal.SIGINT)
     await process.wait()
