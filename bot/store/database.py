@@ -63,7 +63,7 @@ async def _whole(work: Coroutine[Any, Any, T]) -> T:
 class Tx:
     """One transaction, at one moment.
 
-    Building a statement costs more than running it, so those of every turn are built once, and get `bound` values:
+    Building a statement costs more than running it, so the commonest are built once, and get `bound` values:
     for their `bindparam`s, and for the columns that an insert or update writes.
     """
 
@@ -98,10 +98,10 @@ class Tx:
 
     def insert(self, table: sa.Table) -> postgresql.Insert | sqlite.Insert:
         """An insert that has `on_conflict_…`."""
-        return postgresql.insert(table) if self.postgres else sqlite.insert(table)
+        return _insert(self.postgres, table)
 
     async def put(self, table: sa.Table, **values: Any) -> None:
-        """Insert a row, or replace the one with its primary key."""
+        """Insert a row, or replace the one with its primary key. The values are plain, not SQL expressions."""
         await self.run(_upsert(self.postgres, table, tuple(values)), [values])
 
     async def lock(self, name: str) -> None:
@@ -176,9 +176,13 @@ class Database:
             raise
 
 
+def _insert(postgres: bool, table: sa.Table) -> postgresql.Insert | sqlite.Insert:
+    return postgresql.insert(table) if postgres else sqlite.insert(table)
+
+
 @functools.cache
 def _upsert(postgres: bool, table: sa.Table, columns: tuple[str, ...]) -> sa.Executable:
-    insert = postgresql.insert(table) if postgres else sqlite.insert(table)
+    insert = _insert(postgres, table)
     replaced = {name: insert.excluded[name] for name in columns}
     return insert.on_conflict_do_update(index_elements=list(table.primary_key), set_=replaced)
 
