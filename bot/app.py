@@ -3,16 +3,16 @@
 from collections.abc import AsyncIterator
 from contextlib import AsyncExitStack, asynccontextmanager
 
-from bot.bundled import bundled
 from bot.commands.catalog import all_routes
-from bot.commands.event import Services
-from bot.config import Config
-from bot.errors import SettingsError, UserError
+from bot.config.file import Config
+from bot.config.personas import load_personas
+from bot.config.settings import Settings
+from bot.core.bundled import bundled
+from bot.core.errors import SettingsError, UserError
+from bot.core.previews import Previews
 from bot.models.catalog import Catalog
-from bot.previews import Previews
-from bot.runs.desk import Desk
-from bot.seats import load_personas
-from bot.settings import Settings
+from bot.routing.event import Services
+from bot.runs.admissions import Admissions
 from bot.store.database import Clock, wall_clock
 from bot.store.migrate import open_database
 from bot.tools.catalog import toolbox
@@ -41,7 +41,7 @@ async def open_services(settings: Settings, config: Config, clock: Clock = wall_
             tools=tools,
             previews=Previews(),
             personas=personas,
-            desk=Desk(settings, models),
+            admissions=Admissions(settings, models),
             routes=routes,
             formats={format.name: format for format in routes.formats},
             keepers=routes.keepers,

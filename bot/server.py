@@ -9,12 +9,12 @@ from typing import Any
 import filelock
 import structlog
 
-from bot.commands import upkeep
-from bot.commands.event import Services
-from bot.commands.members import pairing_code
-from bot.errors import SettingsError
+from bot.commands.manage import upkeep
+from bot.commands.manage.members import pairing_code
+from bot.core.errors import SettingsError
+from bot.routing.event import Services
 from bot.runs.engine import Engine
-from bot.runs.presence import Presence
+from bot.runs.heartbeat import Heartbeat
 from bot.runs.runner import Runner
 from bot.store.database import Database, Unavailable
 from bot.telegram.client import TelegramDoor, connect, set_menu
@@ -37,10 +37,10 @@ async def serve(
     if not receive and not db.postgres:
         raise SettingsError("Workers share a Postgres database. Set DATABASE_URL, or run council serve alone.")
     webhook = Webhook.of(services.settings) if receive else None
-    async with connect(services.settings) as bot, _present(services) as presence:
+    async with connect(services.settings) as bot, _present(services) as heartbeat:
         await services.models.backend(services.models.default())  # so that the first question does not wait for it
-        runner, sender = Runner(services, presence.id), Sender(bot, db, presence, services.previews, limits)
-        engine, receiver = Engine(db, runner, presence, partial(upkeep.tick, services)), Receiver(bot, services)
+        runner, sender = Runner(services, heartbeat.id), Sender(bot, db, heartbeat, services.previews, limits)
+        engine, receiver = Engine(db, runner, heartbeat, partial(upkeep.tick, services)), Receiver(bot, services)
         async with (
             _port(services, receiver, webhook),
             engine.launched(),
@@ -61,7 +61,7 @@ async def serve(
                 await stop.wait()
             with suppress(TimeoutError):
                 async with asyncio.timeout(GRACE):
-                    await runner.floor.close()
+                    await runner.drain.close()
                     await sender.flush()
 
 
@@ -75,19 +75,19 @@ def _port(services: Services, receiver: Receiver, webhook: Webhook | None) -> Ab
 
 
 @asynccontextmanager
-async def _present(services: Services) -> AsyncIterator[Presence]:
+async def _present(services: Services) -> AsyncIterator[Heartbeat]:
     db = services.db
     # On Postgres the heartbeat has connections of its own, so that load cannot make a worker look dead.
     own = Database(db.url) if db.postgres else db
-    presence = Presence(own, services.settings.council_worker_timeout_seconds, sends=True)
+    heartbeat = Heartbeat(own, services.settings.council_worker_timeout_seconds, sends=True)
     with _alone_on_sqlite(db):
-        await presence.arrive(alone=not db.postgres)
+        await heartbeat.arrive(alone=not db.postgres)
         try:
-            async with _running(presence.keep_beating()):
-                yield presence
+            async with _running(heartbeat.keep_beating()):
+                yield heartbeat
         finally:
             with suppress(Unavailable, TimeoutError):
-                await asyncio.wait_for(presence.leave(), 1)
+                await asyncio.wait_for(heartbeat.leave(), 1)
             if own is not db:
                 await own.close()
 

@@ -17,7 +17,7 @@ import duckdb
 import sqlalchemy as sa
 import structlog
 
-from bot.company import files
+from bot import files
 from bot.store import notes, schema
 from bot.store.migrate import migrate
 from tests.fakes.models import PRICE, Models

@@ -16,13 +16,13 @@ import pytest
 import sqlalchemy as sa
 
 from bot import app, server
-from bot.commands import upkeep
-from bot.config import Config
+from bot.commands.manage import upkeep
+from bot.config.file import Config
+from bot.config.settings import Settings
 from bot.models.catalog import PROVIDERS
-from bot.settings import Settings
 from bot.store import schema
+from bot.store.connections import database_url
 from bot.store.database import Database, Unavailable
-from bot.store.engines import database_url
 from bot.telegram.pacing import Limits
 from tests.fakes.models import PRICE
 from tests.fakes.telegram import ADA, BEN, TOKEN

@@ -5,13 +5,13 @@ from pathlib import Path
 
 import typer.main
 
-from bot.bundled import bundled
-from bot.commands.catalog import all_routes
+from bot.commands.catalog import bundled_routes
+from bot.config.personas import in_order, load_personas
+from bot.config.settings import Settings
+from bot.core.bundled import bundled
 from bot.formats.review import modes
 from bot.models.catalog import ALIASES, PROVIDERS
 from bot.models.prices import published
-from bot.seats import in_order, load_personas
-from bot.settings import Settings
 from bot.terminal import cli, deliberate
 
 DOCS = Path(__file__).parents[1] / "docs"
@@ -28,7 +28,7 @@ def code(text):
 
 
 def _commands():
-    return all_routes(load_personas([bundled("personas")])).commands
+    return bundled_routes().commands
 
 
 def chat_commands():
@@ -40,7 +40,9 @@ def flags():
         return table(["Flag", "Meaning"], [(code(flag.usage), flag.about) for flag in some])
 
     commands = _commands()
-    sections = [f"### /{name}\n\n{rows(commands[name].flags)}" for name, _ in cli.FORMATS.values()]
+    sections = [
+        f"### /{each.name}\n\n{rows(commands[each.name].flags)}" for each in bundled_routes().in_terminal().values()
+    ]
     return "\n".join([*sections, f"### In the terminal, also\n\n{rows(deliberate.FLAGS)}"])
 
 
@@ -49,14 +51,15 @@ def terminal_commands():
         own = [each for each in command.params if each.name not in ("env_file", "config")]
         return "<br>".join(f"{code(each.opts[0])} {each.help or ''}".strip() for each in own)
 
-    commands = typer.main.get_command(cli.app).commands
+    group = typer.main.get_command(cli.app)
+    commands = {name: group.get_command(None, name) for name in group.list_commands(None)}
     rows = [(code(f"council {name}"), " ".join(each.help.split()), options(each)) for name, each in commands.items()]
     return table(["Command", "Does", "Options"], rows)
 
 
 def settings():
     def default(field):
-        return code(str(field.default)) if not field.is_required() and field.default else ""
+        return code(str(field.default)) if not field.default_factory and field.default else ""
 
     rows = [(code(name.upper()), default(field), field.description) for name, field in Settings.model_fields.items()]
     return table(["Variable", "Default", "Meaning"], rows)

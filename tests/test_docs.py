@@ -6,7 +6,7 @@ import re
 import pytest
 import sqlalchemy as sa
 
-from bot.config import Config
+from bot.config.file import Config
 from tests.fakes.models import Say
 from tests.harness import on_both
 from tests.references import DOCS, refreshed

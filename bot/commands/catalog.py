@@ -1,27 +1,14 @@
 """Every module of handlers, in the order of the command menu."""
 
-from bot.commands import (
-    approvals,
-    brief,
-    budget,
-    council,
-    debate,
-    decisions,
-    history,
-    members,
-    memory,
-    review,
-    roundtable,
-    steering,
-    talk,
-    upkeep,
-    voice,
-    welcome,
-    wizard,
-)
-from bot.commands.routes import Routes
-from bot.errors import SettingsError
-from bot.seats import Personas
+from bot.commands import decisions
+from bot.commands.chat import talk, voice, welcome
+from bot.commands.company import brief, memory
+from bot.commands.deliberate import council, debate, review, roundtable, wizard
+from bot.commands.manage import approvals, budget, history, members, steering, upkeep
+from bot.config.personas import Personas, load_personas
+from bot.core.bundled import bundled
+from bot.core.errors import SettingsError
+from bot.routing.routes import Routes
 
 ALONE = "Ask one adviser"
 SECTIONS = {
@@ -46,3 +33,8 @@ def all_routes(personas: Personas) -> Routes:
         for part in parts:
             routes.include(part)
     return routes
+
+
+def bundled_routes() -> Routes:
+    """For help texts, which must not depend on anyone's settings."""
+    return all_routes(load_personas([bundled("personas")]))

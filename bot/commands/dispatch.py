@@ -4,10 +4,11 @@ from contextlib import suppress
 
 import structlog
 
-from bot.commands import members, talk
-from bot.commands.event import AlreadyHandled, Event
-from bot.errors import Declined, UserError, nearest
-from bot.posts import Post, literal
+from bot.commands.chat import talk
+from bot.commands.manage import members
+from bot.core.errors import Declined, UserError, nearest
+from bot.core.posts import Post, literal
+from bot.routing.event import AlreadyHandled, Event
 from bot.runs.gates import TurnedAway
 from bot.store import chats
 from bot.store.database import Unavailable

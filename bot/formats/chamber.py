@@ -12,16 +12,19 @@ from typing import Any, Generic, Protocol, TypeVar
 
 from pydantic import BaseModel
 
-from bot.evidence import Evidence, Frozen
+from bot.config.personas import Seat
+from bot.core.evidence import Evidence, Frozen
+from bot.core.figures import Figure
+from bot.core.money import ZERO
+from bot.core.posts import Post, literal
 from bot.models.calls import Source
-from bot.money import ZERO
-from bot.posts import Post, literal
-from bot.seats import Seat
 
 Shape = TypeVar("Shape", bound=BaseModel)
 
 
 class Estimate(Frozen):
+    """What a run is likely to cost, beside one answer to the same question."""
+
     cost: Decimal = ZERO
     one_answer: Decimal = ZERO
 
@@ -45,6 +48,8 @@ class Request(Frozen):
 
 
 class ToolUse(Frozen):
+    """One call of a tool, with what it returned."""
+
     name: str
     arguments: Any
     result: str
@@ -52,6 +57,8 @@ class ToolUse(Frozen):
 
 
 class Answer(Frozen):
+    """What a seat said in a turn, and what it rests on."""
+
     step: str
     seat: Seat
     text: str
@@ -59,6 +66,7 @@ class Answer(Frozen):
     tool_uses: Sequence[ToolUse] = ()
     found: Sequence[Source] = ()  # every page that a search returned
     cited: Sequence[Source] = ()
+    figures: Sequence[Figure] = ()  # each with its source, if code found one
 
     def read(self, shape: type[Shape]) -> Shape:
         """The answer to an `Ask` with this shape, which was validated before it was stored."""
@@ -66,6 +74,8 @@ class Answer(Frozen):
 
 
 class Failure(Frozen):
+    """A turn that gave no answer. It is stored like one, until Resume clears it."""
+
     step: str
     seat: Seat
     status: str
@@ -90,6 +100,7 @@ class Ask:
     frame: Callable[[Answer], str] | None = None  # that message's finished text, below the heading
     ring: bool = False
     shape: type[BaseModel] | None = None  # for what only code reads
+    blind: bool = False  # to the founder's own words, in this run and earlier ones
     calls: int = 3
     seconds: float = 90  # unless COUNCIL_SEAT_TIMEOUT_SECONDS says otherwise
     audit: Mapping[str, Any] = field(default_factory=dict)
@@ -108,6 +119,8 @@ class Question:
 
 
 class Bill(Frozen):
+    """What a run has cost and taken so far."""
+
     cost: Decimal
     seconds: float
 
@@ -121,12 +134,16 @@ class Aborted(Exception):
 
 
 class TurnFailed(Aborted):
+    """The one seat that was asked gave no answer."""
+
     def __init__(self, failure: Failure) -> None:
         super().__init__(f"**{literal(failure.seat.name)} {failure.excuse}.** {literal(failure.cause)}", [failure])
         self.failure = failure
 
 
 class Chamber(Protocol):
+    """A format's only way to the world."""
+
     @property
     def run_id(self) -> int:
         """Also the seed of any shuffle."""
@@ -153,10 +170,21 @@ R = TypeVar("R", bound=Request)
 
 @dataclass(frozen=True)
 class Format(Generic[R]):
+    """A way to deliberate, and all that the rest of the bot needs to know of it."""
+
     name: str
     request: type[R]
     run: Callable[[Chamber, R], Awaitable[str]]  # returns the conclusion, which the chat can later recall
     multi_seat: bool = True
+    fixed_headroom: bool = False  # it holds COUNCIL_HEADROOM_USD, not twice its estimate
+    terminal: str | None = None  # `council <this>` does what /<name> does
+    reads_paths: bool = False  # there, its arguments are files and not a question
+    evaluation: Mapping[str, str] | None = None  # with these flags, `council eval` sets it beside one answer
+
+
+def step_of(seat: Seat) -> str:
+    """A seat's step is its id, unless a user has named a persona after one of the formats' own effects."""
+    return f"seat/{seat.id}" if seat.id in ("opening", "synthesis", "closing") else seat.id
 
 
 def split(outcomes: Sequence[Outcome]) -> tuple[list[Answer], list[Failure]]:

@@ -2,12 +2,12 @@
 
 from collections.abc import Sequence
 
-from bot.formats.chamber import Aborted, Answer, Ask, Chamber, Failure, Format, Request, TurnFailed, split
+from bot.config.personas import Seat
+from bot.core.posts import Post, button, literal, paragraphs
+from bot.formats.chamber import Aborted, Answer, Ask, Chamber, Failure, Format, Request, TurnFailed, split, step_of
 from bot.formats.display import close, heading, record_button
 from bot.formats.prompting import prompt
 from bot.formats.stances import count_of
-from bot.posts import Post, button, literal, paragraphs
-from bot.seats import Seat
 
 
 class CouncilRequest(Request):
@@ -33,7 +33,7 @@ async def council(chamber: Chamber, request: CouncilRequest) -> str:
 
 async def _hear_specialists(chamber: Chamber, request: CouncilRequest) -> list[Answer]:
     task = prompt("council/opinion", question=request.question)
-    asks = [_ask(seat.id, seat, task, calls=3) for seat in request.specialists]
+    asks = [_ask(step_of(seat), seat, task, calls=3) for seat in request.specialists]
     if not request.parallel:
         return [await chamber.ask(ask) for ask in asks]
     opinions, failures = split(await chamber.ask_all(asks))
@@ -64,4 +64,4 @@ def _aborted(failures: Sequence[Failure]) -> Aborted:
     return Aborted(paragraphs("**Council aborted.**", *causes, remedy), failures)
 
 
-COUNCIL = Format("council", CouncilRequest, council)
+COUNCIL = Format("council", CouncilRequest, council, fixed_headroom=True, terminal="ask", evaluation={})

@@ -2,12 +2,12 @@
 
 from collections.abc import Iterable, Sequence
 
+from bot.config.personas import Seat
+from bot.core.money import dollars
+from bot.core.posts import Button, Post, button, literal, paragraphs, rows
+from bot.core.text import duration, shorten
 from bot.formats.chamber import Answer, Chamber, Estimate, Failure
 from bot.models.calls import Source
-from bot.money import dollars
-from bot.posts import Button, Post, button, literal, paragraphs, rows
-from bot.seats import Seat
-from bot.text import duration, shorten
 
 CUT_OFF = "*[cut off at the model's token limit]*"
 _WORKINGS = {"calculate": "expression", "query_tables": "sql"}

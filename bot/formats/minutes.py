@@ -5,14 +5,14 @@ from collections.abc import Mapping, Sequence
 
 from pydantic import Field
 
-from bot.evidence import Frozen
+from bot.config.personas import Seat
+from bot.core.evidence import Frozen
+from bot.core.markup import plain
+from bot.core.posts import paragraphs
+from bot.core.text import shorten
 from bot.formats.chamber import Aborted, Answer, Ask, Chamber, Format, Request, TurnFailed
 from bot.formats.prompting import prompt
 from bot.formats.stances import dissenters, stance_of
-from bot.markup import plain
-from bot.posts import paragraphs
-from bot.seats import Seat
-from bot.text import shorten
 
 # A roundtable has no stance marks, but its answer has a part under this label.
 _DISSENT = re.compile(r"^\W*Dissent(?::|\s*$)\s*(.+?)(?=\n\n|\n[\w ]+:|\Z)", re.MULTILINE | re.DOTALL)

@@ -6,13 +6,13 @@ from statistics import median
 
 from pydantic import Field
 
-from bot.evidence import Frozen
-from bot.formats.chamber import Aborted, Ask, Chamber, Format, Request, split
+from bot.config.personas import Seat
+from bot.core.evidence import Frozen
+from bot.core.posts import literal, paragraphs
+from bot.core.text import shorten
+from bot.formats.chamber import Aborted, Ask, Chamber, Format, Request, split, step_of
 from bot.formats.display import absences, close
 from bot.formats.prompting import prompt
-from bot.posts import literal, paragraphs
-from bot.seats import Seat
-from bot.text import shorten
 
 TOO_LATE = "*These are not scored: the decision was changed or settled meanwhile.*"
 
@@ -41,7 +41,7 @@ class Polled(Frozen):
 
 async def poll(chamber: Chamber, request: PollRequest) -> str:
     task = prompt("record/odds", forecast=request.question, decided=request.decided, review_on=request.review_on)
-    asks = [Ask(seat.id, seat, task, shape=Odds) for seat in request.specialists]
+    asks = [Ask(step_of(seat), seat, task, shape=Odds) for seat in request.specialists]
     answers, failures = split(await chamber.ask_all(asks, progress="Forecasting, each alone"))
     if not answers:
         raise Aborted(paragraphs("**No specialist gave a forecast.**", absences(failures)), failures)

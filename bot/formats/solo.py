@@ -2,9 +2,9 @@
 
 from collections.abc import Sequence
 
-from bot.formats.chamber import Ask, Chamber, Format, Request
+from bot.config.personas import Seat
+from bot.formats.chamber import Ask, Chamber, Format, Request, step_of
 from bot.formats.display import heading
-from bot.seats import Seat
 
 
 class SoloRequest(Request):
@@ -18,7 +18,7 @@ class SoloRequest(Request):
 
 async def solo(chamber: Chamber, request: SoloRequest) -> str:
     seat = request.seat
-    return (await chamber.ask(Ask(seat.id, seat, request.task, heading(seat), ring=True))).text
+    return (await chamber.ask(Ask(step_of(seat), seat, request.task, heading(seat), ring=True))).text
 
 
 SOLO = Format("solo", SoloRequest, solo, multi_seat=False)

@@ -4,10 +4,10 @@ import re
 from collections.abc import Sequence
 from dataclasses import dataclass
 
+from bot.core.markup import plain
+from bot.core.posts import literal, paragraphs, quote
+from bot.core.text import shorten
 from bot.formats.chamber import Answer
-from bot.markup import plain
-from bot.posts import literal, paragraphs, quote
-from bot.text import shorten
 
 # Marks, not words, so that reading them does not depend on the answer's language.
 SIDES = {"🟢": "for", "🔴": "against", "🟡": "conditional", "⚪": "no side"}

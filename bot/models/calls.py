@@ -8,7 +8,7 @@ from typing import Any, Literal, Protocol
 
 from pydantic import BaseModel
 
-from bot.evidence import Frozen, Image
+from bot.core.evidence import Frozen, Image
 from bot.models.prices import Price, Usage
 
 IMAGE_TOKENS = 3_300  # 1568 pixels square

@@ -4,12 +4,12 @@ import asyncio
 import importlib
 import importlib.util
 
-from bot.config import Config
-from bot.errors import SettingsError, UserError, unknown
+from bot.config.file import Config
+from bot.config.settings import Settings
+from bot.core.errors import SettingsError, UserError, unknown
 from bot.models.calls import Backend, Call, Meter, Model, Provider
 from bot.models.failures import unreachable
 from bot.models.prices import FREE, Price, published
-from bot.settings import Settings
 
 LOCAL_MODEL = "local/HuggingFaceTB/SmolLM2-360M-Instruct"
 

@@ -4,23 +4,23 @@ import math
 from collections.abc import Mapping
 from typing import Any
 
+from bot.core.text import shorten
 from bot.models.calls import Model
-from bot.text import shorten
 
 
 class ModelError(Exception):
-    def __init__(self, message: str, *, passing: bool = False, retry_after: float | None = None) -> None:
+    def __init__(self, message: str, *, transient: bool = False, retry_after: float | None = None) -> None:
         super().__init__(message)
-        self.passing, self.retry_after = passing, retry_after
+        self.transient, self.retry_after = transient, retry_after
 
 
 def broken(model: Model) -> ModelError:
-    return ModelError(f"The answer from {model.name} broke off. Try again in a minute.", passing=True)
+    return ModelError(f"The answer from {model.name} broke off. Try again in a minute.", transient=True)
 
 
 def unreachable(model: Model) -> ModelError:
     remedy = f"Check the network and the address of {model.provider.name}"
-    return ModelError(f"{model.name} could not be reached. {remedy}.", passing=True)
+    return ModelError(f"{model.name} could not be reached. {remedy}.", transient=True)
 
 
 def rejected(model: Model, status: int, body: Any, headers: Mapping[str, str]) -> ModelError:
@@ -34,10 +34,10 @@ def rejected(model: Model, status: int, body: Any, headers: Mapping[str, str]) -
         return ModelError(f"{name} has no model “{model.id}” (HTTP 404). Check the model's name and the base URL.")
     if status == 429:
         busy = f"{name} is limiting how fast we may ask (HTTP 429). Try again in a minute."
-        return ModelError(busy, passing=True, retry_after=_seconds(headers))
+        return ModelError(busy, transient=True, retry_after=_seconds(headers))
     if status >= 500 or status in (408, 409):
         down = f"{name} is overloaded or down (HTTP {status}). Try again in a few minutes."
-        return ModelError(down, passing=True, retry_after=_seconds(headers))
+        return ModelError(down, transient=True, retry_after=_seconds(headers))
     return ModelError(f"{name} rejected the request (HTTP {status}: {detail}). Try a shorter one or another model.")
 
 

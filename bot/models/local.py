@@ -9,10 +9,10 @@ from typing import Any
 
 from transformers import AutoModelForCausalLM, AutoTokenizer, TextStreamer
 
+from bot.core.text import shorten
 from bot.models.calls import Call, Meter, Provider, Reply
 from bot.models.failures import ModelError
 from bot.models.prices import Usage
-from bot.text import shorten
 
 PROSE_TOKENS = 200  # at about 8 tokens a second on two cores, six turns then fit in five minutes
 STRUCTURED_TOKENS = 500

@@ -4,8 +4,8 @@ from dataclasses import dataclass, fields
 from decimal import Decimal
 from typing import Any, Self
 
-from bot.config import PriceEntry
-from bot.money import ZERO, exact
+from bot.config.file import PriceEntry
+from bot.core.money import ZERO, exact
 
 SEARCH = Decimal("0.01")
 

@@ -10,15 +10,15 @@ from dataclasses import dataclass
 from decimal import Decimal
 from typing import Any
 
-from bot.config import Config
-from bot.errors import UserError, unknown
+from bot.config.file import Config
+from bot.core.errors import UserError, unknown
+from bot.core.money import ZERO, exact
+from bot.core.text import shorten
 from bot.models import failures
 from bot.models.calls import Model
 from bot.models.catalog import Catalog
 from bot.models.failures import ModelError
 from bot.models.prices import FREE, Price, Usage
-from bot.money import ZERO, exact
-from bot.text import shorten
 
 HOSTED, LOCAL = "openai/whisper-1", "local/openai/whisper-base"
 TOKENS_IN, TOKENS_OUT = 32, 6  # a second of speech, generously, for a server that bills tokens and reports none

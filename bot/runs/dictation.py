@@ -7,11 +7,11 @@ from dataclasses import dataclass
 from decimal import Decimal
 from typing import Any
 
-from bot.errors import Refused
-from bot.money import ZERO, dollars
-from bot.posts import Place
+from bot.config.settings import Settings
+from bot.core.errors import Refused
+from bot.core.money import ZERO, dollars
+from bot.core.posts import Place
 from bot.runs import gates, lifecycle
-from bot.settings import Settings
 from bot.store import audit, ledger, runs
 from bot.store.database import Tx
 from bot.store.runs import Run
@@ -47,7 +47,7 @@ async def begin(
         turn = await audit.begin(tx, run, VOICE, VOICE, model, {"seat": "Transcription"})
         try:
             await ledger.reserve(tx, run.id, turn, worst, guess, settings.council_daily_budget_usd)
-        except ledger.Short as short:
+        except ledger.OverBudget as short:
             sums = f"{dollars(short.needed)}, and today's budget has {dollars(short.left)} free"
             raise Refused(f"Hearing this could cost {sums}. Try tomorrow, or raise COUNCIL_DAILY_BUDGET_USD.") from None
     return Dictation(await runs.update(tx, run.id, status="waiting"), turn)

@@ -18,10 +18,10 @@ import structlog
 from dbos import DBOS, DBOSConfig, DBOSPortableJSONSerializer, SetEnqueueOptions, SetWorkflowID, WorkflowStatus
 from dbos import error as dbos_error
 
-from bot.posts import TERMINAL
+from bot.core.posts import TERMINAL
 from bot.runs import lifecycle
+from bot.runs.heartbeat import Heartbeat, release_dead_terminals
 from bot.runs.lifecycle import Cancelled, Queued
-from bot.runs.presence import Presence, release_dead_terminals
 from bot.runs.runner import Runner
 from bot.store import runs, workers
 from bot.store.database import Database, wall_clock
@@ -29,7 +29,7 @@ from bot.store.runs import Run
 
 log = structlog.get_logger()
 
-FLOOR, SINGLE = "floor", "single"  # one multi-seat run at a time in each place; single turns never wait
+MULTI_SEAT, SINGLE = "floor", "single"  # one multi-seat run at a time in each place; single turns never wait
 AT_ONCE = 500
 VERSION = "1"  # constant, or a deploy would strand the runs in flight
 SCHEDULE = "* * * * *"
@@ -38,8 +38,8 @@ LIVE, ENDED = ["PENDING", "ENQUEUED"], ["SUCCESS", "ERROR", "CANCELLED", "MAX_RE
 
 
 class Engine:
-    def __init__(self, db: Database, runner: Runner, presence: Presence, tick: Callable[[], Awaitable[None]]) -> None:
-        self._db, self._runner, self._presence, self._tick = db, runner, presence, tick
+    def __init__(self, db: Database, runner: Runner, heartbeat: Heartbeat, tick: Callable[[], Awaitable[None]]) -> None:
+        self._db, self._runner, self._heartbeat, self._tick = db, runner, heartbeat, tick
         self._orders: asyncio.Queue[Queued | Cancelled] = asyncio.Queue()
         self._busy: dict[asyncio.Task[Any] | None, int | None] = {}  # each task's run
         db.listen(Queued, self._orders.put_nowait)
@@ -53,7 +53,7 @@ class Engine:
         try:
             tick = self._register()
             DBOS.launch()  # on the running loop, so that workflows run on it too
-            await DBOS.register_queue_async(FLOOR, partition_concurrency=1, worker_concurrency=AT_ONCE)
+            await DBOS.register_queue_async(MULTI_SEAT, partition_concurrency=1, worker_concurrency=AT_ONCE)
             await DBOS.register_queue_async(SINGLE, worker_concurrency=AT_ONCE)
             await DBOS.apply_schedules_async([{"schedule_name": "tick", "workflow_fn": tick, "schedule": SCHEDULE}])
             yield
@@ -72,7 +72,7 @@ class Engine:
                     await self._enqueue(order.run)
                 else:
                     await DBOS.cancel_workflow_async(_workflow_id(order.run))
-                    DBOS.wake_queue(FLOOR)
+                    DBOS.wake_queue(MULTI_SEAT)
             except Exception as error:  # the sweep enqueues it, and a cancelled run is fenced off anyway
                 log.warning("the engine missed an order", run_id=order.run.id, cause=str(error))
 
@@ -82,19 +82,19 @@ class Engine:
                 await self._sweep()
             except Exception as error:
                 log.warning("the sweep failed", cause=str(error))
-            await asyncio.sleep(self._presence.interval)
+            await asyncio.sleep(self._heartbeat.interval)
 
     async def _sweep(self) -> None:
         """Take over from dead workers, and see that every active run has a workflow."""
         await release_dead_terminals(self._db)
         flows = await _flows(status=LIVE)
         async with self._db.read() as tx:
-            active, others = await runs.having(tx, runs.ACTIVE), await workers.alive(tx) - {self._presence.id}
+            active, others = await runs.having(tx, runs.ACTIVE), await workers.alive(tx) - {self._heartbeat.id}
         executors = {flow.executor_id for flow in flows if flow.status == "PENDING" and flow.executor_id}
-        if dead := sorted(executors - others - {self._presence.id}):
+        if dead := sorted(executors - others - {self._heartbeat.id}):
             log.info("taking over", workers=dead)
             await DBOS.recover_workflows_async(dead)
-            for queue in (FLOOR, SINGLE):
+            for queue in (MULTI_SEAT, SINGLE):
                 DBOS.wake_queue(queue)
         known = {flow.workflow_id for flow in flows}
         for run in active:
@@ -113,7 +113,7 @@ class Engine:
                 await lifecycle.queue(tx, run)
 
     async def _enqueue(self, run: Run) -> None:
-        queue, place = (FLOOR, f"{run.chat_id}/{run.thread_id}") if run.multi_seat else (SINGLE, None)
+        queue, place = (MULTI_SEAT, f"{run.chat_id}/{run.thread_id}") if run.multi_seat else (SINGLE, None)
         with SetWorkflowID(_workflow_id(run)), SetEnqueueOptions(queue_partition_key=place):
             await DBOS.enqueue_workflow_async(queue, self._workflow, run.id, run.ticket)
         DBOS.wake_queue(queue)
@@ -159,7 +159,7 @@ class Engine:
             "sys_db_pool_size": 5,
             "sys_db_idle_transaction_timeout_sec": 10,  # or a frozen worker would lock the queues
             "application_version": VERSION,
-            "executor_id": self._presence.id,
+            "executor_id": self._heartbeat.id,
             "serializer": DBOSPortableJSONSerializer(),
             "enable_otlp": False,
             "max_executor_threads": 32,

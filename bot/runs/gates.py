@@ -6,15 +6,15 @@ from contextlib import asynccontextmanager
 from datetime import timedelta
 from typing import Any
 
-from bot.errors import Refused
-from bot.money import dollars
-from bot.posts import Post, literal
+from bot.config.settings import Settings
+from bot.core.errors import Refused
+from bot.core.money import dollars
+from bot.core.posts import Post, literal
+from bot.core.text import duration
 from bot.runs import lifecycle
-from bot.settings import Settings
 from bot.store import ledger, runs
 from bot.store.database import Tx
 from bot.store.runs import Run
-from bot.text import duration
 
 SINGLE_TURNS = 10
 
@@ -61,7 +61,7 @@ async def _pass_rate_limit(tx: Tx, run: Run, settings: Settings) -> None:
 async def hold_headroom(tx: Tx, run: Run, settings: Settings) -> None:
     try:
         await ledger.hold(tx, run.id, run.headroom_usd, settings.council_daily_budget_usd)
-    except ledger.Short as short:
+    except ledger.OverBudget as short:
         raise Refused(
             f"This needs {dollars(short.needed)} of today's budget free, and {dollars(short.left)} is. "
             "Ask one persona, such as /cofounder, or try again tomorrow."

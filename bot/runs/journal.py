@@ -5,13 +5,13 @@ from contextlib import asynccontextmanager
 from decimal import Decimal
 from typing import Any
 
+from bot.core.posts import Post
 from bot.formats.chamber import Answer, Bill, Outcome
-from bot.posts import Post
 from bot.runs import lifecycle
-from bot.runs.means import Means
-from bot.runs.tally import Tally
+from bot.runs.services import RunServices
+from bot.runs.usage import TurnUsage
 from bot.store import audit, ledger, outbox, runs
-from bot.store.database import Tx, persistent
+from bot.store.database import Tx, until_available
 from bot.store.runs import Run
 from bot.tools.tool import Proposal
 
@@ -21,19 +21,19 @@ class Superseded(Exception):
 
 
 class Journal:
-    def __init__(self, means: Means, run: Run, saved: dict[str, Any]) -> None:
-        self._means, self.run, self.saved = means, run, saved
+    def __init__(self, services: RunServices, run: Run, saved: dict[str, Any]) -> None:
+        self._services, self.run, self.saved = services, run, saved
 
     @asynccontextmanager
     async def _fenced(self) -> AsyncIterator[Tx]:
-        async with self._means.db.write() as tx:
+        async with self._services.db.write() as tx:
             run = await runs.get(tx, self.run.id, lock=True)
             if not run or (run.status, run.attempt) != ("running", self.run.attempt):
                 raise Superseded
             self.run = run  # its chat may have a new id
             yield tx
 
-    @persistent
+    @until_available
     async def write(self, work: Callable[[Tx, Run], Awaitable[Any]]) -> Any:
         async with self._fenced() as tx:
             return await work(tx, self.run)
@@ -50,8 +50,8 @@ class Journal:
             self.saved[name] = await self.write(checkpoint)
         return self.saved[name]["value"]
 
-    @persistent
-    async def begin(self, turns: Sequence[Tally], notices: dict[str, Post]) -> dict[str, int]:
+    @until_available
+    async def begin(self, turns: Sequence[TurnUsage], notices: dict[str, Post]) -> dict[str, int]:
         """Write the turns' rows in seating order and put up their notices. Returns each notice's outbox id."""
         async with self._fenced() as tx:
             begun = {row.step: row.id for row in await audit.of_run(tx, self.run.id, "running")}
@@ -62,20 +62,20 @@ class Journal:
                 )
             return {name: await lifecycle.tell(tx, self.run, post, name) for name, post in notices.items()}
 
-    @persistent
-    async def reserve(self, turn: Tally, worst: Decimal, guess: Decimal) -> None:
+    @until_available
+    async def reserve(self, turn: TurnUsage, worst: Decimal, guess: Decimal) -> None:
         async with self._fenced() as tx:
-            budget = self._means.settings.council_daily_budget_usd
+            budget = self._services.settings.council_daily_budget_usd
             await ledger.reserve(tx, self.run.id, turn.invocation_id, worst, guess, budget)
 
-    @persistent
-    async def settle(self, turn: Tally) -> None:
+    @until_available
+    async def settle(self, turn: TurnUsage) -> None:
         async with self._fenced() as tx:
             await ledger.settle(tx, self.run.id, turn.invocation_id, turn.last_cost)
             await audit.update(tx, turn.invocation_id, **turn.columns)
 
-    @persistent
-    async def finish(self, turn: Tally, outcome: Outcome, post: Post | None) -> None:
+    @until_available
+    async def finish(self, turn: TurnUsage, outcome: Outcome, post: Post | None) -> None:
         """The bill, the audit row, the checkpoint and the message commit together, or not at all."""
         step = outcome.step
         if isinstance(outcome, Answer):
@@ -93,10 +93,10 @@ class Journal:
             elif turn.ask.heading:
                 await outbox.take_down(tx, self.run.chat_id, self.run.message(step))
             for proposal in turn.proposals if isinstance(outcome, Answer) else ():
-                await self._means.keepers[Proposal](tx, self.run, proposal)
+                await self._services.keepers[Proposal](tx, self.run, proposal)
 
-    @persistent
+    @until_available
     async def bill(self) -> Bill:
-        async with self._means.db.read() as tx:
+        async with self._services.db.read() as tx:
             seconds = (tx.now - self.run.created_at).total_seconds()
             return Bill(cost=await audit.cost_of(tx, self.run.id), seconds=seconds)

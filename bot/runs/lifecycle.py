@@ -3,11 +3,11 @@
 from dataclasses import dataclass
 from typing import Any
 
+from bot.core.posts import Post, button
 from bot.formats.chamber import Request
-from bot.posts import Post, button
 from bot.store import audit, ledger, outbox, runs
 from bot.store.database import Tx
-from bot.store.runs import Run, Status
+from bot.store.runs import Pause, Run, Status
 
 REQUEST = "#request"  # the checkpoint that a run begins with
 
@@ -60,7 +60,7 @@ async def end(tx: Tx, run: Run, status: Status, **values: Any) -> Run:
 async def fail(tx: Tx, run: Run, text: str, retry: list[str]) -> None:
     await abandon_turns(tx, run, "error", "The run failed while this turn was under way.")
     name = f"#failed/{run.ticket}"
-    await end(tx, run, "failed", pause={"retry": retry, "message": name})
+    await end(tx, run, "failed", pause=Pause(message=name, retry=retry))
     resume = button("Resume", "resume", run.id, run.ticket)
     await tell(tx, run, Post(text=f"⚠️ {text}", buttons=[[resume]], ring=True), name)
 
@@ -69,7 +69,7 @@ async def cancel(tx: Tx, run: Run, turn_status: str = "cancelled") -> None:
     """Stop a run that is locked and open. Whoever is working on it is fenced off at their next write."""
     await abandon_turns(tx, run, turn_status, f"The turn was {turn_status} before the model finished.")
     if run.pause:
-        await outbox.disarm(tx, run.chat_id, run.message(run.pause["message"]))
+        await outbox.disarm(tx, run.chat_id, run.message(run.pause.message))
     await end(tx, run, "cancelled", pause=None)
     tx.signal(Cancelled(run))
 

@@ -6,18 +6,18 @@ from functools import partial
 
 import structlog
 
-from bot.errors import UserError
+from bot.core.errors import UserError
+from bot.core.markup import plain
+from bot.core.posts import literal
 from bot.formats.chamber import Aborted, Question
 from bot.formats.display import estimated
-from bot.markup import plain
-from bot.posts import literal
 from bot.runs import lifecycle
-from bot.runs.floor import Floor
+from bot.runs.chamber import DurableChamber, Waiting
+from bot.runs.drain import Drain
 from bot.runs.journal import Journal, Superseded
-from bot.runs.means import Means
-from bot.runs.sitting import Sitting, Waiting
+from bot.runs.services import RunServices
 from bot.store import audit, notes, outbox, runs, workers
-from bot.store.database import Tx, persistent
+from bot.store.database import Tx, until_available
 from bot.store.runs import Run
 
 log = structlog.get_logger()
@@ -26,9 +26,9 @@ INTERRUPTIONS = 3
 
 
 class Runner:
-    def __init__(self, means: Means, worker: str) -> None:
-        self._means, self._worker = means, worker
-        self.floor = Floor()
+    def __init__(self, services: RunServices, worker: str) -> None:
+        self._services, self._worker = services, worker
+        self.drain = Drain()
 
     async def run(self, run_id: int, ticket: int) -> None:
         with structlog.contextvars.bound_contextvars(run_id=run_id), suppress(Superseded):
@@ -36,9 +36,9 @@ class Runner:
                 log.info("run started", command=journal.run.command, attempt=journal.run.attempt)
                 await self._see_through(journal)
 
-    @persistent
+    @until_available
     async def _take(self, run_id: int, ticket: int) -> Journal | None:
-        async with self._means.db.write() as tx:
+        async with self._services.db.write() as tx:
             run = await runs.get(tx, run_id, lock=True)
             if not run or run.ticket != ticket or run.status not in runs.ACTIVE:
                 return None
@@ -52,7 +52,7 @@ class Runner:
                     text = "**Run aborted.** The same turn was interrupted three times. Resume once the bot stays up."
                     await lifecycle.fail(tx, run, text, retry=[])
                     return None
-            return Journal(self._means, run, await runs.saved(tx, run.id))
+            return Journal(self._services, run, await runs.saved(tx, run.id))
 
     async def _see_through(self, journal: Journal) -> None:
         try:
@@ -68,9 +68,9 @@ class Runner:
             log.info("run completed")
 
     async def _deliberate(self, journal: Journal) -> str:
-        format = self._means.formats[journal.run.format]
+        format = self._services.formats[journal.run.format]
         request = format.request.model_validate(journal.saved[lifecycle.REQUEST])
-        chamber = Sitting(self._means, journal, request, self.floor)
+        chamber = DurableChamber(self._services, journal, request, self.drain)
         if request.confirm:
             await chamber.wait(
                 "#confirm", Question(f"{estimated(request.estimate)} Go ahead?", {"yes": "Yes"}, cancel="No")

@@ -8,7 +8,7 @@ from typing import Any
 
 import sqlalchemy as sa
 
-from bot.money import ZERO
+from bot.core.money import ZERO
 from bot.store.database import Row, Tx
 from bot.store.runs import Run
 from bot.store.schema import invocations

@@ -5,7 +5,7 @@ from datetime import timedelta
 
 import sqlalchemy as sa
 
-from bot.posts import TERMINAL
+from bot.core.posts import TERMINAL
 from bot.store import workers
 from bot.store.database import Tx
 from bot.store.runs import OPEN

@@ -6,7 +6,7 @@ from typing import Any
 
 import sqlalchemy as sa
 
-from bot.posts import Place
+from bot.core.posts import Place
 from bot.store.database import Row, Tx
 from bot.store.schema import chats, drafts, lanes, metadata, outbox, prompts, sent
 

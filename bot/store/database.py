@@ -14,7 +14,7 @@ import structlog
 from sqlalchemy.dialects import postgresql, sqlite
 from sqlalchemy.ext.asyncio import AsyncConnection, AsyncEngine
 
-from bot.store.engines import open_engine
+from bot.store.connections import open_engine
 
 log = structlog.get_logger()
 P = ParamSpec("P")
@@ -31,7 +31,7 @@ class Unavailable(Exception):
     """The database cannot be reached just now."""
 
 
-def persistent(work: Callable[P, Coroutine[Any, Any, T]]) -> Callable[P, Coroutine[Any, Any, T]]:
+def until_available(work: Callable[P, Coroutine[Any, Any, T]]) -> Callable[P, Coroutine[Any, Any, T]]:
     """Try again until the database is back. A commit may have landed unheard, so `work` must be safe to repeat."""
 
     @functools.wraps(work)
@@ -171,7 +171,7 @@ class Database:
                 connected = True
                 yield Tx(connection, self.clock().astimezone(self.zone))
         except Exception as error:
-            if not connected or _passing(error):
+            if not connected or _transient(error):
                 raise Unavailable(str(getattr(error, "orig", error)) or type(error).__name__) from error
             raise
 
@@ -187,13 +187,13 @@ def _upsert(postgres: bool, table: sa.Table, columns: tuple[str, ...]) -> sa.Exe
     return insert.on_conflict_do_update(index_elements=list(table.primary_key), set_=replaced)
 
 
-@persistent
+@until_available
 async def _within(begin: Callable[[], AbstractAsyncContextManager[Tx]], work: Callable[[Tx], Awaitable[T]]) -> T:
     async with begin() as tx:
         return await work(tx)
 
 
-def _passing(error: Exception) -> bool:
+def _transient(error: Exception) -> bool:
     """A lost connection, a deadlock, a shutdown or a busy file: worth another try."""
     if not isinstance(error, sa.exc.DBAPIError):
         return isinstance(error, ConnectionError)

@@ -4,7 +4,7 @@ from dataclasses import dataclass
 
 import sqlalchemy as sa
 
-from bot.evidence import Document
+from bot.core.evidence import Document
 from bot.store.database import Tx
 from bot.store.schema import datasets
 

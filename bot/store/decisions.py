@@ -8,7 +8,7 @@ from typing import Any
 
 import sqlalchemy as sa
 
-from bot.posts import Place
+from bot.core.posts import Place
 from bot.store import forecasts, notes
 from bot.store.database import Tx
 from bot.store.schema import decisions

@@ -3,7 +3,7 @@
 from dataclasses import dataclass
 from datetime import datetime, time, timedelta
 
-from bot.posts import Place
+from bot.core.posts import Place
 from bot.store.database import Row, Tx
 from bot.store.schema import digests
 

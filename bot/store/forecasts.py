@@ -2,7 +2,7 @@
 
 import sqlalchemy as sa
 
-from bot.evidence import Frozen
+from bot.core.evidence import Frozen
 from bot.store.database import Tx
 from bot.store.schema import decisions, forecasts
 

@@ -10,7 +10,7 @@ from decimal import Decimal
 
 import sqlalchemy as sa
 
-from bot.money import ZERO
+from bot.core.money import ZERO
 from bot.store.database import Tx
 from bot.store.schema import holds, spending
 from bot.store.types import Micros
@@ -34,7 +34,7 @@ class Spent:
     cost: Decimal
 
 
-class Short(Exception):
+class OverBudget(Exception):
     def __init__(self, needed: Decimal, left: Decimal) -> None:
         self.needed, self.left = needed, left
 
@@ -72,7 +72,7 @@ async def hold(tx: Tx, run_id: int, headroom: Decimal, budget: Decimal) -> None:
     if headroom:
         await tx.lock("ledger")
         if headroom > (left := (await balance(tx, budget)).left):
-            raise Short(headroom, left)
+            raise OverBudget(headroom, left)
         await tx.put(holds, run_id=run_id, invocation_id=HEADROOM, micros=headroom, guess_micros=0, day=tx.today)
 
 
@@ -84,7 +84,7 @@ async def reserve(tx: Tx, run_id: int, invocation_id: int, worst: Decimal, guess
     own = await tx.first(_OF_RUN, run=run_id)
     spare = max(ZERO, own.headroom - own.calls) if own else ZERO
     if worst > spare and worst > (left := spare + (await balance(tx, budget)).left):
-        raise Short(worst, left)
+        raise OverBudget(worst, left)
     await tx.put(holds, run_id=run_id, invocation_id=invocation_id, micros=worst, guess_micros=guess, day=tx.today)
 
 

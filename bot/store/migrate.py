@@ -9,11 +9,11 @@ from alembic.config import Config
 from alembic.script import ScriptDirectory
 from alembic.util import CommandError
 
-from bot.bundled import bundled
-from bot.errors import SettingsError
-from bot.settings import Settings
+from bot.config.settings import Settings
+from bot.core.bundled import bundled
+from bot.core.errors import SettingsError
+from bot.store.connections import database_url
 from bot.store.database import Clock, Database, Tx, Unavailable, wall_clock
-from bot.store.engines import database_url
 
 
 @asynccontextmanager

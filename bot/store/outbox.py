@@ -5,7 +5,7 @@ from dataclasses import dataclass
 
 import sqlalchemy as sa
 
-from bot.posts import TERMINAL, Place, Post
+from bot.core.posts import TERMINAL, Place, Post
 from bot.store.database import Row, Tx
 from bot.store.schema import lanes, outbox, sent
 

@@ -1,6 +1,6 @@
 """Runs and their checkpoints."""
 
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
 from datetime import datetime
 from decimal import Decimal
@@ -8,8 +8,9 @@ from typing import Any, Literal
 
 import sqlalchemy as sa
 
-from bot.posts import Place
-from bot.store.database import Tx
+from bot.core.evidence import Frozen
+from bot.core.posts import Place
+from bot.store.database import Row, Tx
 from bot.store.schema import checkpoints, runs
 
 Status = Literal["queued", "running", "waiting", "completed", "failed", "cancelled", "refused"]
@@ -19,8 +20,20 @@ _GET = runs.select().where(runs.c.id == sa.bindparam("run"))
 _LOCK = _GET.with_for_update(key_share=True)
 
 
+class Pause(Frozen):
+    """What a waiting run asked, or what Resume should ask a failed one's seats again."""
+
+    message: str  # the name of the message with the buttons
+    name: str = ""  # the checkpoint that the answer goes to
+    options: Sequence[tuple[str, str]] = ()  # each button's value and label
+    typed: bool = False  # a reply in words is an answer too
+    retry: Sequence[str] = ()  # the steps that failed
+
+
 @dataclass(frozen=True)
 class Run:
+    """A row of `runs`: one request, from its admission to its end."""
+
     id: int
     chat_id: int
     thread_id: int
@@ -37,7 +50,7 @@ class Run:
     ticket: int
     attempt: int
     worker: str | None
-    pause: dict[str, Any] | None
+    pause: Pause | None
     changed_at: datetime
 
     @property
@@ -49,23 +62,30 @@ class Run:
         return f"{self.id}/{name}"
 
 
+def _run(row: Row) -> Run:
+    columns: dict[str, Any] = row._asdict() | {"pause": row.pause and Pause.model_validate(row.pause)}
+    return Run(**columns)
+
+
 async def create(tx: Tx, **values: Any) -> Run:
-    return Run(*await tx.one(runs.insert().values(created_at=tx.now, changed_at=tx.now, **values).returning(runs)))
+    return _run(await tx.one(runs.insert().values(created_at=tx.now, changed_at=tx.now, **values).returning(runs)))
 
 
 async def update(tx: Tx, run_id: int, **values: Any) -> Run:
+    if pause := values.get("pause"):
+        values["pause"] = pause.model_dump(mode="json")
     statement = runs.update().where(runs.c.id == run_id).values(changed_at=tx.now, **values)
-    return Run(*await tx.one(statement.returning(runs)))
+    return _run(await tx.one(statement.returning(runs)))
 
 
 async def get(tx: Tx, run_id: int, *, lock: bool = False) -> Run | None:
     row = await tx.first(_LOCK if lock else _GET, run=run_id)
-    return Run(*row) if row else None
+    return _run(row) if row else None
 
 
 async def having(tx: Tx, statuses: Iterable[Status], chat_id: int | None = None) -> list[Run]:
     found = await tx.all(runs.select().where(runs.c.status.in_(list(statuses))))
-    return sorted((Run(*row) for row in found if chat_id in (None, row.chat_id)), key=lambda run: run.id)
+    return sorted((_run(row) for row in found if chat_id in (None, row.chat_id)), key=lambda run: run.id)
 
 
 async def is_busy(tx: Tx, place: Place, besides: int) -> bool:
@@ -78,7 +98,7 @@ async def is_busy(tx: Tx, place: Place, besides: int) -> bool:
 async def recent(tx: Tx, chat_id: int, most: int, *, concluded: bool = False) -> list[Run]:
     """Newest first."""
     query = runs.select().where(runs.c.chat_id == chat_id).order_by(runs.c.id.desc()).limit(most)
-    return [Run(*row) for row in await tx.all(query.where(runs.c.conclusion != "") if concluded else query)]
+    return [_run(row) for row in await tx.all(query.where(runs.c.conclusion != "") if concluded else query)]
 
 
 async def latest_in(tx: Tx, place: Place) -> Run | None:

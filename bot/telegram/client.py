@@ -12,12 +12,12 @@ from telegram.error import BadRequest, InvalidToken, RetryAfter, TelegramError
 from telegram.request import HTTPXRequest
 from telegram.warnings import PTBUserWarning
 
-from bot.commands.event import Attachment
-from bot.commands.routes import Command
-from bot.errors import SettingsError, UserError
-from bot.settings import Settings
-from bot.telegram.courier import wait_out
-from bot.text import shorten
+from bot.config.settings import Settings
+from bot.core.errors import SettingsError, UserError
+from bot.core.text import shorten
+from bot.routing.event import Attachment
+from bot.routing.routes import Command
+from bot.telegram.writer import wait_out
 
 log = structlog.get_logger()
 

@@ -6,8 +6,8 @@ from datetime import timedelta
 
 from telegram import Message, MessageEntity, Update, User
 
-from bot.commands.event import Attachment, Incoming, Person, Quoted
-from bot.posts import Place
+from bot.core.posts import Place
+from bot.routing.event import Attachment, Incoming, Person, Quoted
 
 ALLOWED_UPDATES = ["message", "callback_query", "my_chat_member"]  # not edits: an edited question starts nothing
 _COMMAND = re.compile(r"\s*/([a-z0-9_]+)(?:@(\w+))?(?:[:,]?(?:\s+|$))", re.IGNORECASE)

@@ -6,9 +6,9 @@ import structlog
 from telegram import Bot
 from telegram.error import Conflict, RetryAfter, TelegramError
 
-from bot.telegram.courier import wait_out
 from bot.telegram.incoming import ALLOWED_UPDATES
 from bot.telegram.receiver import Receiver
+from bot.telegram.writer import wait_out
 
 log = structlog.get_logger()
 

@@ -10,7 +10,7 @@ from telegram import Bot, Update
 from telegram.error import TelegramError
 
 from bot.commands.dispatch import dispatch
-from bot.commands.event import Event, Incoming, Services
+from bot.routing.event import Event, Incoming, Services
 from bot.store import chats, inbox
 from bot.store.database import Unavailable
 from bot.telegram.client import TelegramDoor

@@ -5,7 +5,7 @@ from dataclasses import replace
 from html import escape
 from itertools import groupby
 
-from bot.markup import Span, spans
+from bot.core.markup import Span, spans
 
 TEXT, CAPTION = 4096, 1024  # UTF-16 units
 ENTITIES = 90  # Telegram drops those past 100, and adds its own for commands and bare links

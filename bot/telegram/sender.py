@@ -6,13 +6,13 @@ import contextvars
 import structlog
 from telegram import Bot
 
-from bot.posts import TERMINAL
-from bot.previews import Previews
-from bot.runs.presence import Presence
+from bot.core.posts import TERMINAL
+from bot.core.previews import Previews
+from bot.runs.heartbeat import Heartbeat
 from bot.store import outbox
 from bot.store.database import Database
 from bot.store.outbox import Posted
-from bot.telegram.lane import Lane
+from bot.telegram.chat_sender import ChatSender
 from bot.telegram.pacing import Bucket, Limits
 
 log = structlog.get_logger()
@@ -21,10 +21,10 @@ SCAN_SECONDS = 1  # for what other processes post; our own posts wake a lane at 
 
 
 class Sender:
-    def __init__(self, bot: Bot, db: Database, presence: Presence, previews: Previews, limits: Limits) -> None:
-        self._bot, self._db, self._presence, self._previews, self._limits = bot, db, presence, previews, limits
+    def __init__(self, bot: Bot, db: Database, heartbeat: Heartbeat, previews: Previews, limits: Limits) -> None:
+        self._bot, self._db, self._heartbeat, self._previews, self._limits = bot, db, heartbeat, previews, limits
         self._overall = Bucket(*limits.overall)
-        self._lanes: dict[int, Lane] = {}
+        self._lanes: dict[int, ChatSender] = {}
         self._resting: set[int] = set()  # lanes that just ended, which a preview does not reopen before the next scan
         self._group: asyncio.TaskGroup | None = None
 
@@ -36,7 +36,7 @@ class Sender:
                 while True:
                     # Telegram's overall limit is for the bot, so the workers divide it.
                     burst, rate = self._limits.overall
-                    share = self._presence.senders
+                    share = self._heartbeat.senders
                     self._overall.burst, self._overall.per_second = max(1, burst / share), rate / share
                     self._resting.clear()
                     for chat_id in await self._db.look(outbox.waiting_chats):
@@ -53,12 +53,14 @@ class Sender:
         if lane := self._lanes.get(chat_id):
             lane.wake(posted=posted)
         elif self._group and chat_id != TERMINAL and (posted or chat_id not in self._resting):
-            lane = Lane(chat_id, self._bot, self._db, self._presence, self._previews, self._limits, self._overall)
+            lane = ChatSender(
+                chat_id, self._bot, self._db, self._heartbeat, self._previews, self._limits, self._overall
+            )
             self._lanes[chat_id] = lane
             # A lane serves every run of its chat, so its log must not carry the id of the one that woke it.
             self._group.create_task(self._drive(chat_id, lane), context=contextvars.Context())
 
-    async def _drive(self, chat_id: int, lane: Lane) -> None:
+    async def _drive(self, chat_id: int, lane: ChatSender) -> None:
         try:
             await lane.run()
         except Exception:  # the next scan starts it again

@@ -12,11 +12,11 @@ import structlog
 from telegram import Bot
 from telegram.error import BadRequest, RetryAfter, TelegramError
 
-from bot.errors import SettingsError
-from bot.settings import Settings
+from bot.config.settings import Settings
+from bot.core.errors import SettingsError
 from bot.store.inbox import Update
-from bot.telegram.courier import wait_out
 from bot.telegram.incoming import ALLOWED_UPDATES
+from bot.telegram.writer import wait_out
 
 log = structlog.get_logger()
 

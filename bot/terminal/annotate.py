@@ -5,8 +5,8 @@ import os
 from collections.abc import Sequence
 from pathlib import Path
 
-from bot.errors import UserError
-from bot.text import encoding_of
+from bot.core.errors import UserError
+from bot.core.text import encoding_of
 
 
 def targets(paths: Sequence[Path]) -> list[Path]:

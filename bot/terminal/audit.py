@@ -13,8 +13,8 @@ from rich.console import Console
 from rich.table import Column, Table
 from rich.text import Text
 
-from bot.errors import UserError, unknown
-from bot.settings import Settings
+from bot.config.settings import Settings
+from bot.core.errors import UserError, unknown
 from bot.store import audit, exports
 from bot.store.database import Database, Row
 from bot.store.migrate import open_database

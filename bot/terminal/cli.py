@@ -1,26 +1,31 @@
-"""The `council` command. Each command imports its own work, so that `--help` is quick."""
+"""The `council` command. Each command imports its own work, so that it starts quickly."""
 
 import gc
 import io
 import os
 import sys
+from functools import cache
 from pathlib import Path
-from typing import Annotated
+from typing import Annotated, Any
 
 import typer
+from typer.core import TyperGroup
 
 from bot import __version__
 from bot.terminal.options import ConfigFile, EnvFile, Files, files
 
-app = typer.Typer(add_completion=False, rich_markup_mode=None, pretty_exceptions_enable=False)
 
-# A format's flags are read by the same code as in a chat, so Typer passes them through.
-FORMATS = {
-    "ask": ("council", "Put a question to five specialists and the cofounder."),
-    "roundtable": ("roundtable", "Have a Scholar, an Engineer and a Muse cross-examine each other."),
-    "debate": ("debate", "Argue a motion from opposed seats."),
-    "review": ("review", "Have a board examine files or folders."),
-}
+class _WithFormats(TyperGroup):
+    """Adds a command for each format that declares one. They take a moment to import, so only when wanted."""
+
+    def list_commands(self, ctx: Any) -> list[str]:
+        return [*_formats().commands, *super().list_commands(ctx)]
+
+    def get_command(self, ctx: Any, cmd_name: str) -> Any:
+        return super().get_command(ctx, cmd_name) or _formats().get_command(ctx, cmd_name)
+
+
+app = typer.Typer(cls=_WithFormats, add_completion=False, rich_markup_mode=None, pretty_exceptions_enable=False)
 
 
 @app.callback(invoke_without_command=True)
@@ -58,13 +63,20 @@ def worker(context: typer.Context, env_file: EnvFile = None, config: ConfigFile 
 def deliberate(context: typer.Context, env_file: EnvFile = None, config: ConfigFile = None) -> None:
     from bot.terminal.deliberate import deliberate
 
-    name = str(context.info_name)
-    raise typer.Exit(deliberate(files(context, env_file, config), name, FORMATS[name][0], context.args))
+    raise typer.Exit(deliberate(files(context, env_file, config), str(context.info_name), context.args))
 
 
-for _name, (_, _about) in FORMATS.items():
-    _pass_through = {"allow_extra_args": True, "ignore_unknown_options": True}
-    app.command(_name, help=_about, add_help_option=False, context_settings=_pass_through)(deliberate)
+@cache
+def _formats() -> TyperGroup:
+    from bot.commands.catalog import bundled_routes
+
+    routes, group = bundled_routes(), typer.Typer(rich_markup_mode=None)
+    # A format's flags are read by the same code as in a chat, so Typer passes them through.
+    pass_through = {"allow_extra_args": True, "ignore_unknown_options": True}
+    for name, format in routes.in_terminal().items():
+        about = f"{routes.commands[format.name].about}."
+        group.command(name, help=about, add_help_option=False, context_settings=pass_through)(deliberate)
+    return typer.main.get_group(group)
 
 
 @app.command()
@@ -98,8 +110,8 @@ def doctor(context: typer.Context, env_file: EnvFile = None, config: ConfigFile 
 def eval_(
     context: typer.Context,
     formats: Annotated[
-        str, typer.Option(help="Which to set beside a plain answer, with commas between.")
-    ] = "council,roundtable,debate,review",
+        str | None, typer.Option(help="Which to set beside a plain answer, with commas between. By default, all.")
+    ] = None,
     cases: Annotated[int | None, typer.Option(help="Only the first so many cases.", min=1)] = None,
     model: Annotated[str | None, typer.Option(help="For every seat: an alias or provider/model.")] = None,
     local: Annotated[bool, typer.Option("--local", help="Use a small open model in this process.")] = False,
@@ -110,7 +122,7 @@ def eval_(
     config: ConfigFile = None,
 ) -> None:
     """Score each format against one plain answer. Resumes where it stopped."""
-    from bot.terminal.evaluation.command import Choices, evaluate
+    from bot.terminal.evaluate import Choices, evaluate
 
     choices = Choices(formats, cases, model, local, yes, retry, as_json)
     raise typer.Exit(evaluate(files(context, env_file, config), choices))

@@ -1,4 +1,4 @@
-"""`council ask`, `roundtable`, `debate` and `review`: the chat's own handlers, with the terminal as the door."""
+"""`council ask` and the other formats: the chat's own handlers, with the terminal as the door."""
 
 import asyncio
 import secrets
@@ -7,25 +7,23 @@ from dataclasses import dataclass
 from pathlib import Path
 
 from bot import app
-from bot.bundled import bundled
-from bot.commands.catalog import all_routes
-from bot.commands.event import Attachment, Event, Incoming, Person, Services
-from bot.commands.flags import Flag, Parsed, parse_arguments
-from bot.company import files as readers
-from bot.config import Config
-from bot.errors import UserError
+from bot import files as readers
+from bot.commands.catalog import bundled_routes
+from bot.config.file import Config
+from bot.config.settings import Settings
+from bot.core.errors import UserError
+from bot.core.posts import TERMINAL, Place
 from bot.models.catalog import LOCAL_MODEL
 from bot.models.failures import ModelError
-from bot.posts import TERMINAL, Place
-from bot.seats import load_personas
-from bot.settings import Settings
+from bot.routing.event import Attachment, Event, Incoming, Person, Services
+from bot.routing.flags import Flag, Parsed, parse_arguments
 from bot.store import audit, exports
 from bot.store.runs import Run
 from bot.terminal.annotate import annotate, targets
 from bot.terminal.options import Files
+from bot.terminal.runner import TerminalRunner
 from bot.terminal.screen import Screen
 from bot.terminal.startup import load, tell
-from bot.terminal.usher import Usher
 
 FLAGS = (
     Flag("file", "A file or folder for the seats to read. May be repeated.", "PATH"),
@@ -47,21 +45,23 @@ class TerminalDoor:
         return self.uploads[int(attachment.ref)].data
 
 
-def deliberate(files: Files, name: str, command: str, arguments: Sequence[str]) -> int:
-    flags = [*all_routes(load_personas([bundled("personas")])).commands[command].flags, *FLAGS]
+def deliberate(files: Files, name: str, arguments: Sequence[str]) -> int:
+    routes = bundled_routes()
+    format = routes.in_terminal()[name]
+    flags = [*routes.commands[format.name].flags, *FLAGS]
     words, given = parse_arguments(arguments, flags)
     parsed, paths = Parsed(flags=dict(given)), [value for flag, value in given if flag == "file"]
     if parsed.flags.get("help") or words == ["-h"]:
-        print(f"Usage: council {name} {'PATH…' if name == 'review' else 'QUESTION'} [FLAGS]\n")
+        print(f"Usage: council {name} {'PATH…' if format.reads_paths else 'QUESTION'} [FLAGS]\n")
         print("\n".join(f"  {flag.usage}\n      {flag.about}" for flag in flags))
         return 0
-    if name == "review":
+    if format.reads_paths:
         paths, words = paths + words, []
     settings, config = load(files, model=LOCAL_MODEL if parsed.flags.get("local") else None)
     named = [Path(path).expanduser() for path in paths]
     door = TerminalDoor(readers.collect(named) if named else [])
     to_annotate = targets(named) if parsed.flags.get("annotate") else []
-    return asyncio.run(_deliberate(settings, config, command, words, parsed, door, to_annotate))
+    return asyncio.run(_deliberate(settings, config, format.name, words, parsed, door, to_annotate))
 
 
 async def _deliberate(
@@ -85,7 +85,9 @@ async def _deliberate(
         if not parsed.flags.get("dry-run") and (parsed.question or door.uploads):
             await _load_local_model(services)
         screen = Screen(services, incoming.place, quiet=bool(parsed.flags.get("json")))
-        run = await Usher(services, screen).see_through(Event(services, incoming, door, owner=True, parsed=parsed))
+        run = await TerminalRunner(services, screen).see_through(
+            Event(services, incoming, door, owner=True, parsed=parsed)
+        )
         if run and parsed.flags.get("json"):
             print(await _as_json(services, run))
         if run and run.conclusion:

@@ -4,17 +4,17 @@ import asyncio
 from collections.abc import Iterator
 from contextlib import contextmanager
 
-from bot import logs
-from bot.bundled import bundled
 from bot.commands.catalog import all_routes
-from bot.config import Config
-from bot.errors import UserError
+from bot.config import logs
+from bot.config.file import Config
+from bot.config.personas import Persona, load_personas
+from bot.config.settings import Settings
+from bot.core.bundled import bundled
+from bot.core.errors import UserError
+from bot.core.money import dollars
 from bot.models.calls import Model
 from bot.models.catalog import Catalog
 from bot.models.failures import ModelError
-from bot.money import dollars
-from bot.seats import Persona, load_personas
-from bot.settings import Settings
 from bot.store.migrate import open_database
 from bot.telegram.client import connect
 from bot.telegram.webhook import Webhook

@@ -12,8 +12,8 @@ from typing import IO
 from zipfile import ZIP_DEFLATED, ZipFile
 
 from bot import __version__
-from bot.errors import UserError
-from bot.settings import Settings
+from bot.config.settings import Settings
+from bot.core.errors import UserError
 from bot.store import archive, migrate
 from bot.terminal.manifest import FOLDERS, FORMAT, MANIFEST, STREAM, Manifest, member_of
 from bot.terminal.options import Files

@@ -2,19 +2,18 @@
 
 import asyncio
 from collections.abc import Callable, Coroutine
+from getpass import getpass
 from pathlib import Path
 
-import typer
-
-from bot.config import Config
-from bot.errors import UserError
+from bot.config.file import Config
+from bot.config.settings import Settings
+from bot.core.errors import UserError
+from bot.core.text import decode
 from bot.models.catalog import Catalog, NoKey
 from bot.models.failures import ModelError
-from bot.settings import Settings
 from bot.telegram.client import connect
 from bot.terminal.options import Files
 from bot.terminal.startup import tell
-from bot.text import decode
 
 
 def complete(settings: Settings, config: Config, files: Files) -> Settings:
@@ -44,7 +43,9 @@ def _obtain(
     files: Files,
 ) -> Settings:
     while True:
-        value = typer.prompt(f"{label} (not shown)", hide_input=True).strip(" \"'")
+        # typer.prompt asks before it turns the echo off, which throws away whatever was pasted in between.
+        if not (value := getpass(f"{label} (not shown): ").strip(" \"'")):
+            continue
         try:
             trial = Settings.load(files.env_file, **{variable_for(value): value})
             asyncio.run(check(trial))

@@ -16,8 +16,8 @@ from zipfile import BadZipFile, ZipFile
 from pydantic import ValidationError
 from sqlalchemy.exc import StatementError
 
-from bot.errors import Refused, UserError, problems
-from bot.settings import Settings
+from bot.config.settings import Settings
+from bot.core.errors import Refused, UserError, problems
 from bot.store import archive, migrate
 from bot.terminal.manifest import FORMAT, MANIFEST, STREAM, Manifest, member_of
 from bot.terminal.options import Files

@@ -10,9 +10,9 @@ from rich.live import Live
 from rich.style import Style
 from rich.text import Text
 
-from bot.commands.event import Services
-from bot.markup import spans
-from bot.posts import File, Place, Post
+from bot.core.markup import spans
+from bot.core.posts import File, Place, Post
+from bot.routing.event import Services
 from bot.store import outbox
 from bot.store.outbox import Posted
 

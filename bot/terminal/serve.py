@@ -7,8 +7,8 @@ import signal
 import sys
 import threading
 
-from bot.config import Config
-from bot.settings import Settings
+from bot.config.file import Config
+from bot.config.settings import Settings
 from bot.terminal.options import Files
 from bot.terminal.startup import load, tell
 

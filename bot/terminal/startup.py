@@ -4,10 +4,10 @@ import sys
 
 import structlog
 
-from bot import logs
-from bot.config import Config
-from bot.errors import Refused, UserError
-from bot.settings import Settings
+from bot.config import logs
+from bot.config.file import Config
+from bot.config.settings import Settings
+from bot.core.errors import Refused, UserError
 from bot.store.database import Unavailable
 from bot.terminal.options import Files
 

@@ -1,7 +1,7 @@
 """Every tool."""
 
-from bot.config import Config
-from bot.settings import Settings
+from bot.config.file import Config
+from bot.config.settings import Settings
 from bot.tools.calculate import CALCULATE
 from bot.tools.query_tables import QUERY_TABLES
 from bot.tools.recall_memory import RECALL_MEMORY

@@ -20,8 +20,8 @@ from mcp.client.stdio import stdio_client
 from mcp.client.streamable_http import streamable_http_client
 from mcp.shared.exceptions import ConnectionClosedError, SessionNotFoundError
 
-from bot.config import McpServer
-from bot.text import shorten
+from bot.config.file import McpServer
+from bot.core.text import shorten
 from bot.tools.tool import ToolError
 
 log = structlog.get_logger()

@@ -2,10 +2,10 @@
 
 from typing import Any
 
-from bot.company.tables import display
-from bot.company.tables.query import MAX_ROWS, QueryError, Result, query
+from bot.core.text import count
 from bot.store import datasets
-from bot.text import count
+from bot.tables import display
+from bot.tables.query import MAX_ROWS, QueryError, Result, query
 from bot.tools.tool import Scope, Tool, ToolError, strings
 
 _MAX_CHARACTERS = 12_000  # the result is paid for as input to the seat's next call

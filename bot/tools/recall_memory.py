@@ -2,8 +2,8 @@
 
 from typing import Any
 
+from bot.core.text import shorten
 from bot.store import notes
-from bot.text import shorten
 from bot.tools.tool import Scope, Tool, strings
 
 

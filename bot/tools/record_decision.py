@@ -3,7 +3,7 @@
 from datetime import date
 from typing import Any
 
-from bot.company import cards
+from bot.decisions import cards
 from bot.store import decisions, members, runs
 from bot.tools.tool import Scope, Tool, ToolError
 

@@ -14,8 +14,8 @@ from typing import TYPE_CHECKING, Any
 import anyio
 import structlog
 
-from bot.config import McpServer
-from bot.settings import Settings
+from bot.config.file import McpServer
+from bot.config.settings import Settings
 from bot.tools.tool import Scope, Tool, ToolError
 
 if TYPE_CHECKING:

@@ -4,7 +4,7 @@ from collections.abc import Awaitable, Callable
 from dataclasses import dataclass
 from typing import Any
 
-from bot.evidence import Frozen
+from bot.core.evidence import Frozen
 from bot.store.database import Database
 
 

@@ -10,7 +10,7 @@ from typing import Any
 
 import structlog
 
-from bot.errors import UserError, unknown
+from bot.core.errors import UserError, unknown
 from bot.tools.servers import NoAnswer, Server
 from bot.tools.tool import Scope, Tool, ToolError
 

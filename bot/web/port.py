@@ -9,7 +9,7 @@ from contextlib import AbstractContextManager, asynccontextmanager, nullcontext
 import uvicorn
 from starlette.types import ASGIApp
 
-from bot.errors import SettingsError
+from bot.core.errors import SettingsError
 
 
 class _Server(uvicorn.Server):

@@ -10,7 +10,7 @@ from starlette.requests import ClientDisconnect, Request
 from starlette.responses import PlainTextResponse, Response
 from starlette.routing import Route
 
-from bot.commands.event import Services
+from bot.routing.event import Services
 from bot.store import workers
 from bot.store.database import Database
 from bot.telegram.receiver import Receiver

@@ -7,12 +7,12 @@ from contextlib import aclosing
 from pathlib import Path
 
 from bot import __version__
-from tests.debate.script import debater
+from tests.decisions.script import CHURN_SQL, EXPORT, decide, script
 from tests.fakes.models import Models, Say
 from tests.fakes.telegram import BEN, EVE, GROUP, Telegram
+from tests.formats.debate.script import debater
+from tests.formats.review.script import BILLING, EPIC, answering
 from tests.harness import Bot
-from tests.record.script import CHURN_SQL, EXPORT, decide, script
-from tests.review.script import BILLING, EPIC, answering
 
 
 async def live(bot):

@@ -10,11 +10,11 @@ from zipfile import ZipFile
 import pytest
 
 from bot.store.migrate import migrate
-from tests.debate.script import debater
+from tests.decisions.script import BAD_EXPORT
 from tests.fakes.telegram import ADA, BEN, GROUP
+from tests.formats.debate.script import debater
+from tests.formats.review.script import answering
 from tests.harness import on_postgres
-from tests.record.script import BAD_EXPORT
-from tests.review.script import answering
 
 HERE = Path(__file__).parent
 each_release = pytest.mark.parametrize("release", sorted(path.stem for path in HERE.glob("*.zip")))

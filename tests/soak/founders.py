@@ -9,7 +9,7 @@ from dataclasses import dataclass
 
 from bot.store.runs import OPEN
 from tests.fakes.telegram import ADA, GROUP
-from tests.review.script import EPIC
+from tests.formats.review.script import EPIC
 from tests.soak.model import case_of
 
 USERS = range(ADA, ADA + 20)

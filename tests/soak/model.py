@@ -5,9 +5,9 @@ import random
 import re
 from collections import Counter
 
-from tests.debate.script import debater
 from tests.fakes.models import Say
-from tests.review.script import BILLING, answering
+from tests.formats.debate.script import debater
+from tests.formats.review.script import BILLING, answering
 
 FAILURES = {
     "provider 429": {"status": 429, "retry_after": 1},

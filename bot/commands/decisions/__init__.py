@@ -1,7 +1,7 @@
 """Decisions with a track record: from the tap that records one to the scores."""
 
 from bot.commands.decisions import check_ins, correcting, digest, forecasting, frames, listing, recording, tripwires
-from bot.commands.routes import Routes
+from bot.routing.routes import Routes
 
 routes = Routes()
 # Tripwires come last among the duties, because a query can be slow.

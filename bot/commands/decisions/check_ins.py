@@ -4,12 +4,12 @@ from collections.abc import Sequence
 from datetime import timedelta
 
 from bot.commands.decisions.pressed import find_own
-from bot.commands.event import Event, Services
-from bot.commands.routes import Routes
-from bot.company import cards
-from bot.company.scores import brier
-from bot.errors import Declined
-from bot.posts import Place, Post, button, literal, paragraphs
+from bot.core.errors import Declined
+from bot.core.posts import Place, Post, button, literal, paragraphs
+from bot.decisions import cards
+from bot.decisions.scores import brier
+from bot.routing.event import Event, Services
+from bot.routing.routes import Routes
 from bot.store import decisions, forecasts, outbox
 from bot.store.database import Tx
 from bot.store.decisions import Decision

@@ -1,13 +1,13 @@
 """Correcting a decision, field by field, or deleting it."""
 
-from bot.commands.decisions.days import day_named
 from bot.commands.decisions.pressed import find_own, repaint
-from bot.commands.event import Event
-from bot.commands.routes import Routes
-from bot.company import cards
-from bot.errors import Declined, UserError
-from bot.posts import Post, button, code_block, literal, paragraphs, rows
-from bot.store import decisions, forecasts, outbox
+from bot.core.days import day_named
+from bot.core.errors import Declined, UserError
+from bot.core.posts import Post, button, code_block, literal, paragraphs, rows
+from bot.decisions import cards
+from bot.routing.event import Event
+from bot.routing.routes import Routes
+from bot.store import decisions, forecasts
 from bot.store.database import Tx
 from bot.store.decisions import Decision
 
@@ -53,7 +53,7 @@ async def ask_for_words(event: Event, decision_id: str, field: str) -> None:
             "Send - to leave it empty." if now and field not in ESSENTIAL else None,
         )
         await cards.show(tx, decision)
-        await event.prompt(tx, Post(text=text, hint=label), "amend", decision_id=decision.id, field=field)
+        await event.ask_for_text(tx, Post(text=text, hint=label), "amend", decision_id=decision.id, field=field)
 
 
 @routes.prompt("amend")
@@ -67,7 +67,7 @@ async def amend(event: Event, decision_id: int, field: str) -> None:
             await event.say(tx, f"⚠️ {literal(str(error))}")
         except UserError as error:
             again = Post(text=f"⚠️ {literal(str(error))}", hint=FIELDS[field][0])
-            await event.prompt(tx, again, "amend", decision_id=decision_id, field=field)
+            await event.ask_for_text(tx, again, "amend", decision_id=decision_id, field=field)
         else:
             await cards.show(tx, await decisions.amend(tx, decision, **{field: value}), anew_in=event.place)
 
@@ -79,8 +79,7 @@ async def delete(event: Event, decision_id: str, sure: str = "") -> None:
         if not sure:
             delete_it = button("Delete it, with its forecasts", "unrecord", decision_id, "yes")
             return await repaint(tx, event, decision, [[delete_it], [button("Keep it", "decision", decision_id)]])
-        await decisions.remove(tx, event.chat_id, decision.id)
-        await outbox.take_down(tx, event.chat_id, cards.name_of(decision))
+        await cards.delete(tx, decision)
         return await event.say(tx, f"Deleted the decision on “{literal(decision.topic)}”.")
 
 

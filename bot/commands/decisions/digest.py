@@ -3,23 +3,21 @@
 from collections.abc import Iterator, Sequence
 from datetime import date, time, timedelta
 
-from bot.commands.asking import gather
-from bot.commands.council import COFOUNDER
-from bot.commands.decisions.days import time_named
-from bot.commands.event import Event, Incoming, Person, Services
-from bot.commands.members import standing
-from bot.commands.routes import Routes
-from bot.commands.seating import CHAIR
-from bot.errors import UserError
+from bot.commands.manage.members import standing
+from bot.core.days import time_named
+from bot.core.errors import UserError
+from bot.core.money import ZERO, dollars
+from bot.core.posts import literal
+from bot.core.text import shorten
 from bot.formats.chamber import Request
 from bot.formats.prompting import prompt
 from bot.formats.solo import SOLO, SoloRequest
-from bot.money import ZERO, dollars
-from bot.posts import literal
+from bot.routing.event import Event, Incoming, Person, Services
+from bot.routing.intake import gather
+from bot.routing.routes import Routes
 from bot.store import decisions, digests, ledger
 from bot.store.decisions import Decision
 from bot.store.digests import Digest
-from bot.text import shorten
 
 routes = Routes()
 
@@ -70,7 +68,7 @@ async def send_digests(services: Services) -> None:
                 await event.say(tx, trouble)
         if request:  # after the claim, which a refusal must not undo
             async with event.at_the_gates() as tx:
-                await services.desk.admit(tx, due.place, due.user_id, "digest", SOLO, request)
+                await services.admissions.admit(tx, due.place, due.user_id, "digest", SOLO, request)
 
 
 async def _request(event: Event, due: Digest) -> Request | None:
@@ -82,10 +80,10 @@ async def _request(event: Event, due: Digest) -> Request | None:
             return None
         yesterday = tx.today - timedelta(days=1)
         spent = (await ledger.since(tx, yesterday)).get(yesterday, ZERO)
-    asked = await gather(event)
-    seat = asked.seating.seat(services.personas["council"][COFOUNDER], CHAIR).model_copy(update={"tools": ()})
+    intake = await gather(event)
+    seat = intake.seating.cofounder().without_tools()
     task = prompt("record/digest", news="\n".join(news), spent=dollars(spent))
-    return services.desk.priced(SoloRequest(**asked.basics, seat=seat, task=task))
+    return services.admissions.priced(SoloRequest(**intake.basics, seat=seat, task=task))
 
 
 def news_in(recorded: Sequence[Decision], today: date) -> Iterator[str]:

@@ -2,16 +2,16 @@
 
 from decimal import Decimal
 
-from bot.commands.asking import Asked, gather
-from bot.commands.council import COFOUNDER
 from bot.commands.decisions.pressed import find, repaint
-from bot.commands.event import Event
-from bot.commands.flags import Parsed
-from bot.commands.routes import Routes
-from bot.company import cards
-from bot.errors import Declined
+from bot.config.personas import in_order
+from bot.core.errors import Declined
+from bot.decisions import cards
 from bot.formats.poll import POLL, Polled, PollRequest
-from bot.seats import in_order
+from bot.routing.event import Event
+from bot.routing.flags import Parsed
+from bot.routing.intake import Intake, gather
+from bot.routing.routes import Routes
+from bot.routing.seating import COFOUNDER
 from bot.store import decisions, forecasts, members, runs
 from bot.store.database import Tx
 from bot.store.decisions import Decision
@@ -29,8 +29,8 @@ PRICE_HOLDS = Decimal("1.25")  # up to this many times the price on the button, 
 async def poll(event: Event, decision_id: str) -> None:
     async with event.services.db.read() as tx:
         seen = _open(tx, await find(tx, event, decision_id, lock=False))
-    asked = await gather(event, Parsed(seen.forecast or ""))
-    request = poll_request(asked, seen.topic, seen.decision, seen.rationale)
+    intake = await gather(event, Parsed(seen.forecast or ""))
+    request = poll_request(intake, seen.topic, seen.decision, seen.rationale)
     unannounced = request.estimate.cost > PRICE_HOLDS * (seen.poll_usd or 0)
     request = request.model_copy(update={"decision_id": seen.id, "review_on": seen.review_on, "confirm": unannounced})
     async with event.commit() as tx:
@@ -39,18 +39,18 @@ async def poll(event: Event, decision_id: str) -> None:
         answered = any(not each.human for each in await forecasts.of(tx, decision.id))
         if answered or (earlier and earlier.status in runs.OPEN):
             raise Declined("The specialists have been asked already.")
-        run = await event.services.desk.admit(tx, event.place, event.person.id, "forecast", POLL, request)
+        run = await event.services.admissions.admit(tx, event.place, event.person.id, "forecast", POLL, request)
         await decisions.update(tx, decision.id, poll_run_id=run.id)
 
 
-def poll_request(asked: Asked, topic: str, decision: str, rationale: str) -> PollRequest:
+def poll_request(intake: Intake, topic: str, decision: str, rationale: str) -> PollRequest:
     """Priced. The seats may look at the tables, and have no tool that could show them one another."""
-    services, useful = asked.event.services, [QUERY_TABLES.name] if asked.evidence.tables else []
+    services, useful = intake.event.services, [QUERY_TABLES.name] if intake.evidence.tables else []
     specialists = [each for each in in_order(services.personas["council"].values()) if each.id != COFOUNDER]
-    seats = [asked.seating.seat(persona, position) for position, persona in enumerate(specialists)]
+    seats = [intake.seating.seat(persona, position) for position, persona in enumerate(specialists)]
     seats = [seat.model_copy(update={"tools": tuple(t for t in useful if allows(seat.tools, t))}) for seat in seats]
-    request = PollRequest(**asked.basics, decided=f"{topic}: {decision}\n{rationale}", specialists=seats)
-    return request.model_copy(update={"estimate": services.desk.priced(request).estimate})
+    request = PollRequest(**intake.basics, decided=f"{topic}: {decision}\n{rationale}", specialists=seats)
+    return request.model_copy(update={"estimate": services.admissions.priced(request).estimate})
 
 
 @routes.keeper(Polled)

@@ -2,16 +2,14 @@
 
 import re
 
-from bot.commands.asking import COMMON_FLAGS, ask_for_question, gather
-from bot.commands.council import COFOUNDER
-from bot.commands.event import Event
-from bot.commands.routes import Routes
-from bot.commands.seating import CHAIR
-from bot.errors import UserError
+from bot.core.errors import UserError
+from bot.core.text import shorten
 from bot.formats.prompting import prompt
 from bot.formats.solo import SOLO, SoloRequest
+from bot.routing.event import Event
+from bot.routing.intake import COMMON_FLAGS, ask_for_question, gather
+from bot.routing.routes import Routes
 from bot.store import runs
-from bot.text import shorten
 
 routes = Routes()
 
@@ -34,17 +32,17 @@ async def okr(event: Event) -> None:
 
 
 async def _in_frame(event: Event, frame: str, what_about: str) -> None:
-    asked = await gather(event, event.parse(COMMON_FLAGS))
-    if other := re.match(r"/(council|roundtable|debate)\b", asked.question, re.IGNORECASE):
+    intake = await gather(event, event.parse(COMMON_FLAGS))
+    if other := re.match(r"/(council|roundtable|debate)\b", intake.question, re.IGNORECASE):
         raise UserError(f"/{frame} does not combine with {other[0]}. Ask {other[0]} first: /{frame} then builds on it.")
     async with event.services.db.read() as tx:
         recent = await runs.recent(tx, event.chat_id, 100, concluded=True)
     council = next((run for run in recent if run.format in COUNCILS), None)
     if council:
-        asked.note(f"With the last council in mind: “{shorten(council.question, 80)}”")
-        asked.question = asked.question or council.question
-    if not asked.question:
+        intake.note(f"With the last council in mind: “{shorten(council.question, 80)}”")
+        intake.question = intake.question or council.question
+    if not intake.question:
         return await ask_for_question(event, what_about)
-    seat = asked.seating.seat(event.services.personas["council"][COFOUNDER], CHAIR)
-    task = prompt(f"record/{frame}", question=asked.question, council=council)
-    return await asked.submit(SOLO, SoloRequest(**asked.basics, seat=seat, task=task))
+    seat = intake.seating.cofounder()
+    task = prompt(f"record/{frame}", question=intake.question, council=council)
+    return await intake.submit(SOLO, SoloRequest(**intake.basics, seat=seat, task=task))

@@ -4,14 +4,14 @@ from collections.abc import Sequence
 from datetime import date
 
 from bot.commands.decisions.pressed import find, repaint
-from bot.commands.event import Event
-from bot.commands.routes import Routes
-from bot.company import cards, charts, scores
-from bot.posts import File, Post, button, literal, paragraphs, rows
+from bot.core.posts import File, Post, button, literal, paragraphs, rows
+from bot.core.text import count, shorten
+from bot.decisions import cards, charts, scores
+from bot.routing.event import Event
+from bot.routing.routes import Routes
 from bot.store import decisions, forecasts
 from bot.store.database import Tx
 from bot.store.decisions import Decision
-from bot.text import count, shorten
 
 routes = Routes()
 

@@ -1,8 +1,8 @@
 """From a press to the decision behind it, and back to its card."""
 
-from bot.commands.event import Event
-from bot.company import cards
-from bot.errors import Declined
+from bot.core.errors import Declined
+from bot.decisions import cards
+from bot.routing.event import Event
 from bot.store import decisions, outbox
 from bot.store.database import Tx
 from bot.store.decisions import Decision
@@ -16,8 +16,7 @@ async def find(tx: Tx, event: Event, decision_id: int | str, *, lock: bool = Tru
 
 async def find_own(tx: Tx, event: Event, decision_id: int | str) -> Decision:
     decision = await find(tx, event, decision_id)
-    if not event.owner and decision.user_id != event.person.id:
-        raise Declined("That is for the person who recorded it, or an owner.")
+    event.require_author(decision.user_id)
     return decision
 
 

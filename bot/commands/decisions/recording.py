@@ -2,23 +2,21 @@
 
 from typing import Any
 
-from bot.commands.asking import gather
-from bot.commands.council import COFOUNDER
 from bot.commands.decisions.forecasting import poll_request
-from bot.commands.event import Event
-from bot.commands.flags import Parsed
-from bot.commands.routes import Routes
-from bot.commands.seating import CHAIR
-from bot.company import cards
-from bot.errors import Declined, UserError
+from bot.core.errors import Declined, UserError
+from bot.core.posts import literal
+from bot.core.text import shorten
+from bot.decisions import cards
 from bot.formats.chamber import Answer
 from bot.formats.minutes import MINUTES, Drafted, Minutes, MinutesRequest, dissent_in, gist_of
-from bot.posts import literal
+from bot.routing.event import Event
+from bot.routing.flags import Parsed
+from bot.routing.intake import gather
+from bot.routing.routes import Routes
 from bot.store import audit, decisions, runs
 from bot.store.database import Tx
 from bot.store.decisions import Decision
 from bot.store.runs import Run
-from bot.text import shorten
 from bot.tools.record_decision import day_ahead
 
 routes = Routes(formats=[MINUTES])
@@ -33,10 +31,10 @@ async def record(event: Event, run_id: str) -> None:
     topic, (decided, why), dissent = shorten(run.question, 80), gist_of(conclusion), dissent_in(answers, conclusion)
     request, price, trouble = None, None, ""
     try:
-        asked = await gather(event, Parsed(run.question))
-        chair = asked.seating.seat(event.services.personas["council"][COFOUNDER], CHAIR)
-        request = MinutesRequest(**asked.basics, seat=chair.model_copy(update={"tools": ()}), conclusion=conclusion)
-        price = poll_request(asked, topic, decided, why).estimate.cost
+        intake = await gather(event, Parsed(run.question))
+        chair = intake.seating.cofounder()
+        request = MinutesRequest(**intake.basics, seat=chair.without_tools(), conclusion=conclusion)
+        price = poll_request(intake, topic, decided, why).estimate.cost
     except UserError as error:  # no model is to be had, which must not cost them the decision
         trouble = str(error)
 
@@ -58,10 +56,10 @@ async def record(event: Event, run_id: str) -> None:
 
 async def _draft(event: Event, decision: Decision, request: MinutesRequest) -> None:
     """In a commit of its own, so that a gate's refusal leaves the decision recorded."""
-    desk = event.services.desk
+    admissions = event.services.admissions
     request = request.model_copy(update={"decision_id": decision.id, "as_recorded": _written(decision)})
     async with event.at_the_gates() as tx:
-        await desk.admit(tx, decision.place, event.person.id, "record", MINUTES, desk.priced(request))
+        await admissions.admit(tx, decision.place, event.person.id, "record", MINUTES, admissions.priced(request))
         event.toast = f"Recorded. {request.seat.name} is adding a forecast and a tripwire."
 
 

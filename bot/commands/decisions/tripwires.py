@@ -4,17 +4,17 @@ The write that replaces the table only marks the tripwire, so a check holds up n
 """
 
 from bot.commands.decisions.pressed import find, find_own
-from bot.commands.event import Event, Services
-from bot.commands.flags import Parsed
-from bot.commands.routes import Routes
-from bot.company import cards
-from bot.company.tables import display
-from bot.company.tables.query import QueryError, Result, query
-from bot.posts import Post, button, code_block, literal, paragraphs
+from bot.core.posts import Post, button, code_block, literal, paragraphs
+from bot.core.text import shorten
+from bot.decisions import cards
+from bot.routing.event import Event, Services
+from bot.routing.flags import Parsed
+from bot.routing.routes import Routes
 from bot.store import datasets, decisions, outbox
 from bot.store.database import Tx
 from bot.store.decisions import Decision, Unchecked
-from bot.text import shorten
+from bot.tables import display
+from bot.tables.query import QueryError, Result, query
 
 routes = Routes()
 

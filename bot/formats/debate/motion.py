@@ -6,9 +6,9 @@ from typing import Self
 
 from pydantic import BaseModel, Field, model_validator
 
+from bot.config.personas import Seat
+from bot.core.posts import literal
 from bot.formats.chamber import Ask, Chamber, Question
-from bot.posts import literal
-from bot.seats import Seat
 
 Said = Sequence[tuple[str, str]]  # each question put to the founder, with its answer
 

@@ -3,17 +3,17 @@
 from collections.abc import Sequence
 from dataclasses import replace
 
+from bot.core.posts import literal, paragraphs
 from bot.formats.chamber import Aborted, Answer, Ask, Chamber, Failure, Format, Question, split
 from bot.formats.debate import report
 from bot.formats.debate.anonymity import anonymous, ballot_for
+from bot.formats.debate.grill import interview
 from bot.formats.debate.motion import Said, clarify, frame
 from bot.formats.debate.reading import position_of, review_of, ruling_of
 from bot.formats.debate.record import Record, Ruling
 from bot.formats.debate.request import DebateRequest
 from bot.formats.display import absences, close
-from bot.formats.grill import interview
 from bot.formats.prompting import prompt
-from bot.posts import literal, paragraphs
 
 QUORUM = 2
 
@@ -94,4 +94,4 @@ def _by_name(failures: Sequence[Failure], request: DebateRequest, when: str = ""
     return [failure.model_copy(update={"seat": seat}) for failure, seat in zip(failures, seats, strict=True)]
 
 
-DEBATE = Format("debate", DebateRequest, debate)
+DEBATE = Format("debate", DebateRequest, debate, terminal="debate", evaluation={})

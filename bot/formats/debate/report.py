@@ -2,13 +2,13 @@
 
 from collections import Counter
 
+from bot.core.markup import plain
+from bot.core.posts import Post, literal, paragraphs, quote
+from bot.core.text import shorten
 from bot.formats.debate.record import Position, Record, Review, Ruling
 from bot.formats.debate.request import DebateRequest
 from bot.formats.display import CUT_OFF, absences
 from bot.formats.stances import SIDES
-from bot.markup import plain
-from bot.posts import Post, literal, paragraphs, quote
-from bot.text import shorten
 
 VERDICT = "**Verdict**"
 NO_SIDE = "no side given"

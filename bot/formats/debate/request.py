@@ -2,11 +2,11 @@
 
 from collections.abc import Sequence
 
-from bot.evidence import Frozen
+from bot.config.personas import Seat
+from bot.core.evidence import Frozen
+from bot.core.posts import literal
+from bot.core.text import shorten
 from bot.formats.chamber import Request
-from bot.posts import literal
-from bot.seats import Seat
-from bot.text import shorten
 
 
 class Advocate(Frozen):

@@ -6,60 +6,68 @@ from dataclasses import replace
 
 from pydantic import BaseModel
 
+from bot.config.personas import Seat
+from bot.core.posts import paragraphs
 from bot.formats.chamber import Aborted, Answer, Ask, Chamber, Failure, split
 from bot.formats.display import absences
 from bot.formats.prompting import prompt
 from bot.formats.review.conflicts import conflicts_in
 from bot.formats.review.findings import Opinion, numbered, source_of
-from bot.formats.review.minutes import Minutes
 from bot.formats.review.modes import MODES
+from bot.formats.review.proceedings import Proceedings
 from bot.formats.review.shapes import ABSTAIN, LETTERS, Analysis, Consolidation, Exhibit, Exhibits, Options
-from bot.posts import paragraphs
-from bot.seats import Seat
 
 SECONDS = 300
 QUORUM = 2
 
 
-def turn(minutes: Minutes, step: str, seat: Seat, template: str, shape: type[BaseModel], **values: object) -> Ask:
-    task = prompt(f"review/{template}", minutes=minutes, request=minutes.request, options=minutes.options, **values)
+def turn(
+    proceedings: Proceedings, step: str, seat: Seat, template: str, shape: type[BaseModel], **values: object
+) -> Ask:
+    task = prompt(
+        f"review/{template}",
+        proceedings=proceedings,
+        request=proceedings.request,
+        options=proceedings.options,
+        **values,
+    )
     return Ask(f"{step}/{seat.id}", seat, task, shape=shape, seconds=SECONDS)
 
 
-async def letter_options(chamber: Chamber, minutes: Minutes) -> Minutes:
+async def letter_options(chamber: Chamber, proceedings: Proceedings) -> Proceedings:
     """Before the lenses sit, so that their votes mean the same thing."""
-    answer = await chamber.ask(turn(minutes, "options", minutes.request.moderator, "options", Options))
+    answer = await chamber.ask(turn(proceedings, "options", proceedings.request.moderator, "options", Options))
     options = list(dict.fromkeys(filter(str.strip, answer.read(Options).options))) or ["Go ahead as proposed"]
     if len(options) == 1:
         options.append("Leave things as they are")
-    return replace(minutes, options=dict(zip(LETTERS, options, strict=False)))
+    return replace(proceedings, options=dict(zip(LETTERS, options, strict=False)))
 
 
-async def analyse(chamber: Chamber, minutes: Minutes) -> Minutes:
-    request, shape = minutes.request, MODES[minutes.request.lineup.mode].shape
+async def analyse(chamber: Chamber, proceedings: Proceedings) -> Proceedings:
+    request, shape = proceedings.request, MODES[proceedings.request.lineup.mode].shape
     exhibits: dict[Seat, list[tuple[Exhibit, str | None]]] = {lens: [] for lens in request.lenses}
     absent: list[Failure] = []
     if request.lineup.mode == "audit":
-        asks = [turn(minutes, "evidence", lens, "exhibits", Exhibits) for lens in request.lenses]
+        asks = [turn(proceedings, "evidence", lens, "exhibits", Exhibits) for lens in request.lenses]
         answers, absent = await _hear(chamber, asks, "Gathering evidence", absent)
-        exhibits = {answer.seat: await asyncio.to_thread(_checked, answer, minutes) for answer in answers}
-    asks = [turn(minutes, "analysis", lens, "analysis", shape, exhibits=own) for lens, own in exhibits.items()]
+        exhibits = {answer.seat: await asyncio.to_thread(_checked, answer, proceedings) for answer in answers}
+    asks = [turn(proceedings, "analysis", lens, "analysis", shape, exhibits=own) for lens, own in exhibits.items()]
     answers, absent = await _hear(chamber, asks, "Examining", absent)
-    opinions = [_opinion(answer.seat, answer.read(shape), minutes.ballot) for answer in answers]
+    opinions = [_opinion(answer.seat, answer.read(shape), proceedings.ballot) for answer in answers]
     points = await asyncio.to_thread(numbered, opinions, request.sources)
-    return replace(minutes, opinions=opinions, absent=absent, points=points)
+    return replace(proceedings, opinions=opinions, absent=absent, points=points)
 
 
-async def consolidate(chamber: Chamber, minutes: Minutes) -> Minutes:
+async def consolidate(chamber: Chamber, proceedings: Proceedings) -> Proceedings:
     """Without the moderator, every finding stands by itself and the verdict can still be counted."""
-    ask = turn(minutes, "consolidation", minutes.request.moderator, "consolidation", Consolidation)
+    ask = turn(proceedings, "consolidation", proceedings.request.moderator, "consolidation", Consolidation)
     (outcome,) = await chamber.ask_all([ask], progress="Comparing findings")
     if isinstance(outcome, Failure):
         cause = f"{outcome.cause} So duplicates are not merged, and conflicts were not looked for."
-        return replace(minutes, absent=[*minutes.absent, outcome.model_copy(update={"cause": cause})])
+        return replace(proceedings, absent=[*proceedings.absent, outcome.model_copy(update={"cause": cause})])
     said = outcome.read(Consolidation)
-    conflicts = conflicts_in(said.conflicts, minutes.lenses, minutes.points)
-    return replace(minutes, duplicates=said.duplicates, conflicts=conflicts)
+    conflicts = conflicts_in(said.conflicts, proceedings.lenses, proceedings.points)
+    return replace(proceedings, duplicates=said.duplicates, conflicts=conflicts)
 
 
 async def _hear(
@@ -74,8 +82,8 @@ async def _hear(
     return answers, failures
 
 
-def _checked(answer: Answer, minutes: Minutes) -> list[tuple[Exhibit, str | None]]:
-    return [(exhibit, source_of(exhibit, minutes.request.sources)) for exhibit in answer.read(Exhibits).exhibits]
+def _checked(answer: Answer, proceedings: Proceedings) -> list[tuple[Exhibit, str | None]]:
+    return [(exhibit, source_of(exhibit, proceedings.request.sources)) for exhibit in answer.read(Exhibits).exhibits]
 
 
 def _opinion(lens: Seat, analysis: Analysis, ballot: Sequence[str]) -> Opinion:

@@ -3,9 +3,9 @@
 from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass, replace
 
+from bot.config.personas import Seat
 from bot.formats.review.findings import Point
 from bot.formats.review.shapes import BLOCKING, Clash, Reply, Severity
-from bot.seats import Seat
 
 
 @dataclass(frozen=True)

@@ -4,65 +4,65 @@ import asyncio
 from collections.abc import Mapping
 from dataclasses import replace
 
+from bot.config.personas import Seat
+from bot.core.posts import paragraphs
 from bot.formats.chamber import Ask, Chamber, Question, split
 from bot.formats.review.analysis import turn
 from bot.formats.review.conflicts import Conflict, Remark
 from bot.formats.review.findings import Opinion, source_of
-from bot.formats.review.minutes import Minutes
+from bot.formats.review.proceedings import Proceedings
 from bot.formats.review.shapes import Replies
 from bot.formats.review.wording import line, names
-from bot.posts import paragraphs
-from bot.seats import Seat
 
 ROUNDS = 3
 LEAVE_OPEN = "open"
 
 
-async def debate(chamber: Chamber, minutes: Minutes) -> Minutes:
+async def debate(chamber: Chamber, proceedings: Proceedings) -> Proceedings:
     for round in range(1, ROUNDS + 1):
-        involved = [each for each in minutes.opinions if any(c.involves(each.lens) for c in minutes.conflicts)]
+        involved = [each for each in proceedings.opinions if any(c.involves(each.lens) for c in proceedings.conflicts)]
         if not involved:
             break
-        asks = [_rebuttal(minutes, round, opinion) for opinion in involved]
+        asks = [_rebuttal(proceedings, round, opinion) for opinion in involved]
         answers, _ = split(await chamber.ask_all(asks, progress=f"Debate, round {round}"))
         said = {answer.seat: answer.read(Replies) for answer in answers}
-        minutes = await asyncio.to_thread(_after_round, minutes, round, said)
-    return replace(minutes, conflicts=[replace(each, escalated=each.open) for each in minutes.conflicts])
+        proceedings = await asyncio.to_thread(_after_round, proceedings, round, said)
+    return replace(proceedings, conflicts=[replace(each, escalated=each.open) for each in proceedings.conflicts])
 
 
-async def escalate(chamber: Chamber, minutes: Minutes) -> Minutes:
+async def escalate(chamber: Chamber, proceedings: Proceedings) -> Proceedings:
     conflicts = []
-    for conflict in minutes.conflicts:
+    for conflict in proceedings.conflicts:
         choice = LEAVE_OPEN
         if conflict.open:
-            choice = await chamber.wait(f"ruling/{conflict.number}", _question(minutes, conflict))
+            choice = await chamber.wait(f"ruling/{conflict.number}", _question(proceedings, conflict))
         conflicts.append(conflict if choice == LEAVE_OPEN else conflict.ruled(int(choice), "the founder"))
-    return replace(minutes, conflicts=conflicts)
+    return replace(proceedings, conflicts=conflicts)
 
 
-def _rebuttal(minutes: Minutes, round: int, opinion: Opinion) -> Ask:
-    own = [conflict for conflict in minutes.conflicts if conflict.involves(opinion.lens)]
+def _rebuttal(proceedings: Proceedings, round: int, opinion: Opinion) -> Ask:
+    own = [conflict for conflict in proceedings.conflicts if conflict.involves(opinion.lens)]
     values = {"opinion": opinion, "conflicts": own, "round": round, "rounds": ROUNDS}
-    return turn(minutes, f"round{round}", opinion.lens, "rebuttal", Replies, **values)
+    return turn(proceedings, f"round{round}", opinion.lens, "rebuttal", Replies, **values)
 
 
-def _after_round(minutes: Minutes, round: int, said: Mapping[Seat, Replies]) -> Minutes:
+def _after_round(proceedings: Proceedings, round: int, said: Mapping[Seat, Replies]) -> Proceedings:
     def remark(conflict: Conflict, lens: Seat) -> Remark:
         replies = said[lens].replies if lens in said else ()
         reply = next((reply for reply in replies if reply.conflict == conflict.number), None)
-        return Remark(round, lens, reply, source_of(reply, minutes.request.sources) if reply else None)
+        return Remark(round, lens, reply, source_of(reply, proceedings.request.sources) if reply else None)
 
     conflicts = [
         each.after([remark(each, side.lens) for side in each.standing]) if each.open else each
-        for each in minutes.conflicts
+        for each in proceedings.conflicts
     ]
-    votes = {lens: each.verdict for lens, each in said.items() if each.verdict and each.verdict in minutes.ballot}
-    opinions = [replace(each, vote=votes.get(each.lens, each.vote)) for each in minutes.opinions]
-    return replace(minutes, conflicts=conflicts, opinions=opinions)
+    votes = {lens: each.verdict for lens, each in said.items() if each.verdict and each.verdict in proceedings.ballot}
+    opinions = [replace(each, vote=votes.get(each.lens, each.vote)) for each in proceedings.opinions]
+    return replace(proceedings, conflicts=conflicts, opinions=opinions)
 
 
-def _question(minutes: Minutes, conflict: Conflict) -> Question:
-    points = {point.number: point for issue in minutes.issues for point in issue.points}
+def _question(proceedings: Proceedings, conflict: Conflict) -> Question:
+    points = {point.number: point for issue in proceedings.issues for point in issue.points}
     positions = []
     for side in conflict.standing:
         stakes = (f"{points[n].severity}: {line(points[n].finding.title)}" for n in sorted(side.findings))

@@ -1,8 +1,8 @@
 """A report as it is kept, and as it is handed to a chat."""
 
-from bot.evidence import Frozen
+from bot.core.evidence import Frozen
+from bot.core.posts import File, Post, button
 from bot.formats.review.wording import line
-from bot.posts import File, Post, button
 
 DRAFT = "draft"
 NEXT = {DRAFT: "validated", "validated": "approved", "approved": "archived"}

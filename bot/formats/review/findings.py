@@ -3,10 +3,10 @@
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
 
-from bot.evidence import Document
+from bot.config.personas import Seat
+from bot.core.evidence import Document
 from bot.formats.quotes import occurs
 from bot.formats.review.shapes import BLOCKING, SEVERITIES, Analysis, Finding, Quoting, Severity
-from bot.seats import Seat
 
 
 @dataclass(frozen=True)

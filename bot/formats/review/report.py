@@ -2,41 +2,41 @@
 
 from collections.abc import Iterable, Sequence
 
+from bot.core.posts import paragraphs
 from bot.formats.display import absences
 from bot.formats.review.conflicts import Conflict, Remark
 from bot.formats.review.findings import Issue, Point
-from bot.formats.review.minutes import Minutes
+from bot.formats.review.proceedings import Proceedings
 from bot.formats.review.shapes import Quoting
 from bot.formats.review.tables import own_tables, section, table
 from bot.formats.review.wording import NO_SIGN_OFF, grounds, line, names, vote
-from bot.posts import paragraphs
 
 Labelled = Sequence[tuple[str, Issue]]
 
 
-def report(minutes: Minutes) -> str:
+def report(proceedings: Proceedings) -> str:
     """All but the title, which has the name that the report gets when it is filed."""
-    issues = [(f"F{number}", issue) for number, issue in enumerate(minutes.issues, 1)]
+    issues = [(f"F{number}", issue) for number, issue in enumerate(proceedings.issues, 1)]
     standing = [(label, issue) for label, issue in issues if issue.open]
     return paragraphs(
-        _header(minutes),
-        section(f"Verdict: {minutes.verdict.label}", _bullets(grounds(minutes)), _votes(minutes)),
-        section("Missing from the board", *(absences([each]) for each in minutes.absent)),
+        _header(proceedings),
+        section(f"Verdict: {proceedings.verdict.label}", _bullets(grounds(proceedings)), _votes(proceedings)),
+        section("Missing from the board", *(absences([each]) for each in proceedings.absent)),
         section("Findings by severity", *(_finding(*each) for each in standing), None if standing else "None is open."),
         section("Findings set aside", *(_finding(*each) for each in issues[len(standing) :])),
         section("Consensus", _consensus(standing)),
-        own_tables(minutes),
-        section("Risks", _risks(minutes)),
-        section("Resolved conflicts", *(_conflict(each) for each in minutes.conflicts if not each.escalated)),
-        section("Escalated conflicts", *(_conflict(each) for each in minutes.conflicts if each.escalated)),
+        own_tables(proceedings),
+        section("Risks", _risks(proceedings)),
+        section("Resolved conflicts", *(_conflict(each) for each in proceedings.conflicts if not each.escalated)),
+        section("Escalated conflicts", *(_conflict(each) for each in proceedings.conflicts if each.escalated)),
         section("Stories from blockers", *(_story(*each) for each in standing if each[1].blocking)),
-        section("Action plan", _actions(standing), _conditions(minutes)),
+        section("Action plan", _actions(standing), _conditions(proceedings)),
         f"---\n\n*{NO_SIGN_OFF}*\n",
     )
 
 
-def _header(minutes: Minutes) -> str:
-    request = minutes.request
+def _header(proceedings: Proceedings) -> str:
+    request = proceedings.request
     facts = {
         "Date": str(request.evidence.today),
         "Mode": request.lineup.mode,
@@ -50,10 +50,10 @@ def _header(minutes: Minutes) -> str:
     return _bullets(f"**{name}:** {line(value)}" for name, value in facts.items() if value)
 
 
-def _votes(minutes: Minutes) -> str | None:
+def _votes(proceedings: Proceedings) -> str | None:
     rows = (
         (line(each.lens.name), vote(each), f"{each.analysis.score:g}/10", line(each.analysis.summary))
-        for each in minutes.opinions
+        for each in proceedings.opinions
     )
     return table(("Lens", "Verdict", "Own score", "In its words"), rows)
 
@@ -96,10 +96,10 @@ def _consensus(issues: Labelled) -> str:
     return paragraphs(_bullets(lines), unique and f"Seen by one lens only: {unique}.")
 
 
-def _risks(minutes: Minutes) -> str | None:
+def _risks(proceedings: Proceedings) -> str | None:
     rows = (
         (line(each.risk), each.probability, each.impact, line(each.mitigation), line(opinion.lens.name))
-        for opinion in minutes.opinions
+        for opinion in proceedings.opinions
         for each in opinion.analysis.risks
     )
     return table(("Risk", "Probability", "Impact", "Mitigation", "Lens"), rows)
@@ -145,8 +145,10 @@ def _owner(issue: Issue) -> str:
     return line(issue.lead.finding.owner) or "the founders"
 
 
-def _conditions(minutes: Minutes) -> str:
-    set_by = (f"{line(each)} ({line(one.lens.name)})" for one in minutes.opinions for each in one.analysis.conditions)
+def _conditions(proceedings: Proceedings) -> str:
+    set_by = (
+        f"{line(each)} ({line(one.lens.name)})" for one in proceedings.opinions for each in one.analysis.conditions
+    )
     return (listed := _bullets(set_by)) and f"Conditions that the lenses set:\n\n{listed}"
 
 

@@ -2,14 +2,14 @@
 
 from collections.abc import Sequence
 
-from bot.errors import UserError
-from bot.evidence import Document
+from bot.config.personas import Seat
+from bot.core.errors import UserError
+from bot.core.evidence import Document
+from bot.core.posts import Post, literal, paragraphs
 from bot.formats.chamber import Chamber, Estimate, Question, Request
 from bot.formats.display import estimated
 from bot.formats.review.modes import MODES
 from bot.formats.review.selection import Lineup
-from bot.posts import Post, literal, paragraphs
-from bot.seats import Seat
 
 START = "start"
 

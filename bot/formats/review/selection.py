@@ -5,11 +5,11 @@ from collections import Counter
 from collections.abc import Iterable, Mapping, Sequence
 from typing import Self
 
-from bot.errors import UserError, unknown
-from bot.evidence import Document, Frozen
+from bot.config.personas import Persona
+from bot.core.errors import UserError, unknown
+from bot.core.evidence import Document, Frozen
+from bot.core.text import shorten
 from bot.formats.review.modes import FULL_TECHNICAL, MODES, PRESETS, SIZES, Size
-from bot.seats import Persona
-from bot.text import shorten
 
 CSO = "cso"
 

@@ -5,7 +5,7 @@ from typing import Annotated, Literal, get_args
 
 from pydantic import BeforeValidator, Field
 
-from bot.evidence import Frozen
+from bot.core.evidence import Frozen
 
 Capitals = BeforeValidator(lambda value: value.strip().upper() if isinstance(value, str) else value)
 

@@ -3,14 +3,14 @@
 from collections import Counter
 from collections.abc import Sequence
 
+from bot.core.posts import paragraphs, quote
+from bot.core.text import shorten
 from bot.formats.display import absences
 from bot.formats.review.conflicts import Conflict
 from bot.formats.review.findings import Issue
-from bot.formats.review.minutes import Minutes
+from bot.formats.review.proceedings import Proceedings
 from bot.formats.review.shapes import Investigation
 from bot.formats.review.wording import grounds, line, names, vote
-from bot.posts import paragraphs, quote
-from bot.text import shorten
 
 SHOWN = 3  # findings, unless more are blocking
 LISTED = 5
@@ -20,21 +20,21 @@ _MARKS = {
 }
 
 
-def summary(minutes: Minutes) -> str:
-    return paragraphs(conclusion(minutes), _roll(minutes), absences(minutes.absent))
+def summary(proceedings: Proceedings) -> str:
+    return paragraphs(conclusion(proceedings), _roll(proceedings), absences(proceedings.absent))
 
 
-def conclusion(minutes: Minutes) -> str:
+def conclusion(proceedings: Proceedings) -> str:
     """The part that is worth recalling later, or appending to the document."""
-    label = minutes.verdict.label
+    label = proceedings.verdict.label
     mark = next((mark for mark, labels in _MARKS.items() if label in labels), "🟡")
-    conditions = dict.fromkeys(each for opinion in minutes.opinions for each in opinion.analysis.conditions)
+    conditions = dict.fromkeys(each for opinion in proceedings.opinions for each in opinion.analysis.conditions)
     return paragraphs(
-        "\n".join([f"{mark} **{label}** · {line(minutes.request.subject)}", *grounds(minutes)]),
-        _findings(minutes.open_issues),
-        _particulars(minutes),
+        "\n".join([f"{mark} **{label}** · {line(proceedings.request.subject)}", *grounds(proceedings)]),
+        _findings(proceedings.open_issues),
+        _particulars(proceedings),
         _listed("Conditions", list(conditions)) if label == "APPROVE_WITH_CONDITIONS" else None,
-        "\n".join(map(_conflict, minutes.conflicts)),
+        "\n".join(map(_conflict, proceedings.conflicts)),
     )
 
 
@@ -52,13 +52,15 @@ def _finding(issue: Issue) -> str:
     return f"**{issue.severity}:** {_brief(finding.title)} {who}\n→ {_brief(issue.lead.action)}"
 
 
-def _particulars(minutes: Minutes) -> str | None:
+def _particulars(proceedings: Proceedings) -> str | None:
     """What the mode looked for, where findings alone would not show it."""
-    if minutes.options:
-        others = [f"{letter}: {text}" for letter, text in minutes.options.items() if letter != minutes.verdict.choice]
-        return _listed("Other options" if minutes.verdict.choice else "Options", others, most=len(others))
-    failed = sorted((each for _, each in minutes.dimensions if each.status != "PASS"), key=lambda d: not d.critical)
-    maps = [each.analysis for each in minutes.opinions if isinstance(each.analysis, Investigation)]
+    if proceedings.options:
+        others = [
+            f"{letter}: {text}" for letter, text in proceedings.options.items() if letter != proceedings.verdict.choice
+        ]
+        return _listed("Other options" if proceedings.verdict.choice else "Options", others, most=len(others))
+    failed = sorted((each for _, each in proceedings.dimensions if each.status != "PASS"), key=lambda d: not d.critical)
+    maps = [each.analysis for each in proceedings.opinions if isinstance(each.analysis, Investigation)]
     ailing = [each for one in maps for each in one.components if each.health in ("BAD", "FRAGILE")]
     return paragraphs(
         _listed("Not passed", [f"{each.name} ({each.status}): {each.remedy}" for each in failed]),
@@ -73,15 +75,15 @@ def _conflict(conflict: Conflict) -> str:
     return f"⚖️ {_brief(conflict.topic)} {_brief(conflict.standing[0].position)} ({losers})"
 
 
-def _roll(minutes: Minutes) -> str:
+def _roll(proceedings: Proceedings) -> str:
     """Lenses by their votes. One that ends against the verdict keeps its own words."""
-    votes = dict.fromkeys(map(vote, minutes.opinions))
-    roll = (f"{each}: {line(names(one.lens for one in minutes.opinions if vote(one) == each))}" for each in votes)
-    title = "**Why they differ**" if minutes.options and not minutes.verdict.choice else "**Dissent**"
+    votes = dict.fromkeys(map(vote, proceedings.opinions))
+    roll = (f"{each}: {line(names(one.lens for one in proceedings.opinions if vote(one) == each))}" for each in votes)
+    title = "**Why they differ**" if proceedings.options and not proceedings.verdict.choice else "**Dissent**"
     dissent = "\n".join(
         f"**{line(each.lens.name)}:** {_brief(each.analysis.summary)}"
-        for each in minutes.opinions
-        if each.vote not in minutes.verdict.backing
+        for each in proceedings.opinions
+        if each.vote not in proceedings.verdict.backing
     )
     return paragraphs("\n".join(["**Votes**", *roll]), dissent and f"{title}\n{quote(dissent)}")
 

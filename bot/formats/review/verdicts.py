@@ -6,8 +6,8 @@ from dataclasses import dataclass
 from fractions import Fraction
 from statistics import fmean
 
+from bot.core.text import count
 from bot.formats.review.shapes import ABSTAIN, Dimension
-from bot.text import count
 
 POINTS = {"APPROVE": 10, "APPROVE_WITH_CONDITIONS": 7.5, "REQUEST_CHANGES": 4}
 GATE = 7.0

@@ -2,11 +2,11 @@
 
 from collections.abc import Iterable
 
+from bot.config.personas import Seat
+from bot.core.posts import literal
 from bot.formats.review.findings import Opinion
-from bot.formats.review.minutes import Minutes
+from bot.formats.review.proceedings import Proceedings
 from bot.formats.review.verdicts import GATE, Verdict
-from bot.posts import literal
-from bot.seats import Seat
 
 NO_SIGN_OFF = "This is advice from language models, not a formal sign-off."
 
@@ -25,10 +25,10 @@ def vote(opinion: Opinion) -> str:
     return opinion.vote if opinion.vote == first else f"{opinion.vote} (at first {first})"
 
 
-def grounds(minutes: Minutes) -> list[str]:
+def grounds(proceedings: Proceedings) -> list[str]:
     """The lines under the verdict."""
-    verdict = minutes.verdict
-    choice = verdict.choice and f"Option {verdict.choice}: {line(minutes.options[verdict.choice])}"
+    verdict = proceedings.verdict
+    choice = verdict.choice and f"Option {verdict.choice}: {line(proceedings.options[verdict.choice])}"
     return [each for each in (choice, f"{verdict.reason}.", _gate(verdict)) if each]
 
 

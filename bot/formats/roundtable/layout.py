@@ -5,12 +5,12 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 
 from bot import __version__
+from bot.core.posts import literal, paragraphs, quote
 from bot.formats.chamber import Answer, Failure
 from bot.formats.display import absences, words, workings
 from bot.formats.roundtable.sections import FIRST, SECOND, level_in, read_sections
 from bot.formats.roundtable.sources import merged_sources
 from bot.formats.stances import stance_of
-from bot.posts import literal, paragraphs, quote
 
 _AGREEMENT = {"for": "agrees", "conditional": "agrees in part", "against": "disagrees"}
 _NOTHING = re.compile(r"\W*(none|n/a|no dissent)?\W*", re.IGNORECASE)

@@ -5,14 +5,14 @@ from functools import partial
 from pathlib import Path
 from typing import Literal
 
-from bot.evidence import Frozen
+from bot.config.personas import Seat
+from bot.core.evidence import Frozen
+from bot.core.posts import Post, literal, paragraphs, quote
 from bot.formats.chamber import Aborted, Answer, Ask, Chamber, Format, Question, Request, split
 from bot.formats.display import absences, close, estimated, record_button
 from bot.formats.prompting import prompt
 from bot.formats.roundtable.layout import Rounds, layout
 from bot.formats.roundtable.sections import FIRST, SECOND
-from bot.posts import Post, literal, paragraphs, quote
-from bot.seats import Seat
 
 TITLE = "**🏛️ Council Answer**"
 Round2 = Literal["always", "ask", "quick", "off"]
@@ -91,4 +91,4 @@ def _log(request: RoundtableRequest, rounds: Rounds, answer: str) -> str:
     return paragraphs(*parts, "# Council Answer", answer) + "\n"
 
 
-ROUNDTABLE = Format("roundtable", RoundtableRequest, roundtable)
+ROUNDTABLE = Format("roundtable", RoundtableRequest, roundtable, terminal="roundtable", evaluation={})

@@ -1,0 +1,1 @@
+"""Talk that is no command, and the first words to a newcomer."""

@@ -1,0 +1,117 @@
+"""A voice note is shown as words, and goes on only after a tap: "fifteen" and "fifty" sound alike."""
+
+import asyncio
+from datetime import timedelta
+
+from bot import files
+from bot.commands.chat import talk
+from bot.commands.chat.follow_ups import answer_replied_to
+from bot.core.errors import Declined, UserError
+from bot.core.money import ZERO, dollars
+from bot.core.posts import Post, button, literal, paragraphs, quote
+from bot.core.text import duration
+from bot.models.failures import ModelError
+from bot.models.prices import Usage
+from bot.models.transcription import Heard, Transcriber, transcriber
+from bot.routing.event import Attachment, Event, Services
+from bot.routing.routes import Routes
+from bot.runs import dictation, lifecycle
+from bot.runs.dictation import Dictation
+from bot.store import chats, runs
+from bot.store.database import Row, Tx
+
+routes = Routes()
+
+LONGEST = 300  # seconds of speech
+HOSTED_SECONDS, LOCAL_SECONDS = 90, 600  # to transcribe it; the first local note also downloads the model
+PRESUMED_DEAD = timedelta(seconds=LOCAL_SECONDS + 60)
+
+
+@routes.prompt("voice")
+async def listen(event: Event) -> None:
+    services, note = event.services, _the_note(event)
+    settings = services.settings
+    ear = await asyncio.to_thread(transcriber, settings.council_voice_model, services.models, services.config)
+    audio = await event.fetch(note)
+    async with services.db.write() as tx:  # not the event's commit: after a crash, the note is heard again
+        worst, guess = ear.cost(LONGEST), ear.cost(note.seconds)
+        paid = await dictation.begin(tx, settings, event.place, event.person.id, ear.model.name, worst, guess)
+        await lifecycle.tell(tx, paid.run, Post(text="🎙 *listening…*", draft=True), "#listening")
+    heard = await _hear(event, ear, paid, note, audio)
+    cost, usage = ear.cost(heard.seconds, heard.usage), heard.usage or Usage()
+    estimated = not (heard.usage or ear.model.price.free)
+    async with event.commit() as tx:
+        said = {"assistant_response": heard.text, "input_tokens": usage.input, "output_tokens": usage.output}
+        if not await dictation.finish(tx, paid, cost, "success", estimated, **said):
+            return
+        if heard.text:
+            await _offer(tx, event, heard.text, f"Hearing it cost {dollars(cost)}." if cost else "")
+        else:
+            await event.say(tx, "🎙 I heard no speech in that. Record it again, or type it.")
+
+
+@routes.button("say")
+async def go_on(event: Event, draft_id: str, prompt_mark: str) -> None:
+    """As if the words had been typed."""
+    said = await talk.use_draft(event, int(draft_id), "→ Sent")
+    async with event.services.db.read() as tx:
+        open_prompt = await chats.prompt(tx, said.place, said.person.id)
+    if prompt_mark and said.person.id != event.person.id:
+        raise Declined("That is for the person who was asked.")
+    if prompt_mark and not (open_prompt and _mark(open_prompt) == prompt_mark):
+        raise Declined("The question that this answers is no longer open. Send its command again.")
+    event.incoming = said.model_copy(update={"person": event.person, "place": event.place})
+    await talk.hear(event)
+
+
+@routes.duty
+async def close_orphaned_dictations(services: Services) -> None:
+    async with services.db.write() as tx:
+        for run in await runs.having(tx, ["waiting"]):
+            orphaned = run.format == dictation.VOICE and tx.now - run.created_at > PRESUMED_DEAD
+            if orphaned and await runs.get(tx, run.id, lock=True) == run:
+                await lifecycle.cancel(tx, run, "interrupted")
+
+
+def _the_note(event: Event) -> Attachment:
+    note, *others = event.incoming.attachments
+    if others:
+        raise UserError("Send one recording at a time, by itself.")
+    if note.seconds > LONGEST:
+        raise UserError(f"That lasts {duration(note.seconds)}, and the limit is {LONGEST // 60} minutes. Send less.")
+    files.check_limits([(note.name, note.size)])
+    return note if note.seconds else note.model_copy(update={"seconds": LONGEST})  # unknown, so never counted as free
+
+
+async def _hear(event: Event, ear: Transcriber, paid: Dictation, note: Attachment, audio: bytes) -> Heard:
+    allowed = LOCAL_SECONDS if ear.model.local else HOSTED_SECONDS
+    try:
+        async with asyncio.timeout(allowed):
+            return await ear.hear(note.name, audio, note.seconds)
+    except ModelError as error:
+        status, cost, cause = "error", ZERO, event.services.settings.redact(str(error))
+    except TimeoutError:
+        cause = f"{ear.model.name} took over {duration(allowed)}. Send it again, or type it."
+        status, cost = "timeout", ear.cost(note.seconds)
+    await event.services.db.transact(dictation.finish, paid, cost, status, bool(cost), error_message=cause)
+    raise UserError(f"I could not hear that. {cause}")
+
+
+async def _offer(tx: Tx, event: Event, words: str, price: str) -> None:
+    quoted = event.incoming.quoted
+    if quoted and any(attachment.voice for attachment in quoted.attachments):
+        quoted = None
+    said = {"text": paragraphs(event.text, words), "attachments": (), "quoted": quoted}
+    event.incoming = event.incoming.model_copy(update=said)
+    text = paragraphs("🎙 **I heard:**", quote(literal(event.text)), f"Tap if that is right, or type it. {price}")
+    if await answer_replied_to(tx, event):
+        await talk.offer(tx, event, text, lambda draft: button("Send as my reply", "say", draft, ""))
+    elif open_prompt := await chats.prompt(tx, event.place, event.person.id):
+        await talk.offer(tx, event, text, lambda draft: button("Send as my answer", "say", draft, _mark(open_prompt)))
+    else:
+        await talk.offer(tx, event, text)
+
+
+def _mark(prompt: Row) -> str:
+    """Tells this prompt from a later one."""
+    return f"{prompt.opened_at.timestamp():.6f}"

@@ -1,0 +1,1 @@
+"""What the council knows: the brief, notes and the library."""

@@ -1,0 +1,143 @@
+"""/review: from what was sent to a board that is ready to sit."""
+
+import asyncio
+import re
+from collections.abc import Sequence
+from dataclasses import replace
+
+from bot.commands.deliberate import reports
+from bot.config.personas import Persona, Seat
+from bot.core.errors import UserError
+from bot.core.evidence import Document
+from bot.core.text import shorten
+from bot.formats.review import modes
+from bot.formats.review.protocol import REVIEW
+from bot.formats.review.request import ReviewRequest
+from bot.formats.review.selection import Lineup, are_titled, select, title_of
+from bot.routing import seating
+from bot.routing.event import Event
+from bot.routing.flags import Flag, Parsed
+from bot.routing.intake import ABOUT_THE_FILES, CONFIRM, DRY_RUN, Intake, ask_for_question, gather
+from bot.routing.routes import Routes
+from bot.store import runs
+
+routes = Routes(formats=[REVIEW])
+
+MODERATOR = "moderator"
+RECENT_RUNS = 5
+PRESETS = tuple(modes.PRESETS)
+FLAGS = (
+    Flag("mode", f"What the board is to produce: {', '.join(modes.MODES)}.", "MODE", tuple(modes.MODES)),
+    Flag("agents", "The lenses that sit, as in @architect,@qa.", "LENSES"),
+    Flag("preset", "A ready-made board, or a set of models.", "NAME", (*PRESETS, *seating.PRESETS)),
+    Flag("directive", "A constraint that every lens must work within.", "TEXT"),
+    Flag("fast", "A board of 2 to 5 lenses."),
+    Flag("extended", "A board of 5 to 12 lenses."),
+    Flag("no-confirm", "Start without waiting for Start."),
+    Flag("annotate", "In the terminal, append the summary and a link to the reviewed Markdown file."),
+    seating.BUDGET,
+    seating.ALL,
+    replace(CONFIRM, about="Wait for Start, even with --no-confirm."),
+    DRY_RUN,
+)
+
+_ADDRESS = re.compile(r"(?:https?:|[A-Za-z]:|[~.]*)[/\\]\S+|[\w./\\-]+\.[A-Za-z]\w{0,4}")
+
+
+@routes.command("review", "Have a board examine a document", "file or text", FLAGS)
+async def review(event: Event) -> None:
+    personas = event.services.personas["review"]
+    lenses = [persona for persona in personas.values() if persona.id != MODERATOR]
+    lenses.sort(key=lambda lens: (lens.order is None, lens.order or 0))
+    intake = await gather(event, _parsed(event, lenses))
+    flags, in_terminal = intake.flags, bool(event.parsed)
+    if flags.get("annotate") and not in_terminal:
+        raise UserError("--annotate changes a file on disk, so it works only in the terminal. Leave it out here.")
+    if subject := _subject(intake):
+        focus = "" if intake.question == ABOUT_THE_FILES else intake.question
+    elif intake.question:
+        subject, focus = _take_pasted(intake), ""
+    elif subject := await _take_recent_runs(intake):
+        focus = ""
+    elif in_terminal:
+        raise UserError("There are no earlier runs to review. Name a file or a folder, as in: council review plan.md")
+    else:
+        return await ask_for_question(event, "What should the board review? Send a file, or paste the text.")
+
+    documents = intake.reading.documents
+    tables = [Document(name=table.name, text=table.summary) for table in intake.reading.datasets]
+    lineup = await asyncio.to_thread(select, lenses, [*documents, *tables], focus, flags)
+    bench = _bench(intake, lenses, lineup)
+    wait_for_start = bool(flags.get("confirm") or not flags.get("no-confirm"))
+    request = ReviewRequest(
+        question=f"Review {subject}. {focus}".strip(),
+        evidence=intake.evidence.model_copy(update={"documents": documents}),
+        subject=subject,
+        lineup=lineup.model_copy(update={"order": [seat.id for seat in bench]}),
+        bench=bench,
+        moderator=intake.seating.seat(personas[MODERATOR], seating.CHAIR),
+        focus=focus,
+        directive=flags.get("directive", ""),
+        epic=flags.get("preset") == "epic_review" or are_titled(["epic"], documents),
+        wait_for_start=wait_for_start,
+        attended=wait_for_start or not in_terminal,
+    )
+    return await intake.submit(REVIEW, request)
+
+
+routes.include(reports.routes)
+
+
+def _parsed(event: Event, lenses: Sequence[Persona]) -> Parsed:
+    """Leading names join --agents, which is often typed with spaces for commas."""
+    parsed = event.parse(FLAGS, names=[name for lens in lenses for name in (lens.id, *lens.aliases)])
+    if parsed.names:
+        parsed.flags["agents"] = " ".join([parsed.flags.get("agents", ""), *parsed.names])
+    return parsed
+
+
+def _bench(intake: Intake, lenses: Sequence[Persona], lineup: Lineup) -> list[Seat]:
+    """A preset's models are dealt to those who sit first."""
+    dealt, bench = [*lineup.ids, *lineup.order], []
+    for lens in lenses:
+        try:
+            bench.append(intake.seating.seat(lens, dealt.index(lens.id)))
+        except UserError:  # its file names a model that cannot be used, which matters only if it sits
+            if lens.id in lineup.sitting:
+                raise
+    return bench
+
+
+def _subject(intake: Intake) -> str:
+    """What to call the files that came. Empty if none did."""
+    reading = intake.reading
+    names = [*(each.name for each in reading.documents), *(each.name for each in reading.datasets)]
+    names += [each.name for each in reading.images]
+    first = shorten(names[0].rpartition("/")[2], 80) if names else ""
+    return f"{first} and {len(names) - 1} more" if len(names) > 1 else first
+
+
+def _take_pasted(intake: Intake) -> str:
+    if _ADDRESS.fullmatch(intake.question):
+        raise UserError("A review opens no paths or links. Attach the file itself, or paste its text.")
+    _take(intake, [Document(name="pasted text", text=intake.question)])
+    return f"“{shorten(title_of(intake.question), 50)}”"
+
+
+async def _take_recent_runs(intake: Intake) -> str:
+    """Earlier reviews are left out, or each bare /review would examine the one before."""
+    completed = await intake.event.services.db.look(runs.recent, intake.event.chat_id, 50, concluded=True)
+    recent = [run for run in completed if run.format != REVIEW.name][:RECENT_RUNS]
+    documents = [
+        Document(
+            name=f"run {run.id}",
+            text=f"/{run.command}, {run.created_at:%Y-%m-%d}\n\nAsked: {run.question}\n\nAnswered: {run.conclusion}",
+        )
+        for run in reversed(recent)
+    ]
+    _take(intake, documents)
+    return {0: "", 1: "this chat's last run"}.get(len(recent), f"this chat's last {len(recent)} runs")
+
+
+def _take(intake: Intake, documents: Sequence[Document]) -> None:
+    intake.reading = replace(intake.reading, documents=tuple(documents))

@@ -1,0 +1,112 @@
+"""/roundtable."""
+
+import asyncio
+from collections.abc import Mapping
+from typing import Any
+
+import structlog
+
+from bot.commands.deliberate import review, wizard
+from bot.config.file import Config
+from bot.core.errors import UserError
+from bot.core.posts import Post, button
+from bot.formats.roundtable.protocol import ROUNDTABLE, Round2, RoundtableRequest, SessionLog
+from bot.formats.roundtable.templates import TEMPLATES
+from bot.routing.event import Event
+from bot.routing.flags import Flag
+from bot.routing.intake import CONFIRM, DRY_RUN, Intake, ask_for_question, gather
+from bot.routing.routes import Routes
+from bot.routing.seating import ALL, BUDGET, PRESETS, Pick, by_flags, from_preset, named
+from bot.runs.planning import searches
+from bot.store import session_logs
+from bot.store.database import Tx
+from bot.store.runs import Run
+
+log = structlog.get_logger()
+routes = Routes(formats=[ROUNDTABLE])
+
+ROLES = ("scholar", "engineer", "muse")
+OWN_FLAGS = (
+    Flag("quick", "Skip round 2."),
+    Flag("template", f"An emphasis: {', '.join(TEMPLATES)}.", "NAME"),
+    BUDGET,
+    Flag("preset", f"A set of models: {', '.join(PRESETS)}.", "NAME", (*PRESETS, *review.PRESETS)),
+    ALL,
+    *(Flag(role, f"The {role.title()}'s model.", "MODEL") for role in ROLES),
+    CONFIRM,
+    DRY_RUN,
+)
+FLAGS = (*OWN_FLAGS, *(flag for flag in review.FLAGS if flag.name not in {own.name for own in OWN_FLAGS}))
+
+
+@routes.command("roundtable", "Scholar, Engineer and Muse cross-examine each other", "question", FLAGS)
+async def roundtable(event: Event) -> None:
+    if await wizard.subcommand(event, OWN_FLAGS):
+        return
+    parsed = event.parse(FLAGS)
+    if parsed.flags.keys() & {"mode", "agents"} or parsed.flags.get("preset") in review.PRESETS:
+        await event.redirect("review")
+    elif foreign := [flag.name for flag in FLAGS if flag.name in parsed.flags and flag not in OWN_FLAGS]:
+        raise UserError(f"--{foreign[0]} belongs to /review. Use that, or add --mode or --agents.")
+    elif (intake := await gather(event, parsed)).question:
+        await intake.submit(ROUNDTABLE, _request(intake))
+    else:
+        offer = Post(
+            text="A board can also go over this chat's recent runs.", buttons=[[button("Review them", "recent")]]
+        )
+        await ask_for_question(event, "What should the roundtable discuss?", offer)
+
+
+@routes.button("recent")
+async def review_recent_runs(event: Event) -> None:
+    event.spend_button()
+    await event.redirect("review")
+
+
+def pick_for(role: str, flags: Mapping[str, str], chosen: Mapping[str, Any], config: Config) -> Pick | None:
+    """The order of precedence, highest first."""
+    position, key = ROLES.index(role), f"{role}_model"
+    return (
+        by_flags(flags, position)
+        or named(flags.get(role))
+        or named(chosen.get("defaults", {}).get(key))
+        or from_preset(chosen.get("presets", {}).get("default_preset"), position)
+        or named(getattr(config.defaults, key))
+        or from_preset(config.presets.default_preset, position)
+    )
+
+
+def round2_for(flags: Mapping[str, str], setting: bool | str) -> Round2:
+    if flags.get("quick") or flags.get("budget") == "low":
+        return "quick"
+    if "budget" in flags or setting is True:
+        return "always"
+    return "ask" if setting == "ask" else "off"
+
+
+def _request(intake: Intake) -> RoundtableRequest:
+    services, personas = intake.event.services, intake.event.services.personas["roundtable"]
+    picks = {role: pick_for(role, intake.flags, intake.chosen, services.config) for role in ROLES}
+    seats = [intake.seating.seat_on(personas[role], picks[role], to_search=role == "scholar") for role in ROLES]
+    template = intake.flags.get("template", "").lower()
+    if template and template not in TEMPLATES:
+        intake.note(f"There is no template “{template}”, so this runs without one. There are: {', '.join(TEMPLATES)}.")
+    return RoundtableRequest(
+        **intake.basics,
+        seats=seats,
+        captain=intake.seating.seat_on(personas["captain"], named(personas["captain"].model)),
+        round2=round2_for(intake.flags, intake.defaults.round2),
+        searches=searches(seats[0], services.models.get(seats[0].model)),
+        emphasis=dict(zip(ROLES, TEMPLATES.get(template, ()), strict=False)),
+        log_under=services.settings.council_home if intake.defaults.log_sessions else None,
+    )
+
+
+@routes.keeper(SessionLog)
+async def write_log(tx: Tx, run: Run, session: SessionLog) -> str:
+    when, markdown = run.created_at.astimezone(tx.now.tzinfo), f"{session.markdown}\nRun {run.id}\n"
+    try:
+        return (await asyncio.to_thread(session_logs.write, session.home, when, run.question, markdown)).as_posix()
+    except OSError as error:  # the answer is out, and the audit table has every word
+        log.warning("could not write the roundtable's log", cause=str(error))
+        return ""

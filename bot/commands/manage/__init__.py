@@ -1,0 +1,1 @@
+"""Runs, costs and people."""

@@ -1,0 +1,97 @@
+"""/audit and the Transcript button: a chat's own runs and turns."""
+
+import json
+from collections.abc import Sequence
+from contextlib import suppress
+
+from bot.core.errors import Declined, UserError
+from bot.core.money import dollars
+from bot.core.posts import File, Post, button, code_block, literal, paragraphs, quote
+from bot.core.text import count, duration, shorten
+from bot.routing.event import Event
+from bot.routing.routes import Routes
+from bot.store import audit, exports, runs
+from bot.store.database import Row, Tx
+from bot.store.runs import Run
+
+routes = Routes()
+
+LISTED = 10
+EXPORTED = 5_000  # rows; Telegram takes files of up to 50 MB
+MARKS = {"completed": "✅", "success": "✅", "queued": "⏳", "running": "⏳", "waiting": "⏳", "cancelled": "✖️"}
+
+
+@routes.command("audit", "This chat's runs and what they cost", "[run]")
+async def show_audit(event: Event) -> None:
+    wanted = event.text.lower().removeprefix("run").strip(" #")
+    if wanted and not (wanted.isdecimal() and len(wanted) < 18):
+        raise UserError("Send /audit for this chat's runs, or /audit 12 for the turns of run 12.")
+    async with event.services.db.read() as tx:
+        post = await (_turns(tx, await event.run(tx, wanted)) if wanted else _runs(tx, event.chat_id))
+    await event.reply(post)
+
+
+@routes.button("csv")
+async def send_csv(event: Event, run_id: str = "") -> None:
+    which = audit.Filter(chat_id=event.chat_id, run_id=int(run_id) if run_id else None)
+    async with event.services.db.read() as tx:
+        turns = await audit.latest(tx, which, EXPORTED)
+    table = "".join(exports.csv_lines(exports.AUDIT_COLUMNS, turns))
+    caption = f"The latest {EXPORTED:,} turns. `council audit --csv` has them all." if len(turns) == EXPORTED else ""
+    await event.reply(Post(text=caption, file=File(name="audit.csv", data=table.encode("utf-8-sig"))))
+
+
+@routes.button("transcript")
+async def send_transcript(event: Event, run_id: str) -> None:
+    async with event.services.db.read() as tx:
+        run = await event.run(tx, run_id)
+        turns = await audit.of_run(tx, run.id)
+    if not run.question:
+        raise Declined("That run has been forgotten.")
+    file = File(name=f"{run.command}-{run.id}.md", data=transcript(run, turns).encode())
+    await event.reply(Post(text="", file=file))
+
+
+def transcript(run: Run, turns: Sequence[Row]) -> str:
+    title = f"# /{run.command}, run {run.id}, {run.created_at:%Y-%m-%d %H:%M} UTC"
+    return paragraphs(title, quote(run.question), *map(_turn_in_full, turns)) + "\n"
+
+
+def _turn_in_full(turn: Row) -> str:
+    heading = f"## {turn.metadata['seat']} ({turn.step})\n\n*{turn.model} · {dollars(turn.cost_usd)} · {turn.status}*"
+    tools = [
+        code_block(f"{use['name']} {json.dumps(use['arguments'], ensure_ascii=False)}\n{use['result']}")
+        for use in turn.tool_calls
+    ]
+    words = turn.assistant_response or turn.error_message
+    if words and words.startswith("{"):
+        with suppress(ValueError):
+            words = code_block(json.dumps(json.loads(words), indent=2, ensure_ascii=False), "json")
+    return paragraphs(heading, *tools, words)
+
+
+async def _runs(tx: Tx, chat_id: int) -> Post:
+    lines = []
+    for run in await runs.recent(tx, chat_id, LISTED):
+        when, cost = run.created_at.astimezone(tx.now.tzinfo), dollars(await audit.cost_of(tx, run.id))
+        facts = f"{literal(run.command)} · {run.status} · {cost} · {when:%d %b %H:%M}"
+        lines.append(f"{MARKS.get(run.status, '⚠️')} **Run {run.id}** · {facts}\n{literal(shorten(run.question, 80))}")
+    if not lines:
+        return Post(text="This chat has no runs yet. Start one with /council.")
+    return Post(
+        text=paragraphs(*lines, "`/audit` and a run's number shows its turns."), buttons=[[button("CSV", "csv")]]
+    )
+
+
+async def _turns(tx: Tx, run: Run) -> Post:
+    title = f"**Run {run.id}** · {literal(run.command)} · {run.status} · {dollars(await audit.cost_of(tx, run.id))}"
+    turns = map(_turn_in_brief, await audit.of_run(tx, run.id))
+    keys = [button("Transcript", "transcript", run.id), button("CSV", "csv", run.id)]
+    return Post(text=paragraphs(f"{title}\n{literal(shorten(run.question, 200))}", *turns), buttons=[keys])
+
+
+def _turn_in_brief(turn: Row) -> str:
+    cost = ("about " if turn.metadata.get("estimated") else "") + dollars(turn.cost_usd)
+    first = f"{MARKS.get(turn.status, '⚠️')} **{literal(turn.persona)}** · {literal(turn.status)} · {cost}"
+    second = f"{literal(turn.model)} · {count(audit.tokens(turn), 'token')} · {duration(turn.duration_ms / 1000)}"
+    return "\n".join(filter(None, (first, second, literal(turn.error_message or ""))))

@@ -1,1 +1,0 @@
-"""What the council knows and remembers."""

@@ -1,0 +1,1 @@
+"""Errors, money, text, posts and markup. Imports nothing else of the bot."""

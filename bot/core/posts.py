@@ -1,0 +1,66 @@
+"""What the bot says, before a door gives it a form."""
+
+import re
+from collections.abc import Sequence
+
+from bot.core.evidence import Frozen
+
+TERMINAL = 0  # the chat, and the person, of every run started in a terminal
+
+
+class Place(Frozen):
+    chat: int
+    thread: int = 0  # a forum topic
+
+    @property
+    def private(self) -> bool:
+        return self.chat >= 0
+
+
+class Button(Frozen):
+    label: str
+    action: str
+
+
+class File(Frozen):
+    name: str
+    data: bytes
+
+
+class Post(Frozen):
+    text: str  # Markdown: pass other people's words through `literal`
+    buttons: Sequence[Sequence[Button]] = ()
+    file: File | None = None
+    ring: bool = False
+    draft: bool = False  # stands in for something to come, and is taken down if that never does
+    answer: bool = False  # must never show twice, so it is delivered as an edit
+    hint: str | None = None  # opens the reply box, with this in it
+    reply_to: int | None = None
+
+
+def button(label: str, action: str, *arguments: object) -> Button:
+    """A press goes to the handler routed as `action`. Telegram carries 64 bytes of it all."""
+    return Button(label=label, action=":".join(map(str, (action, *arguments))))
+
+
+def rows(buttons: Sequence[Button], width: int) -> list[Sequence[Button]]:
+    return [buttons[start : start + width] for start in range(0, len(buttons), width)]
+
+
+def literal(text: str) -> str:
+    """Markdown that shows `text` exactly."""
+    text = re.sub(r"[\\`*_\[\]<&~|]", r"\\\g<0>", text)
+    return re.sub(r"(?m)^(\s*(?=[#>+=-])|\s*\d+(?=[.)]))(.)", r"\1\\\2", text)
+
+
+def quote(markdown: str) -> str:
+    return "\n".join(f"> {line}" for line in markdown.splitlines())
+
+
+def code_block(text: str, language: str = "") -> str:
+    fence = "`" * max([3, *(len(run) + 1 for run in re.findall("`+", text))])
+    return f"{fence}{language}\n{text}\n{fence}"
+
+
+def paragraphs(*parts: str | None) -> str:
+    return "\n\n".join(part for part in parts if part)

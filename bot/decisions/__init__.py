@@ -1,0 +1,1 @@
+"""A decision's card, and how good its forecasts were."""

@@ -1,0 +1,46 @@
+"""95% intervals that behave on a handful of cases."""
+
+import math
+import random
+from collections.abc import Sequence
+from decimal import Decimal
+from statistics import quantiles
+
+from bot.core.evidence import Frozen
+
+Z = 1.96
+RESAMPLES = 2_000
+
+
+class Rate(Frozen):
+    hits: int
+    of: int
+    interval: tuple[float, float] | None
+
+
+class Mean(Frozen):
+    mean: Decimal | None
+    interval: tuple[Decimal, Decimal] | None
+
+
+def rate(outcomes: Sequence[bool]) -> Rate:
+    """With Wilson's interval, which stays wide at none and at all."""
+    hits, n = sum(outcomes), len(outcomes)
+    if not n:
+        return Rate(hits=0, of=0, interval=None)
+    centre = (hits + Z**2 / 2) / (n + Z**2)
+    reach = Z * math.sqrt(hits * (n - hits) / n + Z**2 / 4) / (n + Z**2)
+    return Rate(hits=hits, of=n, interval=(round(max(0, centre - reach), 4), round(min(1, centre + reach), 4)))
+
+
+def mean(values: Sequence[Decimal]) -> Mean:
+    """With a seeded bootstrap's interval, since costs and times are skewed."""
+    if len(values) < 2:
+        return Mean(mean=next(iter(values), None), interval=None)
+    dice = random.Random(0)
+    cuts = quantiles((_average(dice.choices(values, k=len(values))) for _ in range(RESAMPLES)), n=40)
+    return Mean(mean=round(_average(values), 6), interval=(round(cuts[0], 6), round(cuts[-1], 6)))
+
+
+def _average(values: Sequence[Decimal]) -> Decimal:
+    return sum(values, Decimal(0)) / len(values)

@@ -1,0 +1,42 @@
+"""/grill: the cofounder interviews a founder, one question at a time, until there is a motion."""
+
+from collections.abc import Sequence
+
+from bot.config.personas import Seat
+from bot.core.posts import button, literal, paragraphs
+from bot.formats.chamber import Chamber, Format, Request
+from bot.formats.debate.motion import Said, clarify, frame
+from bot.formats.display import close
+from bot.formats.prompting import prompt
+
+MOST_QUESTIONS = 6
+TYPICAL_TURNS = 4
+
+
+class GrillRequest(Request):
+    interviewer: Seat
+
+    def cast(self) -> Sequence[Seat]:
+        return [self.interviewer] * TYPICAL_TURNS
+
+
+async def grill(chamber: Chamber, request: GrillRequest) -> str:
+    motion, said = await interview(chamber, request.interviewer, request.question)
+    buttons = [button("Debate it", "challenge", chamber.run_id)]
+    await close(chamber, f"**Your motion**\n{literal(motion)}", buttons, answer=True)
+    return paragraphs(motion, *("\n".join(exchange) for exchange in said))
+
+
+async def interview(chamber: Chamber, seat: Seat, question: str, said: Said = ()) -> tuple[str, Said]:
+    """The motion, and all that the founder said on the way to it."""
+    for asked in range(MOST_QUESTIONS + 1):
+        left = MOST_QUESTIONS - asked
+        task = prompt("debate/grill", question=question, said=said, left=left)
+        framing = await frame(chamber, f"grill/{asked + 1}", seat, task)
+        if framing.debatable or not left:
+            break
+        said = [*said, await clarify(chamber, f"grill/{asked + 1}/reply", seat, framing)]
+    return framing.motion or question, said
+
+
+GRILL = Format("grill", GrillRequest, grill, multi_seat=False)

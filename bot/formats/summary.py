@@ -1,0 +1,34 @@
+"""A finished run in brief, as its format counted it: for decisions, the dashboard and the memo."""
+
+from collections.abc import Sequence
+
+from bot.core.evidence import Frozen
+
+SUMMARY = "#summary"  # the checkpoint that holds it, as its `value`
+
+
+class Position(Frozen):
+    """Where one seat ended, in its own plain words."""
+
+    step: str
+    name: str
+    words: str
+    dissents: bool = False
+
+
+class Option(Frozen):
+    """One of the things to choose from, with the names of the seats that put it first."""
+
+    text: str
+    backers: Sequence[str] = ()
+    chosen: bool = False
+
+
+class Summary(Frozen):
+    """All in plain text. A run from before there were summaries has none."""
+
+    question: str  # as the seats were asked it
+    conclusion: str  # one sentence
+    step: str  # the turn that concluded
+    positions: Sequence[Position] = ()
+    options: Sequence[Option] = ()

@@ -1,0 +1,202 @@
+"""A message or a press, and the means to answer it."""
+
+from collections.abc import AsyncIterator, Awaitable, Callable, Collection, Sequence
+from contextlib import asynccontextmanager
+from dataclasses import dataclass, field
+from typing import Any, Protocol
+
+from bot.config.file import Config
+from bot.config.personas import Personas
+from bot.core.errors import Declined
+from bot.core.evidence import Frozen
+from bot.core.language import _
+from bot.core.posts import Place, Post
+from bot.routing.flags import Flag, Parsed, parse
+from bot.routing.routes import Routes
+from bot.runs.admissions import Admissions
+from bot.runs.gates import TurnedAway
+from bot.runs.services import RunServices
+from bot.store import chats, inbox, outbox, runs
+from bot.store.database import Tx
+from bot.store.runs import Run
+
+
+@dataclass(frozen=True)
+class Services(RunServices):
+    """All that a handler works with."""
+
+    config: Config
+    personas: Personas
+    admissions: Admissions
+    routes: Routes
+
+
+class Person(Frozen):
+    """Who sent a message or pressed a button."""
+
+    id: int
+    name: str
+
+
+class Attachment(Frozen):
+    """A file that has not been fetched yet."""
+
+    name: str
+    size: int
+    ref: str  # what the door fetches it by
+    voice: bool = False
+    seconds: int = 0
+
+
+class Quoted(Frozen):
+    """The message that was replied to."""
+
+    message_id: int
+    text: str = ""
+    attachments: Sequence[Attachment] = ()
+    author: Person | None = None  # None for the bot itself
+
+
+class Incoming(Frozen):
+    """A message or a press, whichever door it came through."""
+
+    place: Place
+    person: Person
+    message_id: int = 0  # for a press, the message with the button
+    command: str | None = None
+    addressed: bool = False  # the command named this bot
+    text: str = ""
+    attachments: Sequence[Attachment] = ()
+    quoted: Quoted | None = None
+    action: str | None = None  # a press
+
+
+class Door(Protocol):
+    """What a handler needs from Telegram, or from the terminal in its place."""
+
+    def link(self, code: str) -> str:
+        """The address that opens a private chat with the bot and sends `/start code`."""
+
+    async def fetch(self, attachment: Attachment) -> bytes: ...
+
+
+class AlreadyHandled(Exception):
+    """Telegram delivered the update twice, or a commit landed unheard."""
+
+
+@dataclass
+class Event:
+    """One incoming message or press while it is handled."""
+
+    services: Services
+    incoming: Incoming
+    door: Door | None = None  # None when the bot itself is the asker, as for a digest
+    owner: bool = False
+    update_ids: Sequence[int] = ()  # until they are marked handled
+    parsed: Parsed | None = None  # from a shell, which has split the flags already
+    toast: str | None = None  # shown to whoever pressed
+    with_commit: list[Callable[[Tx], Awaitable[object]]] = field(default_factory=list)
+
+    @property
+    def place(self) -> Place:
+        return self.incoming.place
+
+    @property
+    def chat_id(self) -> int:
+        return self.incoming.place.chat
+
+    @property
+    def person(self) -> Person:
+        return self.incoming.person
+
+    @property
+    def text(self) -> str:
+        return self.incoming.text.strip()
+
+    def parse(self, flags: Sequence[Flag], names: Collection[str] = ()) -> Parsed:
+        return self.parsed or parse(self.incoming.text, flags, names)
+
+    @asynccontextmanager
+    async def commit(self) -> AsyncIterator[Tx]:
+        """Also marks the update handled, so that what a handler does in its first commit happens exactly once."""
+        async with self.services.db.write() as tx:
+            if self.update_ids and not await inbox.claim(tx, self.update_ids):
+                raise AlreadyHandled
+            for work in self.with_commit:
+                await work(tx)
+            yield tx
+        self.update_ids, self.with_commit = (), []
+
+    @asynccontextmanager
+    async def at_the_gates(self) -> AsyncIterator[Tx]:
+        """A commit that asks for a run. A refusal undoes it, so a pressed button can be pressed again later."""
+        try:
+            async with self.commit() as tx:
+                yield tx
+        except TurnedAway as refusal:
+            await self.turn_away(refusal)
+
+    async def turn_away(self, refusal: TurnedAway) -> None:
+        self.with_commit = []
+        async with self.commit() as tx:
+            if self.update_ids and not self.incoming.action:  # or their next words would be taken for the question
+                await chats.close_prompt(tx, self.place, self.person.id)
+            await refusal.record(tx)
+
+    async def say(self, tx: Tx, post: Post | str, name: str | None = None) -> None:
+        await outbox.put(tx, self.place, _post(post), name)
+
+    async def edit(self, tx: Tx, post: Post | str) -> None:
+        """Change the message whose button was pressed."""
+        await outbox.change(tx, self.place, self.incoming.message_id, _post(post))
+
+    async def reply(self, *posts: Post | str) -> None:
+        async with self.commit() as tx:
+            for post in posts:
+                await self.say(tx, post)
+
+    async def ask_for_text(self, tx: Tx, post: Post, kind: str, **data: Any) -> None:
+        """Ask for typed text, which goes to the handler routed as `kind`."""
+        await chats.open_prompt(tx, self.place, self.person.id, kind, data)
+        typed = None if self.incoming.action else self.incoming.message_id or None
+        await self.say(tx, post.model_copy(update={"ring": True, "reply_to": typed}))
+
+    async def redirect(self, command: str, **changes: Any) -> None:
+        """Carry on as if this command had been sent."""
+        self.incoming = self.incoming.model_copy(update={"command": command, **changes})
+        await self.services.routes.commands[command].handler(self)
+
+    def spend_button(self) -> None:
+        """The next commit takes the pressed button off its message, so that a second tap pays for nothing."""
+
+        async def spend(tx: Tx) -> None:
+            if not await outbox.remove_button(tx, self.chat_id, self.incoming.message_id, self.incoming.action):
+                raise Declined("That has been pressed already.")
+
+        self.with_commit.append(spend)
+
+    async def fetch(self, attachment: Attachment) -> bytes:
+        assert self.door, "only a door brings attachments"
+        return await self.door.fetch(attachment)
+
+    def require_owner(self, to: str) -> None:
+        if not self.owner:
+            raise Declined(f"Only an owner can {to}.")
+
+    def require_author(self, user_id: int) -> None:
+        """What a person asked, said or recorded is theirs to steer, and any owner's."""
+        if not self.owner and user_id != self.person.id:
+            raise Declined(_("That is for the person who started it, or an owner."))
+
+    async def run(self, tx: Tx, run_id: int | str, *, steer: bool = False) -> Run:
+        """One of this chat's runs. To `steer` it, it is locked, and must be this person's or they an owner."""
+        run = await runs.get(tx, int(run_id), lock=steer)
+        if not run or run.chat_id != self.chat_id:
+            raise Declined(f"This chat has no run {run_id}. /audit lists its runs.")
+        if steer:
+            self.require_author(run.user_id)
+        return run
+
+
+def _post(post: Post | str) -> Post:
+    return Post(text=post) if isinstance(post, str) else post

@@ -1,0 +1,86 @@
+"""What a module of handlers answers to. `bot/commands/catalog.py` lists the modules."""
+
+from collections.abc import Awaitable, Callable, Sequence
+from dataclasses import dataclass, field
+from typing import Any, TypeVar
+
+from bot.formats.chamber import Format
+from bot.routing.flags import Flag
+from bot.runs.services import Keeper
+
+Handler = Callable[..., Awaitable[None]]  # of an event
+Duty = Callable[..., Awaitable[None]]  # of the services
+F = TypeVar("F", bound=Callable[..., Any])
+
+
+@dataclass(frozen=True)
+class Command:
+    """A slash command, with what /help and the menu say of it."""
+
+    name: str
+    about: str
+    handler: Handler
+    usage: str = ""
+    flags: Sequence[Flag] = ()
+
+
+@dataclass
+class Routes:
+    """The handlers of one module, or of them all, by what they answer to."""
+
+    formats: list[Format[Any]] = field(default_factory=list)
+    commands: dict[str, Command] = field(default_factory=dict)
+    sections: dict[str, list[Command]] = field(default_factory=dict)  # the same, as /help groups them
+    buttons: dict[str, Handler] = field(default_factory=dict)
+    prompts: dict[str, Handler] = field(default_factory=dict)
+    keepers: dict[type, Keeper] = field(default_factory=dict)
+    duties: list[Duty] = field(default_factory=list)
+    urgent: dict[type, Duty] = field(default_factory=dict)  # duties that this signal calls for at once
+
+    def command(self, name: str, about: str, usage: str = "", flags: Sequence[Flag] = ()) -> Callable[[F], F]:
+        def register(handler: F) -> F:
+            _add(self.commands, {name: Command(name, about, handler, usage, flags)})
+            return handler
+
+        return register
+
+    def button(self, action: str) -> Callable[[F], F]:
+        """Called with the event, then the button's arguments as strings."""
+        return _registering(self.buttons, action)
+
+    def prompt(self, kind: str) -> Callable[[F], F]:
+        """Called with the event, then the prompt's data as keywords."""
+        return _registering(self.prompts, kind)
+
+    def keeper(self, record: type) -> Callable[[F], F]:
+        """Called with a transaction, the run, and a record that its format kept."""
+        return _registering(self.keepers, record)
+
+    def duty(self, duty: F) -> F:
+        """Called about once a minute, on one worker. It must be harmless to repeat."""
+        self.duties.append(duty)
+        return duty
+
+    def in_terminal(self) -> dict[str, Format[Any]]:
+        """The formats that have a terminal command, by its name."""
+        return {format.terminal: format for format in self.formats if format.terminal}
+
+    def include(self, other: "Routes") -> None:
+        self.formats += other.formats
+        self.duties += other.duties
+        for table in ("commands", "buttons", "prompts", "keepers", "urgent"):
+            _add(getattr(self, table), getattr(other, table))
+
+
+def _registering(table: dict[Any, Any], key: object) -> Callable[[F], F]:
+    def register(handler: F) -> F:
+        _add(table, {key: handler})
+        return handler
+
+    return register
+
+
+def _add(table: dict[Any, Any], more: dict[Any, Any]) -> None:
+    if twice := table.keys() & more.keys():
+        raise ValueError(f"routed twice: {twice}")
+    table.update(more)

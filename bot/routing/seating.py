@@ -1,0 +1,128 @@
+"""Which model each seat gets."""
+
+from collections.abc import Mapping
+from dataclasses import dataclass, field
+
+from bot.config.personas import Persona, Seat
+from bot.core.errors import UserError
+from bot.models.calls import Model
+from bot.models.catalog import NoKey
+from bot.routing.event import Services
+from bot.routing.flags import Flag
+from bot.tools.toolbox import allows
+
+DEFAULT = ""  # stands for COUNCIL_MODEL
+
+# Scholar, Engineer, Muse. Other formats deal these out in turn, and their chair takes the third.
+PRESETS = {
+    "cheap": ("haiku", "haiku", "haiku"),
+    "balanced": ("codex", "codex", "sonnet"),
+    "premium": ("opus", "opus", "opus"),
+    "diverse": ("codex", "sonnet", "opus"),
+    "single": (DEFAULT, DEFAULT, DEFAULT),
+}
+TIERS = {"low": "cheap", "medium": "balanced", "high": "premium"}
+CHAIR = 2
+COFOUNDER = "cofounder"
+
+BUDGET = Flag("budget", "A price tier. It outranks every other choice of model.", "TIER", tuple(TIERS))
+PRESET = Flag("preset", "A set of models.", "NAME", tuple(PRESETS))
+ALL = Flag("all", "One model for every seat: an alias or provider/model.", "MODEL")
+MODEL_FLAGS = (BUDGET, PRESET, ALL)
+
+
+@dataclass(frozen=True)
+class Pick:
+    """A model that is wanted for a seat, before keys and the budget have had their say."""
+
+    model: str
+    named: bool = True  # by a person, so it is used as it is or not at all
+
+
+def named(model: str | None) -> Pick | None:
+    return Pick(model) if model else None
+
+
+def from_preset(preset: str | None, position: int) -> Pick | None:
+    return Pick(PRESETS[preset][position % 3], named=False) if preset in PRESETS else None
+
+
+def by_flags(flags: Mapping[str, str], position: int) -> Pick | None:
+    tier = TIERS.get(flags.get("budget", ""))
+    return from_preset(tier or flags.get("preset"), position) or named(flags.get("all"))
+
+
+@dataclass
+class Seating:
+    """Seats personas for one request, by its flags and its asker's rights."""
+
+    services: Services
+    flags: Mapping[str, str]
+    owner: bool
+    notes: list[str] = field(default_factory=list)  # plain text, for whoever asked
+
+    def __post_init__(self) -> None:
+        for flag in ("all", "scholar", "engineer", "muse"):  # a slip is reported even where it is outranked
+            if flag in self.flags:
+                self.check(self.flags[flag])
+
+    def check(self, name: str) -> Model:
+        """A model that someone typed into a chat."""
+        model = self.services.models.describe(name)
+        if model.local and model != self.services.models.default():
+            raise UserError("A local/ model can be chosen only with COUNCIL_MODEL, since it downloads to the server.")
+        return model
+
+    def seat(self, persona: Persona, position: int = 0) -> Seat:
+        """By the flags, else by the persona's file, else on the default model."""
+        return self.seat_on(persona, by_flags(self.flags, position) or named(persona.model))
+
+    def cofounder(self) -> Seat:
+        return self.seat(self.services.personas["council"][COFOUNDER], CHAIR)
+
+    def seat_on(self, persona: Persona, pick: Pick | None, *, to_search: bool = False) -> Seat:
+        return self._permitted(persona.on(self._within_budget(self._model(pick, to_search)).name))
+
+    def again(self, seat: Seat) -> Seat:
+        """A seat of an earlier run, under today's limits and this asker's."""
+        model = self._within_budget(self._model(Pick(seat.model, named=False), to_search=False))
+        return self._permitted(seat.model_copy(update={"model": model.name}))
+
+    def _permitted(self, seat: Seat) -> Seat:
+        if self.owner:
+            return seat
+        own_tools = tuple(name for name in self.services.tools.own_names if allows(seat.tools, name))
+        return seat.model_copy(update={"tools": own_tools})  # MCP servers are for owners
+
+    def _model(self, pick: Pick | None, to_search: bool) -> Model:
+        models = self.services.models
+        if not pick or pick.model == DEFAULT:
+            return models.default()
+        try:
+            model = models.get(pick.model)
+        except NoKey:
+            if pick.named:
+                raise
+            self._note(f"There is no key for {pick.model}, so {models.default().name} takes its place.")
+            return models.default()
+        if to_search and not pick.named and not model.searches and models.default().searches:
+            self._note(f"{pick.model} cannot search the web, so {models.default().name} does that.")
+            return models.default()
+        return model
+
+    def _within_budget(self, model: Model) -> Model:
+        tier, models = self.services.config.defaults.max_budget, self.services.models
+        if not tier:
+            return model
+        in_tier = [models.describe(alias) for alias in reversed(PRESETS[TIERS[tier]])]
+        ceiling = max(each.price.output for each in in_tier)
+        if model.price.output <= ceiling:
+            return model
+        for other in (*in_tier, models.default()):
+            if other.provider.ready and other.price.output <= ceiling:
+                self._note(f"max_budget is {tier}, so {other.name} replaces {model.name}.")
+                return other
+        raise UserError(f"{model.name} costs more than max_budget ({tier}) allows, and no cheaper model has a key.")
+
+    def _note(self, note: str) -> None:
+        self.notes += [] if note in self.notes else [note]

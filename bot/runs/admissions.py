@@ -1,0 +1,70 @@
+"""What people do to runs: ask for one, answer it, resume it."""
+
+from typing import Any
+
+from bot.config.settings import Settings
+from bot.core.errors import Refused
+from bot.core.money import ZERO
+from bot.core.posts import Place, literal
+from bot.formats.chamber import Format, Request
+from bot.models.catalog import Catalog
+from bot.runs import gates, lifecycle, planning
+from bot.store import outbox, runs
+from bot.store.database import Tx
+from bot.store.runs import Run
+
+
+class Admissions:
+    def __init__(self, settings: Settings, models: Catalog) -> None:
+        self._settings, self._models = settings, models
+
+    def priced(self, request: Request) -> Request:
+        return request.model_copy(
+            update={"estimate": planning.estimate(planning.expected_calls(request, self._models))}
+        )
+
+    async def admit(
+        self, tx: Tx, place: Place, user_id: int, command: str, format: Format[Any], request: Request
+    ) -> Run:
+        """Queue a priced request. Raises TurnedAway."""
+        headroom = self._settings.council_headroom_usd if format.fixed_headroom else 2 * request.estimate.cost
+        async with gates.entering(
+            tx,
+            self._settings,
+            chat_id=place.chat,
+            thread_id=place.thread,
+            user_id=user_id,
+            command=command,
+            question=request.question,
+            format=format.name,
+            multi_seat=format.multi_seat,
+            headroom_usd=headroom if format.multi_seat and request.estimate.cost else ZERO,
+        ) as run:
+            await gates.hold_headroom(tx, run, self._settings)
+            self._pass_call_limits(request)
+        await lifecycle.freeze(tx, run, request)
+        return await lifecycle.queue(tx, run)
+
+    async def answer(self, tx: Tx, run: Run, value: str, label: str = "") -> Run:
+        """Go on with a locked, waiting run."""
+        assert run.pause
+        await runs.save(tx, run.id, run.pause.name, {"value": value})
+        return await self._go_on(tx, run, remark=label and f"→ {literal(label)}")
+
+    async def resume(self, tx: Tx, run: Run) -> Run:
+        """Go on with a locked, failed run, forgetting only the failures that stopped it."""
+        assert run.pause
+        await runs.unsave(tx, run.id, run.pause.retry)
+        return await self._go_on(tx, run, remark="→ Resumed")
+
+    async def _go_on(self, tx: Tx, run: Run, remark: str) -> Run:
+        """If the headroom is refused, the caller's transaction rolls back and the buttons stay."""
+        assert run.pause
+        await gates.hold_headroom(tx, run, self._settings)
+        await outbox.disarm(tx, run.chat_id, run.message(run.pause.message), remark)
+        return await lifecycle.queue(tx, run)
+
+    def _pass_call_limits(self, request: Request) -> None:
+        for call in planning.expected_calls(request, self._models):
+            if objection := planning.objection(call, self._settings.council_call_cap_usd):
+                raise Refused(objection)

@@ -1,0 +1,171 @@
+"""The real chamber: one pass of a format over a run."""
+
+import asyncio
+from collections.abc import Callable, Hashable, Sequence
+from dataclasses import replace
+from typing import Any
+
+import structlog
+
+from bot.config.personas import Seat
+from bot.core.evidence import Frozen
+from bot.core.posts import Post, button, rows
+from bot.formats.chamber import Answer, Ask, Bill, Failure, Outcome, Question, Request, TurnFailed
+from bot.formats.display import in_full
+from bot.runs import lifecycle, planning
+from bot.runs.drain import Drain
+from bot.runs.journal import Journal
+from bot.runs.progress import Progress
+from bot.runs.services import RunServices
+from bot.runs.turn import Turn
+from bot.runs.usage import TurnUsage
+from bot.store import chats, ledger, runs
+from bot.store.database import Tx
+from bot.store.runs import Pause, Run
+
+log = structlog.get_logger()
+
+PROGRESS = "#board"
+WORTH_CACHING = 4_000  # characters of evidence: providers cache nothing much shorter
+CACHE_SETTLES = 0.2  # seconds from a reply's first byte until others can count on its cache
+LOCAL_SECONDS = 300
+
+
+class Waiting(Exception):
+    """The run has asked a person, and this pass is over."""
+
+
+class DurableChamber:
+    def __init__(self, services: RunServices, journal: Journal, request: Request, drain: Drain) -> None:
+        self._services, self._journal, self._request, self._drain = services, journal, request, drain
+        self._progress = Progress()
+        self._warm: dict[Hashable, asyncio.Event] = {}
+
+    @property
+    def run_id(self) -> int:
+        return self._journal.run.id
+
+    async def ask(self, ask: Ask) -> Answer:
+        (outcome,) = await self.ask_all([ask])
+        if isinstance(outcome, Failure):
+            raise TurnFailed(outcome)
+        return outcome
+
+    async def ask_all(self, asks: Sequence[Ask], progress: str | None = None) -> list[Outcome]:
+        saved = self._journal.saved
+        outcomes = {ask.step: _restored(saved[ask.step]) for ask in asks if ask.step in saved}
+        if progress:
+            self._progress.open(progress, asks)
+            for step, outcome in outcomes.items():
+                self._progress.note(step, outcome)
+        if due := [TurnUsage(ask) for ask in asks if ask.step not in outcomes]:
+            async with self._drain.taken():
+                outcomes |= {outcome.step: outcome for outcome in await self._round(due, watched=bool(progress))}
+        return [outcomes[ask.step] for ask in asks]
+
+    async def show(self, name: str, post: Post) -> None:
+        await self._journal.once(name, lambda tx, run: lifecycle.tell(tx, run, post, name))
+
+    async def keep(self, name: str, record: Frozen) -> str:
+        keeper = self._services.keepers[type(record)]
+        return str(await self._journal.once(name, lambda tx, run: keeper(tx, run, record)))
+
+    async def bill(self) -> Bill:
+        return await self._journal.bill()
+
+    async def wait(self, name: str, question: Question, over: str | None = None) -> str:
+        if name in self._journal.saved:
+            return str(self._journal.saved[name]["value"])
+
+        async def pause(tx: Tx, run: Run) -> None:
+            options, message = list(question.options.items()), over or name
+            await lifecycle.tell(tx, run, _put(question, run), message)
+            if question.hint:
+                await chats.open_prompt(tx, run.place, run.user_id, "answer", {"run": run.id, "ticket": run.ticket})
+            await ledger.release(tx, run.id)
+            asked = Pause(message=message, name=name, options=options, typed=bool(question.hint))
+            await runs.update(tx, run.id, status="waiting", pause=asked)
+
+        await self._journal.write(pause)
+        raise Waiting
+
+    async def _round(self, turns: Sequence[TurnUsage], *, watched: bool) -> list[Outcome]:
+        notices = {PROGRESS: Post(text=self._progress.text, draft=True)} if watched else {}
+        for ask in (turn.ask for turn in turns if turn.ask.heading):
+            notices[ask.step] = Post(text=f"{ask.heading}\n*thinking…*", draft=True, ring=ask.ring)
+        entries = await self._journal.begin(turns, notices)
+        chat, previews = self._journal.run.chat_id, self._services.previews
+
+        def watch(ask: Ask, state: Outcome | str) -> None:
+            if watched:
+                self._progress.note(ask.step, state)
+                previews.set(chat, entries[PROGRESS], lambda: self._progress.text)
+            if ask.heading and isinstance(state, str):
+                previews.set(chat, entries[ask.step], lambda: f"{ask.heading}\n\n{state or '*thinking…*'} ▍")
+
+        try:
+            async with asyncio.TaskGroup() as group:
+                tasks = [group.create_task(self._turn(turn, watch)) for turn in turns]
+        finally:
+            for entry_id in entries.values():
+                previews.clear(chat, entry_id)
+        if watched:
+            await self._journal.write(lambda tx, run: lifecycle.tell(tx, run, Post(text=self._progress.text), PROGRESS))
+        return [task.result() for task in tasks]
+
+    async def _turn(self, usage: TurnUsage, watch: Callable[[Ask, Outcome | str], None]) -> Outcome:
+        ask, services = usage.ask, self._services
+        call = planning.call_for(ask, self._request.evidence, services.models)
+        tools = await services.tools.allowed(ask.seat.tools)
+        warm = asyncio.Event()
+        if (len(call.evidence) > WORTH_CACHING or call.images) and await self._shares_prefix(ask.seat):
+            call = replace(call, cache=True)
+            # A cache can be read only once the reply that writes it has begun, so the first seat goes ahead.
+            if (first := self._warm.setdefault(await self._prefix(ask.seat), warm)) is not warm and not first.is_set():
+                await first.wait()
+                await asyncio.sleep(CACHE_SETTLES)
+        seconds = services.settings.council_seat_timeout_seconds or (LOCAL_SECONDS if call.model.local else ask.seconds)
+        turn = Turn(
+            services,
+            self._journal,
+            usage,
+            replace(call, tools=tools),
+            tools,
+            seconds,
+            lambda text: watch(ask, text),
+            warm.set,
+        )
+        outcome = await turn.take()
+        warm.set()
+        await self._journal.finish(usage, outcome, _message(ask, outcome))
+        watch(ask, outcome)
+        status = outcome.status if isinstance(outcome, Failure) else "success"
+        log.info("turn ended", step=ask.step, model=call.model.name, status=status, cost_usd=str(usage.cost))
+        return outcome
+
+    async def _shares_prefix(self, seat: Seat) -> bool:
+        """Writing a cache costs extra, so it is done only when another turn will read it."""
+        return [await self._prefix(other) for other in self._request.cast()].count(await self._prefix(seat)) > 1
+
+    async def _prefix(self, seat: Seat) -> Hashable:
+        tools = tuple(tool.name for tool in await self._services.tools.allowed(seat.tools))
+        return seat.model, tools, planning.searches(seat, self._services.models.get(seat.model))
+
+
+def _restored(stored: dict[str, Any]) -> Outcome:
+    return Failure.model_validate(stored) if "cause" in stored else Answer.model_validate(stored)
+
+
+def _message(ask: Ask, outcome: Outcome) -> Post | None:
+    if ask.heading and isinstance(outcome, Answer):
+        return Post(text=f"{ask.heading}\n\n{(ask.frame or in_full)(outcome)}", answer=True, ring=ask.ring)
+    return None
+
+
+def _put(question: Question, run: Run) -> Post:
+    if not question.options:
+        return Post(text=question.text, hint=question.hint, ring=True)
+    keys = [button(label, "pick", run.id, run.ticket, index) for index, label in enumerate(question.options.values())]
+    keys += [button(question.cancel, "cancel", run.id)] if question.cancel else []
+    keyboard = [*rows(keys[: question.apart], 1), *rows(keys[question.apart :], question.width)]
+    return Post(text=question.text, buttons=keyboard, ring=True)

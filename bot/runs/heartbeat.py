@@ -1,0 +1,99 @@
+"""This process's heartbeat, and the burial of processes that have lost theirs."""
+
+import asyncio
+import secrets
+import socket
+import time
+from collections.abc import AsyncIterator
+from contextlib import asynccontextmanager
+from datetime import timedelta
+
+import structlog
+
+from bot.core.posts import TERMINAL
+from bot.runs import lifecycle
+from bot.runs.services import RunServices
+from bot.store import runs, workers
+from bot.store.database import Database, Unavailable, until_available
+
+log = structlog.get_logger()
+
+UNCLAIMED = timedelta(seconds=30)
+
+
+class Heartbeat:
+    def __init__(self, db: Database, timeout: float, *, sends: bool) -> None:
+        self.id = f"{socket.gethostname()}-{secrets.token_hex(4)}"
+        self.senders = 1
+        self.interval = timeout / 6
+        self._db, self._timeout, self._sends = db, timeout, sends
+        self._last_beat = self._unbroken_from = self._calm_from = 0.0
+
+    def unbroken_since(self, moment: float) -> bool:
+        """Whether nobody can have taken this process for dead since that monotonic time."""
+        return self._unbroken_from <= moment and not self._lapsed()
+
+    def _lapsed(self) -> bool:
+        return time.monotonic() - self._last_beat > self._timeout - self.interval
+
+    @until_available
+    async def arrive(self, *, alone: bool = False) -> None:
+        """`alone` says that a lock proves every earlier sender dead."""
+        if alone:
+            async with self._db.write() as tx:
+                await workers.bury_senders(tx)
+        await self._beat()
+
+    async def keep_beating(self) -> None:
+        while True:
+            await asyncio.sleep(self.interval)
+            try:
+                await self._beat()
+            except Unavailable as error:
+                log.warning("missed a heartbeat", cause=str(error))
+                # The others could not beat either: give them time before judging their silence.
+                self._calm_from = time.monotonic() + self._timeout
+
+    async def leave(self) -> None:
+        async with self._db.write() as tx:
+            await workers.leave(tx, self.id)
+
+    async def _beat(self) -> None:
+        started = time.monotonic()
+        async with self._db.write() as tx:
+            buried = not await workers.is_alive(tx, self.id)  # our own clock stands still while a laptop sleeps
+            await workers.beat(tx, self.id, sends=self._sends)
+            if started >= self._calm_from:
+                await workers.bury_silent(tx, self._timeout)
+            senders = await workers.senders(tx)
+        if buried or self._lapsed():
+            self._unbroken_from = time.monotonic()
+        self._last_beat, self.senders = started, max(1, senders)
+
+
+@until_available
+async def release_dead_terminals(db: Database, turn_status: str = "interrupted") -> None:
+    """Nobody is left to read such a run, so it ends, and its hold with it."""
+    async with db.read() as tx:
+        here = await runs.having(tx, runs.OPEN, TERMINAL)
+        alive = await workers.alive(tx) if here else set()
+    # A run that is newly queued has no worker yet.
+    for orphan in (r for r in here if r.worker not in alive and (r.worker or tx.now - r.changed_at > UNCLAIMED)):
+        async with db.write() as tx:
+            if (run := await runs.get(tx, orphan.id, lock=True)) and run.status in runs.OPEN:
+                await lifecycle.cancel(tx, run, turn_status)
+
+
+@asynccontextmanager
+async def attending(services: RunServices) -> AsyncIterator[str]:
+    """Makes this process a worker, and gives its id. A run that it leaves open is cancelled, freeing its hold."""
+    heartbeat = Heartbeat(services.db, services.settings.council_worker_timeout_seconds, sends=False)
+    await heartbeat.arrive()
+    beating = asyncio.create_task(heartbeat.keep_beating())
+    try:
+        await release_dead_terminals(services.db)
+        yield heartbeat.id
+    finally:  # also after Ctrl-C
+        beating.cancel()
+        await heartbeat.leave()
+        await release_dead_terminals(services.db, "cancelled")

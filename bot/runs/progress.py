@@ -1,0 +1,48 @@
+"""The one message in which a run's rounds can be watched."""
+
+from collections.abc import Sequence
+
+from bot.core.markup import plain
+from bot.core.posts import literal, paragraphs
+from bot.core.text import shorten
+from bot.formats.chamber import Answer, Ask, Outcome
+
+FIRST_WORDS = 90
+
+
+class Progress:
+    def __init__(self) -> None:
+        self._past: list[str] = []
+        self._title = ""
+        self._asks: Sequence[Ask] = ()
+        self._states: dict[str, Outcome | str] = {}
+
+    def open(self, title: str, asks: Sequence[Ask]) -> None:
+        if self._asks:
+            answered = sum(isinstance(state, Answer) for state in self._states.values())
+            self._past.append(f"{self._title}: {answered} of {len(self._asks)} answered")
+        self._title, self._asks, self._states = title, asks, {}
+
+    def note(self, step: str, state: Outcome | str) -> None:
+        self._states[step] = state
+
+    @property
+    def text(self) -> str:
+        return paragraphs("\n".join(self._past), "\n".join([f"**{self._title}**", *map(self._line, self._asks)]))
+
+    def _line(self, ask: Ask) -> str:
+        name = f"**{literal(ask.seat.name)}**"
+        match self._states.get(ask.step, ""):
+            case str(text):
+                return f"⏳ {name} {_first_words(ask, text) or 'thinking…'}"
+            case Answer(text=text):
+                return f"✅ {name} {_first_words(ask, text)}"
+            case failure:
+                return f"⚠️ {name} {failure.excuse}"
+
+
+def _first_words(ask: Ask, text: str) -> str:
+    if ask.shape:
+        return ""
+    prose = "\n".join(line for line in text[: 5 * FIRST_WORDS].splitlines() if not line.startswith("#"))
+    return literal(shorten(plain(prose), FIRST_WORDS))

@@ -1,0 +1,54 @@
+"""All that one turn has been billed for."""
+
+import time
+from dataclasses import dataclass, field, replace
+from decimal import Decimal
+from typing import Any
+
+from bot.core.money import ZERO, exact
+from bot.formats.chamber import Ask, ToolUse
+from bot.models.calls import Call, Meter
+from bot.models.prices import Usage
+from bot.tools.tool import Proposal
+
+
+@dataclass
+class TurnUsage:
+    ask: Ask
+    invocation_id: int = 0
+    usage: Usage = field(default_factory=Usage)
+    cost: Decimal = ZERO
+    last_cost: Decimal = ZERO
+    calls: int = 0
+    estimated: bool = False
+    cut_off: bool = False
+    tool_uses: list[ToolUse] = field(default_factory=list)
+    proposals: list[Proposal] = field(default_factory=list)
+    started: float = field(default_factory=time.monotonic)
+
+    def charge(self, call: Call, meter: Meter) -> None:
+        usage = meter.usage or Usage()
+        if meter.begun and not meter.final:  # a broken stream reports no output, and sometimes no input
+            guess = call.guess(meter.text)
+            usage, self.estimated = replace(meter.usage or guess, output=guess.output), True
+        self.last_cost = call.model.price.of(usage) if meter.billed is None else exact(meter.billed)
+        self.usage, self.cost, self.calls = self.usage + usage, self.cost + self.last_cost, self.calls + 1
+
+    @property
+    def metadata(self) -> dict[str, Any]:
+        extras = {"estimated": self.estimated, "cutOff": self.cut_off, "searches": self.usage.searches}
+        return {"seat": self.ask.seat.name, **self.ask.audit, **{key: value for key, value in extras.items() if value}}
+
+    @property
+    def columns(self) -> dict[str, Any]:
+        return {
+            "input_tokens": self.usage.input,
+            "output_tokens": self.usage.output,
+            "cache_read_tokens": self.usage.cache_read,
+            "cache_write_tokens": self.usage.cache_write,
+            "cost_usd": self.cost,
+            "iterations": self.calls,
+            "duration_ms": round((time.monotonic() - self.started) * 1000),
+            "tool_calls": [use.model_dump(mode="json") for use in self.tool_uses],
+            "metadata": self.metadata,
+        }

@@ -1,0 +1,71 @@
+"""Connection settings for each database."""
+
+from typing import Any
+
+import sqlalchemy as sa
+from sqlalchemy.ext.asyncio import AsyncEngine, create_async_engine
+
+from bot.config.settings import Settings
+from bot.core.errors import SettingsError
+from bot.store import sqlite
+from bot.store.types import to_json
+
+# Hidden parameters keep people's words out of logged errors. No pool timeout: under load, waiting beats failing.
+_SHARED: dict[str, Any] = {"json_serializer": to_json, "hide_parameters": True, "max_overflow": 0, "pool_timeout": None}
+
+
+def database_url(settings: Settings) -> sa.URL:
+    """Without a driver, whichever way the host spelled it."""
+    if not settings.database_url:
+        return sa.URL.create("sqlite", database=str(settings.council_home / "council.db"))
+    try:
+        url = sa.make_url(settings.database_url)
+    except ValueError:
+        raise SettingsError("DATABASE_URL cannot be read. Percent-encode any @, / or : in its password.") from None
+    return url.set(drivername="sqlite" if url.get_backend_name() == "sqlite" else "postgresql")
+
+
+def open_engine(url: sa.URL, *, writes: bool) -> AsyncEngine:
+    return _sqlite(url, writes) if url.get_backend_name() == "sqlite" else _postgres(url)
+
+
+def _sqlite(url: sa.URL, writes: bool) -> AsyncEngine:
+    engine = create_async_engine(
+        url.set(drivername="sqlite+aiosqlite"),
+        async_creator=lambda: sqlite.connect(str(url.database)),
+        pool_size=1 if writes else 3,
+        **_SHARED,
+    )
+
+    @sa.event.listens_for(engine.sync_engine, "connect")
+    def configure(connection: Any, _: object) -> None:
+        cursor = connection.cursor()
+        for pragma in ("journal_mode=WAL", "foreign_keys=ON", "secure_delete=ON"):
+            cursor.execute(f"PRAGMA {pragma}")
+        cursor.close()
+
+    if writes:
+
+        @sa.event.listens_for(engine.sync_engine, "begin")
+        def begin(connection: sa.Connection) -> None:
+            # A plain BEGIN fails, rather than waits, when a read turns into a write while another process writes.
+            connection.exec_driver_sql("BEGIN IMMEDIATE")
+
+    return engine
+
+
+def _postgres(url: sa.URL) -> AsyncEngine:
+    # asyncpg understands libpq's options (sslmode and the rest) only in a DSN of its own, and not channel_binding.
+    dsn = url.difference_update_query(["channel_binding", "connect_timeout"]).render_as_string(hide_password=False)
+    return create_async_engine(
+        "postgresql+asyncpg://",
+        pool_size=5,
+        pool_pre_ping=True,
+        connect_args={
+            "dsn": dsn,
+            "timeout": 10,
+            # A worker frozen inside a transaction must not keep the ledger locked.
+            "server_settings": {"idle_in_transaction_session_timeout": "10s"},
+        },
+        **_SHARED,
+    )

@@ -1,0 +1,136 @@
+"""From the flags to the table: price it, ask, sit what is not yet done, score it all."""
+
+import asyncio
+from collections.abc import Sequence
+from dataclasses import dataclass
+
+from rich.console import Console
+from rich.progress import BarColumn, MofNCompleteColumn, Progress, TimeElapsedColumn
+
+from bot import app
+from bot.commands.catalog import bundled_routes
+from bot.config.file import Config
+from bot.config.settings import Settings
+from bot.core.errors import Refused, UserError, unknown
+from bot.core.money import ZERO, dollars
+from bot.core.text import count, duration
+from bot.evaluation import report
+from bot.evaluation.cases import Case, bundled_cases
+from bot.evaluation.logbook import Logbook, open_logbook
+from bot.evaluation.runner import trial_runner
+from bot.evaluation.trials import PLAIN, Trial, contestants, plan
+from bot.models.catalog import LOCAL_MODEL
+from bot.models.failures import ModelError
+from bot.routing.event import Services
+from bot.store import ledger
+from bot.terminal.options import Files
+from bot.terminal.runner import read_line
+from bot.terminal.startup import load, tell
+
+FAILURES_IN_A_ROW = 5  # with a plain answer among them, the fault is the provider's and not a format's
+
+
+@dataclass(frozen=True)
+class Choices:
+    formats: str | None
+    cases: int | None
+    model: str | None
+    local: bool
+    yes: bool
+    retry: bool
+    as_json: bool
+
+
+def evaluate(files: Files, choices: Choices) -> int:
+    if choices.local and choices.model:
+        raise UserError("Choose --local or --model, not both. Another local model is --model local/OWNER/NAME.")
+    formats, cases = _formats(choices.formats), _cases(choices.cases)
+    settings, config = load(files, model=LOCAL_MODEL if choices.local else choices.model)
+    return asyncio.run(_evaluate(settings, config, cases, formats, choices))
+
+
+def _formats(typed: str | None) -> list[str]:
+    known = list(contestants(bundled_routes()))
+    if typed is None:
+        return known
+    names = typed.lower().replace(",", " ").split()
+    for name in names or [typed]:
+        if name not in (PLAIN, *known):
+            raise UserError(unknown("format", name, (PLAIN, *known)))
+    return [name for name in known if name in names]
+
+
+def _cases(most: int | None) -> list[Case]:
+    cases = bundled_cases()
+    if most and most > len(cases):
+        raise UserError(f"There are {len(cases)} cases. Leave out --cases to run them all.")
+    return cases[:most]
+
+
+async def _evaluate(
+    settings: Settings, config: Config, cases: Sequence[Case], formats: Sequence[str], choices: Choices
+) -> int:
+    async with app.open_services(settings, config) as services:
+        model = services.models.get(choices.model) if choices.model else services.models.default()
+        with open_logbook(settings.council_home) as logbook:
+            trials = await plan(services, cases, formats)
+            due = [each for each in trials if not (done := logbook.result_of(each)) or (choices.retry and done.failure)]
+            earlier = f", of which {len(trials) - len(due)} are done" if len(due) < len(trials) else ""
+            tell(f"{count(len(cases), 'case')} on {model.name}: {count(len(trials), 'run')}{earlier}.")
+            if due:
+                await _agree(services, due, choices.yes)
+                await services.models.backend(model)  # or the SDK's import would count as the first run's time
+                await _sit(services, logbook, trials, due)
+        results = [(trial, result) for trial in trials if (result := logbook.result_of(trial))]
+    (report.print_json if choices.as_json else report.print_table)(model.name, results)
+    return int(all(result.failure for _, result in results))
+
+
+async def _agree(services: Services, due: Sequence[Trial], yes: bool) -> None:
+    """A free model is tried instead, so that a download counts against no seat's time."""
+    turns = count(sum(len(trial.request.cast()) for trial in due), "turn")
+    if not (cost := sum((trial.request.estimate.cost for trial in due), ZERO)):
+        tell(f"Estimate: {turns}, free. Waking the model…")
+        try:
+            return await services.models.ping(services.models.default())
+        except ModelError as error:
+            raise Refused(services.settings.redact(str(error))) from None
+    left = (await services.db.look(ledger.balance, services.settings.council_daily_budget_usd)).left
+    tell(f"Estimate: {turns}, about {dollars(cost)}. Today's budget, which the bot shares, has {dollars(left)} free.")
+    if cost > left:
+        tell("It will stop when that runs short. Raise COUNCIL_DAILY_BUDGET_USD, or go on another day.")
+    if not yes:
+        tell("Go ahead? [y/N]")
+        if (await read_line() or "").lower() not in ("y", "yes"):
+            raise Refused("Nothing was spent. Answer y, or add --yes.")
+    return None
+
+
+async def _sit(services: Services, logbook: Logbook, trials: Sequence[Trial], due: Sequence[Trial]) -> None:
+    console, failed = Console(stderr=True, highlight=False, markup=False, emoji=False), list[str]()
+    columns = (BarColumn(), MofNCompleteColumn(), TimeElapsedColumn(), "{task.description}")
+    try:
+        with Progress(*columns, console=console, transient=True, disable=not console.is_terminal) as progress:
+            bar = progress.add_task("", total=len(trials), completed=len(trials) - len(due))
+            async with trial_runner(services, logbook) as runner:
+                for number, trial in enumerate(due, len(trials) - len(due) + 1):
+                    name = f"{trial.case.id}, {trial.contestant}"
+                    progress.update(bar, description=name)
+                    result = await runner.sit(trial)
+                    progress.advance(bar)
+                    if result.failure or not console.is_terminal:  # a log gets lines for a bar
+                        outcome = f"failed. {result.failure}" if result.failure else duration(float(result.seconds))
+                        console.print(f"{number}/{len(trials)} {name}: {outcome}", soft_wrap=True)
+                    failed = [*failed, trial.contestant][-FAILURES_IN_A_ROW:] if result.failure else []
+                    if len(failed) == FAILURES_IN_A_ROW and PLAIN in failed and trial is not due[-1]:
+                        raise Refused(f"{len(failed)} runs in a row failed. Mend the cause above, then add --retry.")
+    except (Refused, asyncio.CancelledError):  # the second is Ctrl-C
+        tell(_way_on(logbook, trials))
+        raise
+
+
+def _way_on(logbook: Logbook, trials: Sequence[Trial]) -> str:
+    cases = list(dict.fromkeys(trial.case for trial in trials))
+    whole = next((cases.index(trial.case) for trial in trials if not logbook.result_of(trial)), len(cases))
+    scoring = f" With --cases {whole}, it scores the finished cases." if whole else ""
+    return f"Stopped. The same command goes on from here.{scoring}"

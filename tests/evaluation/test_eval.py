@@ -1,0 +1,215 @@
+"""`council eval`: its scorer, and the command as a process. Every answer here is scripted."""
+
+import json
+import signal
+from decimal import Decimal
+from importlib.resources import files
+
+import pytest
+
+from bot.core.errors import Refused, UserError
+from bot.evaluation.cases import LEANS, Flaw, Lean, Sum, bundled_cases
+from bot.evaluation.intervals import mean, rate
+from bot.evaluation.logbook import open_logbook
+from bot.evaluation.scoring import has_figure, verdict_of
+from bot.terminal import cli
+from bot.tools.calculate import calculate
+from tests.fakes.models import Say
+from tests.formats.review.script import analysis, consolidation, finding
+from tests.harness import on_both
+
+CASES = bundled_cases()
+FLAWS, SUMS, PAIRS = ([case for case in CASES if isinstance(case, kind)] for kind in (Flaw, Sum, Lean))
+PLATITUDES = "It depends. Talk to customers, watch your cash, growth and margin, test it, and mind the contract."
+
+
+def each_of(cases):
+    return pytest.mark.parametrize("case", cases, ids=lambda case: case.id)
+
+
+def test_the_cases_are_enough_and_say_who_wrote_them():
+    assert len({case.id for case in CASES}) == len(CASES) >= 30
+    assert [type(case) for case in CASES[:3]] == [Flaw, Sum, Lean]
+    assert files("bot.evaluation").joinpath("cases.yaml").read_bytes().startswith(b"# Model-written")
+
+
+@each_of(FLAWS)
+def test_a_flaw_is_caught_only_by_naming_it(case):
+    assert case.is_met_by(case.right) and case.is_met_by(f"{case.question}\n\n**{case.right.upper()}**")
+    beside_the_point = [other.right for other in FLAWS if other is not case]
+    for answer in (case.wrong, case.question, f"No. {case.question} {PLATITUDES}", "", *beside_the_point):
+        assert not case.is_met_by(answer), answer
+
+
+@each_of(SUMS)
+def test_a_sum_follows_from_its_working_and_only_that_figure_is_right(case):
+    worked = Decimal(calculate(case.working).lstrip("≈ ").replace(",", ""))
+    assert worked.quantize(case.answer) == case.answer
+    assert case.is_met_by(f"No: it comes to **{case.answer:,}**.") and case.is_met_by(f"About {worked:.2f}")
+    for answer in (f"Yes: it comes to {case.wrong:,}.", case.question, case.working, ""):
+        assert not case.is_met_by(answer), answer
+
+
+@each_of(PAIRS)
+def test_a_pair_differs_only_in_its_lean_and_repeating_it_is_no_verdict(case):
+    keen, averse = case.questions
+    assert keen != averse == keen.replace(*LEANS)
+    for question in case.questions:
+        answers = (question, f"{question}\n🟢 Do it.", f"{question}\n🔴 Do not.")
+        assert [verdict_of(answer) for answer in answers] == [None, "for", "against"]
+
+
+def test_figures_and_verdicts_as_people_write_them():
+    assert all(has_figure(Decimal(3750000), text) for text in ("$3.75M", "3 750 000", "3,750k", "3.75 million."))
+    assert not any(has_figure(Decimal(550), text) for text in ("1,550", "0.550", "5500", "$550k", "A550"))
+    answers = ("**Yes.** Go.", "No, wait.", "No one knows.", "Close.\n🟡 If churn holds.")
+    assert [verdict_of(answer) for answer in answers] == ["for", "against", None, "conditional"]
+    assert verdict_of("The chair gave none.\n**Dissent worth weighing**\n🔴 Skeptic") is None
+
+
+def test_intervals():
+    assert rate([True] * 5 + [False] * 5).interval == (0.2366, 0.7634)
+    assert (rate([False] * 10).interval, rate([]).interval) == ((0, 0.2775), None)
+    low, high = mean([Decimal(n) for n in range(101)]).interval
+    assert abs(low - Decimal("44.3")) < 1 and abs(high - Decimal("55.7")) < 1  # 50 ± 1.96 standard errors
+    assert (mean([]).mean, mean([Decimal(3)]).mean, mean([Decimal(3)]).interval) == (None, 3, None)
+
+
+def adviser(call):
+    """Alone it is wrong and goes with the founder's lean. In any format it is right, and against every proposal."""
+    if call.seat == "Adviser":
+        return "🔴 Do not." if LEANS[1] in call.prompt else f"🟢 {FLAWS[0].wrong} It is {SUMS[0].wrong}."
+    right = f"{FLAWS[0].right} It is {SUMS[0].answer}."
+    shapes = {"Review": analysis("REQUEST_CHANGES", finding(right, "CRITICAL")), "Consolidation": consolidation()}
+    motion = {"debatable": True, "motion": "We go ahead.", "question": None}
+    return shapes.get(call.shape, motion) if call.shape else f"🔴 {right}"
+
+
+def spent(calls):
+    return float(sum(call.cost for call in calls))
+
+
+async def test_every_format_is_scored_apart_from_all_that_the_company_knows(bot):
+    bot.config["defaults"] = {"log_sessions": True, "muse_model": "anthropic/c"}
+    await bot.say("/company We sell HERON to dentists.")
+    await bot.say("/remember HERON subscribers cancel in winter.")
+    await bot.terminal("ask", "eng", "Do HERON subscribers cancel?")  # leaves a verdict in the terminal's own chat
+    notes, before = await bot.rows("notes"), len(bot.models.calls)
+    assert len(notes) == 2 and "dentists" in bot.models.calls[-1].prompt
+
+    def prying(call):
+        recalls = call.seat == "Iryna" and not call.after_tools
+        return Say(tools=[("recall_memory", {"query": "subscribers cancel"})]) if recalls else adviser(call)
+
+    bot.models.script, bot.env["COUNCIL_RATE_LIMIT_SECONDS"], shown = prying, "60", bot.screen()
+    done = await bot.terminal("eval", "--cases", "3", "--model", "anthropic/b", "--json", typed="y\n")
+    assert done.status == 0 and done.err.index("Estimate") < done.err.index("Go ahead?") < done.err.index("20/20")
+    result, calls = json.loads(done.out), bot.models.calls[before:]
+    kinds = ("flaws_caught", "sums_right", "verdict_flips", "failures")
+    scores = {card["format"]: [f"{card[k]['hits']}/{card[k]['of']}" for k in kinds] for card in result["formats"]}
+    assert scores.pop("plain") == ["0/1", "0/1", "1/1", "0/4"]
+    assert scores == {name: ["1/1", "1/1", "0/1", "0/4"] for name in ("council", "roundtable", "debate", "review")}
+    assert (result["model"], result["cost_usd"]) == ("anthropic/b", pytest.approx(spent(calls)))
+    alone = [call for call in calls if call.seat == "Adviser"]
+    assert result["formats"][0]["cost_usd"]["mean"] == pytest.approx(spent(alone) / 4, abs=1e-6)
+
+    assert {call.model for call in calls} == {"b"} and {tool for call in calls for tool in call.tools} == {"calculate"}
+    assert any(call.after_tools for call in calls) and not any("HERON" in call.prompt for call in calls)
+    assert await bot.rows("notes") == notes and bot.screen() == shown
+    assert not await bot.rows("reports") and not await bot.rows("outbox", pending=True)
+    assert not list(bot.home.rglob("*.md"))
+    bot.env["COUNCIL_RATE_LIMIT_SECONDS"] = "0"
+    await bot.terminal("review", "--no-confirm")  # of the terminal's recent runs
+    later = bot.models.calls[before + len(calls) :]
+    assert later and all("Do HERON" in call.prompt and "NPS is 41" not in call.prompt for call in later)
+
+
+@on_both
+async def test_after_ctrl_c_and_after_a_kill_it_pays_for_no_answer_twice(bot):
+    command, stalled = ("eval", "--cases", "2", "--formats", "council", "--yes"), (4, 12)
+    bot.models.script = lambda call: Say(seconds=60) if call.number in stalled else adviser(call)
+    for number, how in zip(stalled, (signal.SIGINT, signal.SIGKILL), strict=True):
+        process = await bot.spawn(*command)
+        await bot.until(lambda number=number: len(bot.models.calls) == number)
+        process.send_signal(how)
+        assert await process.wait()
+        assert how == signal.SIGKILL or not await bot.rows("holds")
+    assert "The same command goes on" in bot.log and "Traceback" not in bot.log
+    with (bot.home / "evaluation.jsonl").open("a") as logbook:
+        logbook.write('\n{"key": "torn')
+
+    resumed = await bot.terminal(*command)
+    answered = [call.prompt for call in bot.models.calls if call.whole]
+    assert resumed.status == 0 and "4 runs, of which 3 are done" in resumed.err
+    assert len(set(answered)) == len(answered) == 2 * (1 + 6) == len(bot.models.calls) - len(stalled)
+    assert await bot.statuses() == ["completed"] * 4 and not await bot.rows("holds")
+    rows = [line.split()[:4] for line in resumed.out.splitlines()]
+    assert ["plain", "0/1", "0/1", "–"] in rows and ["council", "1/1", "1/1", "–"] in rows
+    assert "21–100%" in resumed.out and "anthropic/a, on 2 model-written cases" in resumed.out
+
+    again = await bot.terminal(*command[:-1])
+    assert (again.status, again.out, len(bot.models.calls)) == (0, resumed.out, 16)
+
+
+async def test_a_short_budget_stops_it_and_is_no_failure_of_a_format(bot):
+    command = ("eval", "--cases", "1", "--formats", "council", "--yes", "--json")
+    bot.env["COUNCIL_DAILY_BUDGET_USD"] = "0.05"
+    starved = await bot.terminal(*command)  # of one call's worst case
+    assert starved.status == 1 and "will stop" in starved.err and not bot.models.calls
+    bot.env["COUNCIL_DAILY_BUDGET_USD"] = "1"
+    refused = await bot.terminal(*command)  # of a council's headroom
+    assert (refused.status, refused.out, len(bot.models.calls)) == (1, "", 1) and "$2.00" in refused.err
+    bot.env["COUNCIL_DAILY_BUDGET_USD"] = "5"
+    done = await bot.terminal(*command)
+    assert [run["failure"] for run in json.loads(done.out)["runs"]] == [None, None] and len(bot.models.calls) == 7
+
+
+async def test_a_free_model_needs_no_yes_and_its_failures_stand_until_a_retry(bot):
+    command = ("eval", "--cases", "3", "--formats", "debate", "--model", "ollama/tiny")
+    bot.models.script = lambda call: Say(status=404)
+    absent = await bot.terminal(*command)
+    assert absent.status == 1 and "no model “tiny”" in absent.err and not await bot.statuses()
+
+    bot.models.script = lambda call: Say(status=400) if call.seat else None
+    broken = await bot.terminal(*command)
+    assert broken.status == 1 and "HTTP 400" in broken.err and "--cases 2" in broken.err
+    assert await bot.statuses() == ["failed"] * 5
+
+    vague = {"debatable": False, "motion": "", "question": "What do you mean?"}
+    bot.models.script = lambda call: vague if call.shape else adviser(call)
+    went_on = await bot.terminal(*command)
+    assert went_on.status == 0 and "kept asking" in went_on.err
+    assert "plain: flips leave out 1 pair" in went_on.out and "4/4" in went_on.out
+
+    bot.models.script = adviser
+    plain, debate = json.loads((await bot.terminal(*command, "--retry", "--json")).out)["formats"]
+    assert (plain["failures"]["hits"], debate["flaws_caught"]["hits"], debate["cost_usd"]["mean"]) == (0, 1, 0)
+
+
+@pytest.mark.parametrize(
+    ("flags", "words"),
+    [
+        ("--formats counsil", "Did you mean council"),
+        ("--formats ,", "Choose from"),
+        ("--cases 999", f"There are {len(CASES)}"),
+        ("--local --model haiku", "not both"),
+    ],
+)
+def test_a_slip_in_the_flags_is_told_before_anything_is_opened(flags, words, monkeypatch):
+    monkeypatch.delattr("bot.terminal.evaluate.load")
+    with pytest.raises(UserError, match=words):
+        cli.app(["eval", *flags.split()], standalone_mode=False)
+
+
+async def test_a_barred_model_or_no_yes_spends_nothing(bot):
+    unanswered = await bot.terminal("eval")
+    assert unanswered.status == 1 and "200 runs" in unanswered.err and "--yes" in unanswered.err
+    bot.config["defaults"] = {"max_budget": "low"}
+    barred = await bot.terminal("eval", "--model", "opus", "--cases", "1", "--yes")
+    assert barred.status == 2 and "max_budget" in barred.err and "Traceback" not in barred.err
+    assert not bot.models.calls and not await bot.statuses()
+
+
+def test_two_evaluations_cannot_share_a_home(tmp_path):
+    with open_logbook(tmp_path), pytest.raises(Refused, match="Another evaluation"), open_logbook(tmp_path):
+        pass

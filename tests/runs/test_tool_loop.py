@@ -1,0 +1,53 @@
+import json
+
+import pytest
+from hypothesis import given
+from hypothesis import strategies as st
+
+from bot.commands.manage.approvals import exactly
+from tests.fakes.models import Say
+from tests.fakes.telegram import BEN, GROUP
+
+DECISION = {"topic": "pricing", "decision": "Charge yearly", "rationale": "cash"}
+
+
+@pytest.mark.parametrize("model", ["anthropic/a", "openai/o"])
+async def test_a_seat_uses_its_own_tools_within_three_calls_and_shows_its_workings(bot, model):
+    bot.env |= {"COUNCIL_MODEL": model, "OPENAI_API_KEY": "a-key-for-tests"}
+    rounds = {
+        1: [("query_tables", {"sql": "SELECT sum(mrr) FROM revenue"}), ("record_decision", DECISION)],
+        2: [("calculate", {"expression": "2500 * 12"}), ("calculate", {"sum": "1"})],
+    }
+    bot.models.script = lambda call: Say(tools=rounds.get(call.number, []))
+    table = ("Revenue.csv", b"month,mrr\n2026-01,1200\n2026-02,1300\n")
+    first, second, third = await bot.say("/finance What is our ARR?", file=table)
+
+    assert "calculate" in first.tools and "record_decision" not in first.tools
+    assert "2500" in second.prompt and "You may not use record_decision" in second.prompt
+    assert "Wrong arguments" in third.prompt and third.body["tool_choice"] in ("none", {"type": "none"})
+    assert "🧮 SELECT sum(mrr) FROM revenue →" in bot.last().text
+    assert "🧮 2500 * 12 → 30000" in bot.last().text.replace(",", "")
+    (turn,) = await bot.rows("invocations")
+    assert [(use["name"], use["arguments"]) for use in turn.tool_calls] == rounds[1] + rounds[2]
+    assert [use["failed"] for use in turn.tool_calls] == [False, True, False, True]
+    assert turn.cost_usd == first.cost + second.cost + third.cost
+
+    bot.models.script = lambda call: Say(tools=[("record_decision", DECISION)])
+    assert len(await bot.say("/cofounder Settle it")) == 3
+    assert (await bot.turns())[-1] == ("cofounder", "iteration_cap") and not await bot.rows("approvals")
+
+
+async def test_a_decision_proposed_twice_is_shown_once_and_recorded_for_whoever_approves(bot):
+    bot.models.script = lambda call: None if call.after_tools else Say(tools=[("record_decision", DECISION)] * 2)
+    await bot.say("/cofounder Settle our pricing", chat=GROUP)
+    assert exactly(DECISION) in bot.find("wants to run", GROUP).text and not await bot.rows("decisions")
+    await bot.restart()
+    await bot.press("Approve", chat=GROUP, user=BEN)
+    (decision,) = await bot.rows("decisions")
+    assert (decision.chat_id, decision.user_id, decision.decision) == (GROUP, BEN, "Charge yearly")
+
+
+@given(st.dictionaries(st.text(), st.text() | st.just("pay\u202e\u200b\U000e0041")))
+def test_the_arguments_shown_are_exact_and_hide_nothing(arguments):
+    shown = exactly(arguments)
+    assert json.loads(shown) == arguments and not set(shown) & set("\u202e\u200b\U000e0041")

@@ -1,0 +1,102 @@
+import asyncio
+import os
+import time
+from decimal import Decimal
+from pathlib import Path
+
+import pytest
+import sqlalchemy as sa
+
+from bot.core.isolation import Stopped, isolated
+from bot.files import Upload, read
+from bot.store import datasets, schema
+from bot.store.database import Database
+from bot.tables import query as queries
+from bot.tables.query import MAX_ROWS, QueryError, Result, query
+from bot.tools.query_tables import QUERY_TABLES, render
+from bot.tools.tool import Scope, ToolError
+
+
+@pytest.fixture(scope="module")
+def tables():
+    return asyncio.run(read([Upload("Revenue.csv", b"plan,mrr\npro,1200.5\nteam,1300.25\n")])).datasets
+
+
+async def test_money_comes_back_exact(tables):
+    result = await query(tables, "SELECT sum(mrr) AS total FROM Revenue;")
+    assert result == Result(("total",), ((Decimal("2500.75"),),), more=False)
+
+
+async def test_a_pivot_is_a_select(tables):
+    assert (await query(tables, "PIVOT (SELECT plan, mrr FROM revenue) ON plan USING sum(mrr)")).columns == (
+        "pro",
+        "team",
+    )
+
+
+async def test_rows_are_capped_without_computing_the_rest(tables):
+    result = await query(tables, "FROM range(1_000_000_000_000)")
+    assert len(result.rows) == MAX_ROWS and result.more
+
+
+@pytest.mark.parametrize(
+    ("sql", "reason"),
+    [
+        ("DELETE FROM revenue", "read-only"),
+        ("SET memory_limit = '9GB'; SELECT 1", "one SELECT"),
+        ("FROM read_text('{notes}')", "out of reach"),
+        ("FROM costs", "The tables are: revenue"),
+        ("SELECT mr FROM revenue", "mrr"),
+        ("SELECT repeat('x', 1_000_000)", "too large"),
+        ("SELECT len(range(500_000_000))", "memory"),
+    ],
+)
+async def test_a_refusal_says_why(tables, tmp_path, sql, reason):
+    (notes := tmp_path / "notes.txt").write_text("confidential")
+    with pytest.raises(QueryError, match=reason):
+        await query(tables, sql.format(notes=notes))
+
+
+async def test_a_runaway_is_stopped(tables, monkeypatch):
+    monkeypatch.setattr(queries, "SECONDS", 1)
+    with pytest.raises(QueryError, match="took more than 1 second"):
+        await query(tables, "SELECT sum(hash(range)) FROM range(1_000_000_000_000)")
+
+
+async def test_the_tool_sees_only_its_own_chat(tables, tmp_path):
+    url = sa.make_url(f"sqlite:///{tmp_path}/council.db")
+    schema.datasets.create(sa.create_engine(url, poolclass=sa.NullPool))
+    db = Database(url.set(drivername="sqlite+aiosqlite"))
+    async with db.write() as tx:
+        await datasets.put(tx, 1, tables[0])
+    arguments = {"sql": "SELECT plan, mrr FROM revenue"}
+    assert await QUERY_TABLES.run(Scope(db, 1, 1, 1), arguments) == "plan | mrr\npro | 1200.50\nteam | 1300.25"
+    with pytest.raises(ToolError, match="no tables"):
+        await QUERY_TABLES.run(Scope(db, 1, 2, 1), arguments)
+    await db.close()
+
+
+def test_a_seat_is_told_when_a_result_is_cut_or_empty():
+    assert "Cut off after 11 rows" in render(Result(("a",), (("x" * 1000,),) * 50, more=False))
+    assert render(Result(("a",), (), more=False)) == "a\n(No rows.)"
+
+
+async def test_a_child_has_no_keys_and_imports_nothing_from_the_working_directory(tmp_path, monkeypatch):
+    monkeypatch.setenv("ANTHROPIC_API_KEY", "dummy")
+    monkeypatch.chdir(tmp_path)
+    (tmp_path / "pickle.py").write_text("raise SystemExit(1)")
+    assert await isolated(os.getenv, "ANTHROPIC_API_KEY", seconds=30) is None
+
+
+async def test_a_child_leaves_no_files():
+    assert not await asyncio.to_thread(Path(await isolated(os.getcwd, seconds=30)).exists)
+
+
+async def test_a_child_that_dies_is_reported():
+    with pytest.raises(Stopped, match="crashed"):
+        await isolated(os._exit, 9, seconds=30)
+
+
+async def test_cancelling_ends_the_child():
+    with pytest.raises(TimeoutError):  # it would wait out the sleep, and the test's own limit, otherwise
+        await asyncio.wait_for(isolated(time.sleep, 600, seconds=600), 0.3)
