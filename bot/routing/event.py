@@ -3,12 +3,13 @@
 from collections.abc import AsyncIterator, Awaitable, Callable, Collection, Sequence
 from contextlib import asynccontextmanager
 from dataclasses import dataclass, field
+from datetime import datetime
 from typing import Any, Protocol
 
 from bot.config.file import Config
 from bot.config.personas import Personas
 from bot.core.errors import Declined
-from bot.core.evidence import Frozen
+from bot.core.evidence import Document, Frozen
 from bot.core.language import _
 from bot.core.posts import Place, Post
 from bot.routing.flags import Flag, Parsed, parse
@@ -36,6 +37,7 @@ class Person(Frozen):
 
     id: int
     name: str
+    language_code: str = ""  # of their Telegram app, such as "uk" or "pt-br"
 
 
 class Attachment(Frozen):
@@ -46,15 +48,28 @@ class Attachment(Frozen):
     ref: str  # what the door fetches it by
     voice: bool = False
     seconds: int = 0
+    forwarded: bool = False
+
+
+class Forwarded(Frozen):
+    """Someone else's words, passed on. They are evidence, and never a command."""
+
+    author: str
+    text: str
+    sent_at: datetime
+
+    def as_document(self) -> Document:
+        return Document(name=f"message forwarded from {self.author}, {self.sent_at:%Y-%m-%d}", text=self.text)
 
 
 class Quoted(Frozen):
     """The message that was replied to."""
 
-    message_id: int
+    message_id: int  # 0 for a message of another chat
     text: str = ""
+    excerpt: bool = False  # the text is only the part that the reply quoted
     attachments: Sequence[Attachment] = ()
-    author: Person | None = None  # None for the bot itself
+    author: Person | None = None  # None for the bot itself, and in another chat
 
 
 class Incoming(Frozen):
@@ -65,10 +80,13 @@ class Incoming(Frozen):
     message_id: int = 0  # for a press, the message with the button
     command: str | None = None
     addressed: bool = False  # the command named this bot
-    text: str = ""
-    attachments: Sequence[Attachment] = ()
+    mentioned: bool = False  # the text @mentioned this bot, and the mention has been taken out of it
+    text: str = ""  # the person's own words only
+    forwarded: Sequence[Forwarded] = ()
+    attachments: Sequence[Attachment] = ()  # those of forwards too
     quoted: Quoted | None = None
     action: str | None = None  # a press
+    sent_at: datetime | None = None  # by Telegram's clock; None for a press, and in a terminal
 
 
 class Door(Protocol):
@@ -171,7 +189,7 @@ class Event:
 
         async def spend(tx: Tx) -> None:
             if not await outbox.remove_button(tx, self.chat_id, self.incoming.message_id, self.incoming.action):
-                raise Declined("That has been pressed already.")
+                raise Declined(_("That has been pressed already."))
 
         self.with_commit.append(spend)
 
@@ -192,7 +210,7 @@ class Event:
         """One of this chat's runs. To `steer` it, it is locked, and must be this person's or they an owner."""
         run = await runs.get(tx, int(run_id), lock=steer)
         if not run or run.chat_id != self.chat_id:
-            raise Declined(f"This chat has no run {run_id}. /audit lists its runs.")
+            raise Declined(_("This chat has no run {run}. /audit lists its runs.", run=run_id))
         if steer:
             self.require_author(run.user_id)
         return run

@@ -1,6 +1,5 @@
 """What a chat keeps between messages: its settings, open prompts, and drafts behind buttons."""
 
-from contextlib import suppress
 from datetime import timedelta
 from typing import Any
 
@@ -8,7 +7,7 @@ import sqlalchemy as sa
 
 from bot.core.posts import Place
 from bot.store.database import Row, Tx
-from bot.store.schema import chats, drafts, lanes, metadata, outbox, prompts, sent
+from bot.store.schema import chats, drafts, prompts
 
 PROMPT_LASTS = timedelta(minutes=15)
 Data = dict[str, Any]
@@ -66,13 +65,3 @@ async def drop_draft(tx: Tx, draft_id: int) -> bool:
 async def drop_drafts(tx: Tx, chat_id: int, user_id: int, kind: str) -> None:
     theirs = drafts.delete().where(drafts.c.chat_id == chat_id, drafts.c.user_id == user_id)
     await tx.run(theirs.where(drafts.c.data["kind"].as_string() == kind))
-
-
-async def move(tx: Tx, old: int, new: int) -> None:
-    """A group that becomes a supergroup gets a new id, and its messages stay behind."""
-    await tx.run(outbox.update().where(outbox.c.chat_id == old).values(message_ids=[]))
-    for table in metadata.sorted_tables:
-        if "chat_id" in table.c and table not in (lanes, sent):
-            with suppress(sa.exc.IntegrityError):  # the new chat already has its own
-                async with tx.connection.begin_nested():
-                    await tx.run(table.update().where(table.c.chat_id == old).values(chat_id=new))

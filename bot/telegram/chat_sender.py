@@ -10,7 +10,7 @@ from telegram.error import BadRequest, ChatMigrated, Forbidden, RetryAfter, Tele
 
 from bot.core.previews import Previews
 from bot.runs.heartbeat import Heartbeat
-from bot.store import chats, outbox, workers
+from bot.store import outbox, supergroups, workers
 from bot.store.database import Database
 from bot.store.outbox import Entry
 from bot.telegram.pacing import Bucket, Limits
@@ -89,7 +89,7 @@ class ChatSender:
         try:
             await self._writer.deliver(entry)
         except ChatMigrated as moved:
-            await self._db.transact(chats.move, self._chat_id, moved.new_chat_id)
+            await self._db.transact(supergroups.move, self._chat_id, moved.new_chat_id)
             return
         except (BadRequest, Forbidden) as error:  # blocked or removed: the audit table still has every answer
             log.warning("a message cannot be delivered", run_id=entry.run_id, chat=self._chat_id, cause=error.message)

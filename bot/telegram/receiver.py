@@ -11,7 +11,7 @@ from telegram.error import TelegramError
 
 from bot.commands.dispatch import dispatch
 from bot.routing.event import Event, Incoming, Services
-from bot.store import chats, inbox
+from bot.store import inbox, supergroups
 from bot.store.database import Unavailable
 from bot.telegram.client import TelegramDoor
 from bot.telegram.incoming import continues, incoming_of, may_continue
@@ -83,7 +83,7 @@ class Receiver:
         ids, first, toast = [part.update_id for part in parts], parts[0], None
         try:
             if first.message and first.message.migrate_to_chat_id:
-                await self._db.transact(chats.move, first.message.chat_id, first.message.migrate_to_chat_id)
+                await self._db.transact(supergroups.move, first.message.chat_id, first.message.migrate_to_chat_id)
             if incoming := incoming_of(parts, self._bot.bot):
                 toast = await self._dispatch(incoming, ids)
             else:
