@@ -1,7 +1,7 @@
 """Every module of handlers, in the order of the command menu."""
 
 from bot.commands import decisions
-from bot.commands.chat import talk, voice, welcome
+from bot.commands.chat import advisers, talk, voice, welcome
 from bot.commands.company import brief, memory
 from bot.commands.deliberate import council, debate, review, roundtable, wizard
 from bot.commands.manage import approvals, budget, history, members, steering, upkeep
@@ -13,7 +13,7 @@ from bot.routing.routes import Routes
 ALONE = "Ask one adviser"
 SECTIONS = {
     "Deliberate": (council, roundtable, debate, review),
-    ALONE: (),  # a command for each persona
+    ALONE: (advisers,),  # and a command for each persona
     "What the council knows": (brief, memory),
     "Decide, and keep score": (decisions,),
     "Runs, costs and people": (steering, budget, history, members, welcome, wizard, talk, voice, approvals, upkeep),
@@ -22,11 +22,11 @@ SECTIONS = {
 
 def all_routes(personas: Personas) -> Routes:
     sections = {title: [module.routes for module in modules] for title, modules in SECTIONS.items()}
-    for persona in council.in_menu_order(personas):
-        name = council.command_of(persona)
+    for persona in advisers.in_menu_order(personas):
+        name = advisers.command_of(persona)
         if any(name in part.commands for parts in sections.values() for part in parts):
             raise SettingsError(f"{persona.path}: /{name} is already a command. Give the file another name.")
-        sections[ALONE].append(council.routes_of(persona))
+        sections[ALONE].append(advisers.routes_of(persona))
     routes = Routes()
     for title, parts in sections.items():
         routes.sections[title] = [command for part in parts for command in part.commands.values()]

@@ -1,6 +1,7 @@
 """Recorded decisions. Each is also a note, so that recall finds it."""
 
 import re
+from collections.abc import Collection
 from dataclasses import dataclass
 from datetime import date, datetime, timedelta
 from decimal import Decimal
@@ -19,6 +20,8 @@ BATCH = 50  # the most that a duty takes on in one minute
 
 @dataclass(frozen=True)
 class Decision:
+    """A row of `decisions`: what was decided and why, what was expected, and how it went."""
+
     id: int
     chat_id: int
     thread_id: int
@@ -44,6 +47,8 @@ class Decision:
     tripwire_sql: str | None
     unchecked_since: datetime | None
     tripped_at: datetime | None
+    replaced_by: int | None
+    lesson: str | None
 
     @property
     def place(self) -> Place:
@@ -132,6 +137,17 @@ async def of_run(tx: Tx, chat_id: int, run_id: int) -> Decision | None:
 async def latest(tx: Tx, chat_id: int, most: int, skip: int = 0) -> list[Decision]:
     """Newest first."""
     return await _found(tx, _of(chat_id).limit(most).offset(skip))
+
+
+async def in_force(tx: Tx, chat_id: int, most: int, among: Collection[int] | None = None) -> list[Decision]:
+    """Those that no later decision has replaced, newest first."""
+    query = _of(chat_id).where(decisions.c.replaced_by.is_(None)).limit(most)
+    return await _found(tx, query if among is None else query.where(decisions.c.id.in_(among)))
+
+
+async def replaced(tx: Tx, by: Decision) -> list[Decision]:
+    """The earlier decisions whose place this one took."""
+    return await _found(tx, _of(by.chat_id).where(decisions.c.replaced_by == by.id))
 
 
 async def to_ask_about(tx: Tx, day: date) -> list[Decision]:

@@ -266,6 +266,8 @@ decisions = table(
     sa.Column("tripwire_sql", Words),
     sa.Column("unchecked_since", Moment, index=True),  # the query, or a table that it reads, has changed
     sa.Column("tripped_at", Moment),
+    sa.Column("replaced_by", sa.BigInteger),  # the later decision; null while this one is in force
+    sa.Column("lesson", Words),
     sa.Index(None, "chat_id", "id"),
 )
 
