@@ -18,7 +18,9 @@ _EXAMPLE = "Begin the file with a line of ---, then name: and role: lines, anoth
 
 
 def _listed(value: Any) -> Any:
-    return [word.strip() for word in value.split(",") if word.strip()] if isinstance(value, str) else value or ()
+    if isinstance(value, str):
+        return [word.strip() for word in value.split(",") if word.strip()]
+    return value or ()
 
 
 Words = Annotated[tuple[str, ...], BeforeValidator(_listed)]
@@ -44,6 +46,8 @@ class Seat(Frozen):
 
 
 class FrontMatter(Strict):
+    """What a persona's file may say between its two lines of dashes."""
+
     name: str = Field(min_length=1, max_length=60)
     role: str = Field(min_length=1, max_length=120)
     emoji: str = ""
@@ -55,6 +59,8 @@ class FrontMatter(Strict):
 
 
 class Persona(FrontMatter):
+    """An adviser as its file describes it, not yet given a model."""
+
     id: str
     brief: str
     path: Path
@@ -96,7 +102,8 @@ def _read(path: Path) -> Persona:
     except OSError as error:
         raise SettingsError(f"Cannot read {path}: {error.strerror}. Check its permissions.") from None
     except yaml.YAMLError as error:
-        line = f", line {mark.line + 2}" if (mark := getattr(error, "problem_mark", None)) else ""
+        mark = getattr(error, "problem_mark", None)
+        line = f", line {mark.line + 2}" if mark else ""
         cause = getattr(error, "problem", "unreadable front matter")
         raise SettingsError(f"{path}{line}: {cause}. Put quotes round a value that has : or * in it.") from None
     except ValidationError as error:

@@ -103,6 +103,9 @@ class Settings(BaseSettings):
         description="Transcribes voice notes: `provider/model` on an OpenAI-compatible server, or "
         "`local/openai/whisper-base`. By default `openai/whisper-1` with an OpenAI key, else the local one.",
     )
+    council_private_links: bool = Field(
+        False, description="Whether a link in a question may lead to a private or loopback address."
+    )
     council_log_level: Level = Field("INFO", description="DEBUG, INFO, WARNING or ERROR.")
 
     _variables: dict[str, str] = PrivateAttr(default_factory=dict)

@@ -16,6 +16,8 @@ from functools import lru_cache
 from subprocess import DEVNULL, PIPE
 from typing import TypeVar, TypeVarTuple, cast
 
+from bot.core.language import speaking, spoken
+
 T = TypeVar("T")
 Args = TypeVarTuple("Args")
 
@@ -51,7 +53,7 @@ async def _in_a_child(work: Callable[[*Args], T], *args: *Args, seconds: float) 
         )
         try:
             async with asyncio.timeout(seconds):
-                reply, _ = await child.communicate(pickle.dumps((work, args, seconds)))
+                reply, _ = await child.communicate(pickle.dumps((work, args, seconds, spoken())))
         except TimeoutError:
             raise Stopped(f"took more than {seconds:g} seconds") from None
         finally:
@@ -75,10 +77,11 @@ def serve() -> None:
 
         with contextlib.suppress(ValueError):  # the host's own limit is lower
             resource.setrlimit(resource.RLIMIT_DATA, (MEMORY_BYTES, MEMORY_BYTES))
-    work, args, seconds = pickle.load(sys.stdin.buffer)
+    work, args, seconds, language = pickle.load(sys.stdin.buffer)
     faulthandler.dump_traceback_later(seconds + 1, exit=True)  # for when the parent was killed first
     try:
-        outcome = work(*args)
+        with speaking(language):
+            outcome = work(*args)
     except MemoryError:
         outcome = Stopped("needed too much memory")
     except Exception as error:
