@@ -197,9 +197,9 @@ class Event:
         assert self.door, "only a door brings attachments"
         return await self.door.fetch(attachment)
 
-    def require_owner(self, to: str) -> None:
+    def require_owner(self) -> None:
         if not self.owner:
-            raise Declined(f"Only an owner can {to}.")
+            raise Declined(_("Only an owner can do that. Ask one of them."))
 
     def require_author(self, user_id: int) -> None:
         """What a person asked, said or recorded is theirs to steer, and any owner's."""

@@ -17,7 +17,6 @@ routes = Routes()
 
 LONGEST = 20_000  # characters in all: every turn of every run pays to read them
 MOST_FACTS = 80  # each has a button, and a keyboard holds 100
-EDIT = "edit the company brief"
 SHARED = "Every chat with this bot sees the brief, so keep private matters for /remember."
 GONE = "That fact has been removed. /company shows the brief as it is now."
 INTERVIEW = (  # the fact's label, and the question
@@ -50,7 +49,7 @@ async def add(event: Event) -> None:
 
 async def interview(event: Event) -> None:
     """Its questions are fixed, so it costs nothing."""
-    event.require_owner(EDIT)
+    event.require_owner()
     async with event.commit() as tx:
         opening = f"**{len(INTERVIEW)} short questions**, so that the advice fits your company. They cost nothing."
         await event.say(tx, paragraphs(opening, SHARED, "Answer “skip” to pass one. Any command ends them."))
@@ -93,7 +92,7 @@ async def open_fact(event: Event, fact_id: str) -> None:
 
 @routes.button("fact-add")
 async def ask_for_fact(event: Event) -> None:
-    event.require_owner(EDIT)
+    event.require_owner()
     async with event.commit() as tx:
         await event.ask_for_text(
             tx, Post(text="What else should the council know? Text or a file.", hint="A fact"), "fact"
@@ -110,7 +109,7 @@ async def ask_for_wording(event: Event, fact_id: str) -> None:
 
 @routes.prompt("fact-edit")
 async def rewrite(event: Event, fact_id: int) -> None:
-    event.require_owner(EDIT)
+    event.require_owner()
     if event.incoming.attachments:
         raise UserError("Type the new wording. To add a file, send it with /company as its caption.")
     async with event.commit() as tx:
@@ -134,14 +133,14 @@ async def _ask(tx: Tx, event: Event, number: int) -> None:
 
 
 async def _fact(tx: Tx, event: Event, fact_id: str) -> Row:
-    event.require_owner(EDIT)
+    event.require_owner()
     if not (fact := await facts.get(tx, int(fact_id))):
         raise Declined(GONE)
     return fact
 
 
 async def _reading(event: Event) -> Reading:
-    event.require_owner(EDIT)
+    event.require_owner()
     quoted = event.incoming.quoted
     reading = await read(event, [*event.incoming.attachments, *(quoted.attachments if quoted else ())])
     if reading.images:

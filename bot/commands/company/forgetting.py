@@ -19,7 +19,6 @@ from bot.store.terms import terms
 routes = Routes()
 
 LISTED = 8  # notes, and as many tables
-WIPE = "make this chat forget everything"
 GONE = "That has been forgotten or replaced since. Send /forget again."
 WARNING = paragraphs(
     "**Forget everything of this chat?** It cannot be undone.",
@@ -72,14 +71,14 @@ async def forget_table(event: Event, mark: str) -> None:
 
 @routes.button("wipe?")
 async def confirm(event: Event) -> None:
-    event.require_owner(WIPE)
+    event.require_owner()
     keys = [button("Yes, forget everything", "wipe"), button("No, keep it", "wipe-not")]
     await event.reply(Post(text=WARNING, buttons=rows(keys, 1), ring=True))
 
 
 @routes.button("wipe-not")
 async def keep(event: Event) -> None:
-    event.require_owner(WIPE)
+    event.require_owner()
     event.spend_button()
     async with event.commit() as tx:
         await event.edit(tx, "Nothing was forgotten.")
@@ -87,7 +86,7 @@ async def keep(event: Event) -> None:
 
 @routes.button("wipe")
 async def wipe(event: Event) -> None:
-    event.require_owner(WIPE)
+    event.require_owner()
     event.spend_button()  # or a late second tap would erase what has been said since
     pressed = min(event.update_ids, default=0)
     async with event.commit() as tx:

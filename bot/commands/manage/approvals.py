@@ -80,7 +80,7 @@ async def report_orphaned_writes(services: Services) -> None:
 
 
 async def _undecided(event: Event, approval_id: str) -> Row:
-    event.require_owner("approve or reject a write")
+    event.require_owner()
     async with event.services.db.read() as tx:
         approval = await approvals.get(tx, event.chat_id, int(approval_id))
     if not approval:

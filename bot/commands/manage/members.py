@@ -54,7 +54,7 @@ async def pairing_code(services: Services) -> str | None:
 
 @routes.command("invite", "Let someone in", "[id] [owner]")
 async def invite(event: Event) -> None:
-    event.require_owner("invite people")
+    event.require_owner()
     if not (words := re.fullmatch(r"(\d{1,18})?\s*(owner)?", event.text.lower())):
         raise UserError("Send /invite for a link, or /invite with their numeric id. Add “owner” to make them one.")
     owner, replied_to = bool(words[2]), event.incoming.quoted and event.incoming.quoted.author
@@ -73,14 +73,14 @@ async def invite(event: Event) -> None:
 
 @routes.command("members", "See and remove members")
 async def list_members(event: Event) -> None:
-    event.require_owner("manage members")
+    event.require_owner()
     async with event.commit() as tx:
         await event.say(tx, await _roster(tx, event))
 
 
 @routes.button("expel")
 async def expel(event: Event, user_id: str) -> None:
-    event.require_owner("manage members")
+    event.require_owner()
     async with event.commit() as tx:
         await tx.lock("members")
         await members.remove(tx, int(user_id))
