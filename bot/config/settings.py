@@ -94,8 +94,14 @@ class Settings(BaseSettings):
     )
     council_webhook_url: Url | None = Field(None, description="Receive updates at this address, instead of polling.")
     council_webhook_secret: SecretStr | None = Field(None, description="Required with a webhook.")
+    council_public_url: Url | None = Field(
+        None, description="Where people reach `COUNCIL_PORT`. Turns on the dashboard, and with HTTPS the Mini App."
+    )
     council_port: int | None = Field(
-        None, ge=1, le=65535, description="Serves `/healthz`, `/metrics` and the webhook. 8080 with a webhook."
+        None,
+        ge=1,
+        le=65535,
+        description="Serves `/healthz`, `/metrics`, the webhook and the dashboard. 8080 with either of the last two.",
     )
     council_host: str = Field("0.0.0.0", description="The interface that the port is opened on.")
     council_voice_model: str | None = Field(
@@ -138,6 +144,12 @@ class Settings(BaseSettings):
     @property
     def env_file(self) -> Path:
         return self._env_file
+
+    @property
+    def mini_app_url(self) -> str | None:
+        """Telegram opens only HTTPS."""
+        secure = (self.council_public_url or "").startswith("https://")
+        return f"{self.council_public_url}/app/telegram" if secure else None
 
     def variable(self, name: str) -> str | None:
         """Any variable at all, such as a provider's key."""
