@@ -42,6 +42,8 @@ class Defaults(Strict):
     log_sessions: Annotated[bool, Tidy] = False
     max_budget: Annotated[Budget | None, Tidy] = None
     parallel: Annotated[bool, Tidy] = False
+    brief: Annotated[bool, Tidy] = False
+    ask_first: Annotated[bool, Tidy] = False
 
 
 class Presets(Strict):

@@ -16,7 +16,7 @@ from bot.config.personas import Seat
 from bot.core.evidence import Evidence, Frozen
 from bot.core.figures import Figure
 from bot.core.money import ZERO
-from bot.core.posts import Post, literal
+from bot.core.posts import Button, Post, literal
 from bot.models.calls import Source
 
 Shape = TypeVar("Shape", bound=BaseModel)
@@ -98,6 +98,7 @@ class Ask:
     task: str
     heading: str | None = None  # with one, the answer streams into a message of its own
     frame: Callable[[Answer], str] | None = None  # that message's finished text, below the heading
+    buttons: Callable[[Answer], Sequence[Sequence[Button]]] | None = None  # under that finished text
     ring: bool = False
     shape: type[BaseModel] | None = None  # for what only code reads
     blind: bool = False  # to the founder's own words, in this run and earlier ones

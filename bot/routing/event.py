@@ -173,11 +173,11 @@ class Event:
             for post in posts:
                 await self.say(tx, post)
 
-    async def ask_for_text(self, tx: Tx, post: Post, kind: str, **data: Any) -> None:
+    async def ask_for_text(self, tx: Tx, post: Post, kind: str, *, name: str | None = None, **data: Any) -> None:
         """Ask for typed text, which goes to the handler routed as `kind`."""
         await chats.open_prompt(tx, self.place, self.person.id, kind, data)
         typed = None if self.incoming.action else self.incoming.message_id or None
-        await self.say(tx, post.model_copy(update={"ring": True, "reply_to": typed}))
+        await self.say(tx, post.model_copy(update={"ring": True, "reply_to": typed}), name)
 
     async def redirect(self, command: str, **changes: Any) -> None:
         """Carry on as if this command had been sent."""

@@ -33,6 +33,7 @@ class Routes:
     sections: dict[str, list[Command]] = field(default_factory=dict)  # the same, as /help groups them
     buttons: dict[str, Handler] = field(default_factory=dict)
     prompts: dict[str, Handler] = field(default_factory=dict)
+    replies: dict[str, Handler] = field(default_factory=dict)
     keepers: dict[type, Keeper] = field(default_factory=dict)
     duties: list[Duty] = field(default_factory=list)
     urgent: dict[type, Duty] = field(default_factory=dict)  # duties that this signal calls for at once
@@ -52,6 +53,10 @@ class Routes:
         """Called with the event, then the prompt's data as keywords."""
         return _registering(self.prompts, kind)
 
+    def reply(self, kind: str) -> Callable[[F], F]:
+        """For a reply of any age to a message named `kind/…`. Called with the event, then the name's other parts."""
+        return _registering(self.replies, kind)
+
     def keeper(self, record: type) -> Callable[[F], F]:
         """Called with a transaction, the run, and a record that its format kept."""
         return _registering(self.keepers, record)
@@ -68,7 +73,7 @@ class Routes:
     def include(self, other: "Routes") -> None:
         self.formats += other.formats
         self.duties += other.duties
-        for table in ("commands", "buttons", "prompts", "keepers", "urgent"):
+        for table in ("commands", "buttons", "prompts", "replies", "keepers", "urgent"):
             _add(getattr(self, table), getattr(other, table))
 
 

@@ -1,6 +1,6 @@
 """What a chat keeps between messages: its settings, open prompts, and drafts behind buttons."""
 
-from datetime import timedelta
+from datetime import datetime, timedelta
 from typing import Any
 
 import sqlalchemy as sa
@@ -21,6 +21,23 @@ async def configure(tx: Tx, chat_id: int, **sections: Any) -> None:
     """Replace the given sections of the chat's settings."""
     await tx.lock(f"chat {chat_id}")
     await tx.put(chats, chat_id=chat_id, settings=await settings(tx, chat_id) | sections)
+
+
+async def choose(tx: Tx, chat_id: int, section: str, values: Data) -> None:
+    """Change some keys of one section, and keep its others."""
+    await tx.lock(f"chat {chat_id}")
+    kept = (await settings(tx, chat_id)).get(section, {})
+    await configure(tx, chat_id, **{section: kept | values})
+
+
+async def start_afresh(tx: Tx, place: Place) -> None:
+    await choose(tx, place.chat, "fresh_since", {str(place.thread): tx.now.isoformat()})
+
+
+async def fresh_since(tx: Tx, place: Place) -> datetime | None:
+    """When /new was last sent here. What came before it is no part of the conversation."""
+    moment = (await settings(tx, place.chat)).get("fresh_since", {}).get(str(place.thread))
+    return datetime.fromisoformat(moment) if moment else None
 
 
 def _prompt_of(place: Place, user_id: int) -> sa.ColumnElement[bool]:
