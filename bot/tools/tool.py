@@ -20,6 +20,7 @@ class Scope:
     run_id: int
     chat_id: int
     user_id: int
+    found: frozenset[str] = frozenset()  # the URLs that this run's searches have returned
 
 
 @dataclass(frozen=True)

@@ -24,7 +24,8 @@ FIND_SECONDS = 10  # Telegram soon stops waiting for the answer to a press
 
 
 def allows(patterns: Sequence[str], name: str) -> bool:
-    return any(fnmatchcase(name, pattern) for pattern in patterns)
+    names = (name, "recall_memory") if name == "read" else (name,)  # whoever may find a document may open it
+    return any(fnmatchcase(each, pattern) for each in names for pattern in patterns)
 
 
 class Toolbox:
