@@ -192,9 +192,12 @@ datasets = sa.Table(
     metadata,
     key("chat_id", sa.BigInteger),
     key("name", Words),
-    required("summary", Words),
-    required("parquet", sa.LargeBinary),
     required("stored_at", Moment),
+    required("source", Words, server_default=""),  # the file's name
+    sa.Column("follows", Words),  # the table whose next export it is, until someone says what to do with it
+    required("summary", Words),
+    required("displayed", Words, server_default=""),
+    required("parquet", sa.LargeBinary),
 )
 
 notes = table(

@@ -51,4 +51,6 @@ class Table:
     name: str
     summary: str
     parquet: bytes
-    notes: tuple[str, ...]
+    notes: tuple[str, ...] = ()
+    displayed: str = ""
+    source: str = ""
