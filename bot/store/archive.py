@@ -18,7 +18,7 @@ from pydantic import BaseModel
 
 from bot.store import migrate
 from bot.store.database import Database, Tx
-from bot.store.schema import invites, lanes, metadata, workers
+from bot.store.schema import invites, lanes, metadata, sign_ins, workers
 from bot.store.types import Dollars, Json, Micros, Moment, Words
 
 BATCH_BYTES = 2**20
@@ -56,8 +56,8 @@ class Dump(BaseModel):
 
 
 def stored_tables() -> list[sa.Table]:
-    """Parents first. Heartbeats and lanes belong to processes, which do not move with their data."""
-    return [table for table in metadata.sorted_tables if table not in (workers, lanes)]
+    """Parents first. Heartbeats, lanes and sign-ins belong to processes and browsers, which do not move."""
+    return [table for table in metadata.sorted_tables if table not in (workers, lanes, sign_ins)]
 
 
 @asynccontextmanager

@@ -81,6 +81,13 @@ invocations = table(
     required("status", Words),
     sa.Column("error_message", Words),
     required("metadata", Json),
+    # The dashboard lists and sums from these alone, since the rows are long.
+    sa.Index("ix_invocations_by_time", "chat_id", "invoked_at", "id", "run_id", "persona", "status", "cost_usd"),
+    sa.Index(
+        "ix_invocations_by_spender",
+        *("chat_id", "persona", "model", "user_id", "invoked_at"),
+        *("cost_usd", "cache_read_tokens", "cache_write_tokens"),
+    ),
 )
 
 checkpoints = sa.Table(
@@ -160,6 +167,17 @@ invites = sa.Table(
     key("digest", Words),
     required("owner", sa.Boolean),
     sa.Column("expires_at", Moment),  # null for the pairing link, which lasts until the next start
+)
+
+sign_ins = sa.Table(
+    "sign_ins",
+    metadata,
+    key("digest", Words),
+    required("chat_id", sa.BigInteger),
+    required("user_id", sa.BigInteger),
+    sa.Column("language", Words),
+    required("is_link", sa.Boolean),  # good once, in exchange for a sign-in
+    required("expires_at", Moment),
 )
 
 chats = sa.Table("chats", metadata, key("chat_id", sa.BigInteger), required("settings", Json))
