@@ -65,6 +65,7 @@ class Bot:
         self.limits = UNPACED
         self.poll = 0.04  # seconds between looks, when waiting
         self.ahead = timedelta()  # how far the bot's clock has been moved
+        telegram.clock = lambda: self.now().timestamp()
         self.announced, self.processes = [], []
         self.services = self._stack = self._db = None
 

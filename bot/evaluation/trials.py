@@ -63,7 +63,14 @@ class _DryAdmissions(Admissions):
         return super().priced(sandbox.blinkered(request))
 
     async def admit(
-        self, tx: Tx, place: Place, user_id: int, command: str, format: Format[Any], request: Request
+        self,
+        tx: Tx,
+        place: Place,
+        user_id: int,
+        command: str,
+        format: Format[Any],
+        request: Request,
+        sent_at: object = None,
     ) -> Any:
         raise _Filed(format, request)
 

@@ -77,10 +77,11 @@ class Incoming(Frozen):
 
     place: Place
     person: Person
+    chat_title: str = ""  # of a group
     message_id: int = 0  # for a press, the message with the button
     command: str | None = None
     addressed: bool = False  # the command named this bot
-    mentioned: bool = False  # the text @mentioned this bot, and the mention has been taken out of it
+    mentioned: bool = False  # the text @mentioned this bot, which is left out where it opened or closed it
     text: str = ""  # the person's own words only
     forwarded: Sequence[Forwarded] = ()
     attachments: Sequence[Attachment] = ()  # those of forwards too

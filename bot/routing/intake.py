@@ -63,7 +63,7 @@ class Intake:
             if notes:
                 await event.say(tx, notes)
             command = command or event.incoming.command or format.name
-            await admissions.admit(tx, event.place, event.person.id, command, format, request)
+            await admissions.admit(tx, event.place, event.person.id, command, format, request, event.incoming.sent_at)
 
 
 async def gather(event: Event, parsed: Parsed | None = None, documents: Sequence[Document] = ()) -> Intake:

@@ -1,5 +1,6 @@
 """What people do to runs: ask for one, answer it, resume it."""
 
+from datetime import datetime, timedelta
 from typing import Any
 
 from bot.config.settings import Settings
@@ -13,6 +14,8 @@ from bot.store import outbox, runs
 from bot.store.database import Tx
 from bot.store.runs import Run
 
+LATE = timedelta(seconds=10)  # less could be a difference between our clock and Telegram's
+
 
 class Admissions:
     def __init__(self, settings: Settings, models: Catalog) -> None:
@@ -24,9 +27,16 @@ class Admissions:
         )
 
     async def admit(
-        self, tx: Tx, place: Place, user_id: int, command: str, format: Format[Any], request: Request
+        self,
+        tx: Tx,
+        place: Place,
+        user_id: int,
+        command: str,
+        format: Format[Any],
+        request: Request,
+        sent_at: datetime | None = None,
     ) -> Run:
-        """Queue a priced request. Raises TurnedAway."""
+        """Queue a priced request. The rate limit goes by when its message was sent. Raises TurnedAway."""
         headroom = self._settings.council_headroom_usd if format.fixed_headroom else 2 * request.estimate.cost
         async with gates.entering(
             tx,
@@ -34,6 +44,7 @@ class Admissions:
             chat_id=place.chat,
             thread_id=place.thread,
             user_id=user_id,
+            asked_at=sent_at if sent_at and tx.now - sent_at > LATE else None,
             command=command,
             question=request.question,
             format=format.name,

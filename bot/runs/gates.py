@@ -49,9 +49,10 @@ async def _pass_rate_limit(tx: Tx, run: Run, settings: Settings) -> None:
         return
     await tx.lock(f"person {run.user_id}")
     allowed = 1 if run.multi_seat else SINGLE_TURNS
-    earlier = await runs.admitted_since(tx, run.user_id, tx.now - window, multi_seat=run.multi_seat)
+    asked_at = run.asked_at or tx.now
+    earlier = await runs.asked_between(tx, run.user_id, asked_at - window, asked_at + window, multi_seat=run.multi_seat)
     if len(earlier) >= allowed:
-        wait = duration(math.ceil((earlier[-allowed] + window - tx.now).total_seconds()))
+        wait = duration(max(1, math.ceil((earlier[-allowed] + window - tx.now).total_seconds())))
         what = "one deliberation" if run.multi_seat else f"{SINGLE_TURNS} single questions"
         raise Refused(
             f"The rate limit is {what} every {duration(window.total_seconds())}. Wait {wait}, then ask again."

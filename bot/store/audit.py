@@ -1,13 +1,16 @@
 """The audit table: one row a turn."""
 
+import re
 from collections.abc import Sequence
 from dataclasses import dataclass
-from datetime import datetime
+from datetime import datetime, time, timedelta
 from decimal import Decimal
-from typing import Any
+from typing import Any, Self
 
 import sqlalchemy as sa
 
+from bot.core.errors import UserError, unknown
+from bot.core.language import _
 from bot.core.money import ZERO
 from bot.store.database import Row, Tx
 from bot.store.runs import Run
@@ -20,16 +23,49 @@ _UPDATE = invocations.update().where(invocations.c.id == sa.bindparam("turn"), i
 
 @dataclass(frozen=True)
 class Filter:
+    """Which turns to read."""
+
     run_id: int | None = None
     chat_id: int | None = None
     persona: str | None = None
     status: str | None = None
     since: datetime | None = None
 
+    @classmethod
+    def typed(
+        cls,
+        now: datetime,
+        *,
+        chat_id: int | None = None,
+        run: int | None = None,
+        persona: str | None = None,
+        status: str | None = None,
+        since: str | None = None,
+    ) -> Self:
+        """From what a person typed, where a blank means any. Raises UserError."""
+        if status and status not in STATUSES:
+            raise UserError(unknown("--status", status, STATUSES))
+        seat = persona.strip().lower() if persona else None
+        return cls(run, chat_id, seat, status or None, moment(since, now) if since else None)
+
     def query(self) -> sa.Select[*tuple[Any, ...]]:
         equal = {name: value for name, value in vars(self).items() if value is not None and name != "since"}
         query = invocations.select().filter_by(**equal)
         return query.where(invocations.c.invoked_at >= self.since) if self.since else query
+
+
+def moment(text: str, now: datetime) -> datetime:
+    text, midnight = text.strip().lower(), datetime.combine(now.date(), time(), now.tzinfo)
+    if text in ("today", "yesterday"):
+        return midnight - timedelta(days=text == "yesterday")
+    if age := re.fullmatch(r"(\d{1,4})\s*([mhdw])", text):
+        return now - timedelta(minutes=int(age[1]) * {"m": 1, "h": 60, "d": 1440, "w": 10080}[age[2]])
+    try:
+        given = datetime.fromisoformat(text.upper())
+    except ValueError:
+        refusal = _("--since “{text}” is not a time. Write 2026-12-01, today, or an age such as 7d.", text=text)
+        raise UserError(refusal) from None
+    return given if given.tzinfo else given.replace(tzinfo=now.tzinfo)
 
 
 async def begin(tx: Tx, run: Run, step: str, persona: str, model: str, metadata: dict[str, Any]) -> int:

@@ -52,6 +52,7 @@ class Run:
     worker: str | None
     pause: Pause | None
     changed_at: datetime
+    asked_at: datetime | None = None
 
     @property
     def place(self) -> Place:
@@ -106,10 +107,12 @@ async def latest_in(tx: Tx, place: Place) -> Run | None:
     return next((run for run in await recent(tx, place.chat, 100) if run.place == place), None)
 
 
-async def admitted_since(tx: Tx, user_id: int, moment: datetime, *, multi_seat: bool) -> list[datetime]:
-    mine = sa.select(runs.c.created_at).where(runs.c.user_id == user_id, runs.c.created_at > moment)
-    query = mine.where(runs.c.multi_seat == multi_seat, runs.c.status != "refused").order_by(runs.c.created_at)
-    return [row.created_at for row in await tx.all(query)]
+async def asked_between(tx: Tx, user_id: int, start: datetime, end: datetime, *, multi_seat: bool) -> list[datetime]:
+    """When the person asked for each run that was admitted, oldest first."""
+    asked_at = sa.func.coalesce(runs.c.asked_at, runs.c.created_at)
+    theirs = sa.select(asked_at).where(runs.c.user_id == user_id, runs.c.created_at > start)
+    admitted = theirs.where(runs.c.multi_seat == multi_seat, runs.c.status != "refused")
+    return [row[0] for row in await tx.all(admitted.where(asked_at > start, asked_at < end).order_by(asked_at))]
 
 
 async def save(tx: Tx, run_id: int, name: str, value: Any) -> None:

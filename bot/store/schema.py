@@ -47,6 +47,7 @@ runs = table(
     required("question", Words),
     required("status", Words, index=True),
     required("created_at", Moment),
+    sa.Column("asked_at", Moment),  # earlier, for a message that waited in Telegram while the bot was away
     sa.Column("finished_at", Moment),
     sa.Column("conclusion", Words),
     required("format", Words),
@@ -167,6 +168,7 @@ invites = sa.Table(
     key("digest", Words),
     required("owner", sa.Boolean),
     sa.Column("expires_at", Moment),  # null for the pairing link, which lasts until the next start
+    sa.Column("invited_by", sa.BigInteger),
 )
 
 sign_ins = sa.Table(

@@ -1,12 +1,11 @@
 """`council audit`."""
 
 import asyncio
-import re
 import sys
 from collections import defaultdict
 from collections.abc import AsyncIterator, Callable, Sequence
 from dataclasses import dataclass
-from datetime import datetime, time, timedelta, tzinfo
+from datetime import datetime, tzinfo
 from typing import Any
 
 from rich.console import Console
@@ -48,9 +47,8 @@ class Query:
     def __post_init__(self) -> None:
         if self.as_json and self.as_csv:
             raise UserError("Choose --json or --csv, not both.")
-        for flag, value, known in (("--status", self.status, audit.STATUSES), ("--by", self.by, GROUPS)):
-            if value and value not in known:
-                raise UserError(unknown(flag, value, known))
+        if self.by and self.by not in GROUPS:
+            raise UserError(unknown("--by", self.by, GROUPS))
 
 
 def show(files: Files, query: Query) -> None:
@@ -59,8 +57,9 @@ def show(files: Files, query: Query) -> None:
 
 async def _show(settings: Settings, query: Query) -> None:
     zone = settings.council_timezone
-    since = moment(query.since, datetime.now(zone)) if query.since else None
-    which = audit.Filter(query.run, None, query.persona and query.persona.lower(), query.status, since)
+    which = audit.Filter.typed(
+        datetime.now(zone), run=query.run, persona=query.persona, status=query.status, since=query.since
+    )
     async with open_database(settings) as db:
         if query.by:
             await _write(query, [query.by, "turns", *SUMS], _totals(db, which, GROUPS[query.by]))
@@ -68,19 +67,6 @@ async def _show(settings: Settings, query: Query) -> None:
             await _write(query, exports.AUDIT_COLUMNS, _pages(db, which))
         else:
             await _write(query, BRIEF, _latest(db, which))
-
-
-def moment(text: str, now: datetime) -> datetime:
-    text, midnight = text.strip().lower(), datetime.combine(now.date(), time(), now.tzinfo)
-    if text in ("today", "yesterday"):
-        return midnight - timedelta(days=text == "yesterday")
-    if age := re.fullmatch(r"(\d{1,4})\s*([mhdw])", text):
-        return now - timedelta(minutes=int(age[1]) * {"m": 1, "h": 60, "d": 1440, "w": 10080}[age[2]])
-    try:
-        given = datetime.fromisoformat(text.upper())
-    except ValueError:
-        raise UserError(f"--since “{text}” is not a time. Write 2026-12-01, today, or an age such as 7d.") from None
-    return given if given.tzinfo else given.replace(tzinfo=now.tzinfo)
 
 
 async def _pages(db: Database, which: audit.Filter) -> AsyncIterator[Sequence[Row]]:

@@ -48,6 +48,7 @@ class Telegram(Server):
         self.requests = []  # (method, parameters)
         self.menu = []
         self.flood_control = False
+        self.clock = time.time
         self.fault = lambda method, parameters: None  # may raise Refusal or HangUp
         self.loses_response = lambda method, parameters: False
         self.polled = asyncio.Event()
@@ -63,7 +64,7 @@ class Telegram(Server):
 
     def message(self, text="", *, user=ADA, chat=None, thread=None, reply_to=None, file=None, voice=None, **more):
         """A person's message. `file` is (name, bytes), `voice` bytes, and `reply_to` a Shown or an earlier message."""
-        message = _frame(next(self.ids), chat or user, thread) | {"from": person(user)}
+        message = _frame(next(self.ids), chat or user, thread) | {"from": person(user), "date": int(self.clock())}
         if file or voice:
             name, data = file or ("", voice)
             self._files[ref := f"f{message['message_id']}"] = data
@@ -186,7 +187,11 @@ def person(user):
 
 
 def _frame(message_id, chat, thread):
-    frame = {"message_id": message_id, "date": 1, "chat": {"id": chat, "type": "private" if chat > 0 else "supergroup"}}
+    frame = {
+        "message_id": message_id,
+        "date": int(time.time()),
+        "chat": {"id": chat, "type": "private" if chat > 0 else "supergroup"},
+    }
     return frame | ({"message_thread_id": thread, "is_topic_message": True} if thread else {})
 
 

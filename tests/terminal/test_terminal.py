@@ -11,7 +11,7 @@ from datetime import UTC, datetime
 import pytest
 
 from bot.core.errors import UserError
-from bot.terminal.audit import moment
+from bot.store.audit import moment
 from tests.fakes.models import Say
 from tests.fakes.telegram import TOKEN
 from tests.harness import KEY
