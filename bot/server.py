@@ -17,6 +17,7 @@ from bot.runs.engine import Engine
 from bot.runs.heartbeat import Heartbeat
 from bot.runs.runner import Runner
 from bot.store.database import Database, Unavailable
+from bot.telegram.alarm import warn_of_full_disk
 from bot.telegram.client import TelegramDoor, connect, set_menu
 from bot.telegram.pacing import Limits
 from bot.telegram.polling import poll
@@ -42,7 +43,7 @@ async def serve(
         runner, sender = Runner(services, heartbeat.id), Sender(bot, db, heartbeat, services.previews, limits)
         engine, receiver = Engine(db, runner, heartbeat, partial(upkeep.tick, services)), Receiver(bot, services)
         async with (
-            _port(services, receiver, webhook),
+            _port(services, receiver, webhook, heartbeat.trouble, engine.trouble),
             engine.launched(),
             _running(sender.run(), engine.take_orders(), engine.keep_sweeping()),
             _running(*(upkeep.stand_by(services, *each) for each in services.routes.urgent.items())),
@@ -55,7 +56,8 @@ async def serve(
                         f"Nobody owns this bot yet. Open this link to be its owner: {TelegramDoor(bot).link(code)}"
                     )
                 updates = webhook.register(bot) if webhook else poll(bot, receiver)
-                receiving = [receiver.run(), updates, set_menu(bot, services.routes.commands.values())]
+                alarm = warn_of_full_disk(bot, db, services.settings.council_allowed_users)
+                receiving = [receiver.run(), updates, alarm, set_menu(bot, services.routes.commands.values())]
             async with _running(*receiving):
                 announce(f"@{bot.username} is {'listening' if receive else 'working'}.")
                 await stop.wait()
@@ -65,13 +67,15 @@ async def serve(
                     await sender.flush()
 
 
-def _port(services: Services, receiver: Receiver, webhook: Webhook | None) -> AbstractAsyncContextManager[None]:
+def _port(
+    services: Services, receiver: Receiver, webhook: Webhook | None, *checks: Callable[[], str | None]
+) -> AbstractAsyncContextManager[None]:
     if not (port := services.settings.council_port or (webhook and WEBHOOK_PORT)):
         return nullcontext()
     from bot.web.port import serving
     from bot.web.site import site
 
-    return serving(site(services, receiver, webhook), services.settings.council_host, port)
+    return serving(site(services, receiver, webhook, checks), services.settings.council_host, port)
 
 
 @asynccontextmanager

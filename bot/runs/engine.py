@@ -7,6 +7,7 @@ that runs a format from the top, and the checkpoints, by name, are in our own ta
 import asyncio
 import logging
 import sqlite3
+import time
 from collections.abc import AsyncIterator, Awaitable, Callable, Coroutine
 from concurrent.futures import ThreadPoolExecutor
 from contextlib import asynccontextmanager, closing
@@ -23,7 +24,7 @@ from bot.runs import lifecycle
 from bot.runs.heartbeat import Heartbeat, release_dead_terminals
 from bot.runs.lifecycle import Cancelled, Queued
 from bot.runs.runner import Runner
-from bot.store import runs, workers
+from bot.store import home, postgres, runs, workers
 from bot.store.database import Database, wall_clock
 from bot.store.runs import Run
 
@@ -33,23 +34,33 @@ MULTI_SEAT, SINGLE = "floor", "single"  # one multi-seat run at a time in each p
 AT_ONCE = 500
 VERSION = "1"  # constant, or a deploy would strand the runs in flight
 SCHEDULE = "* * * * *"
+STALLED = 20  # seconds
 KEPT = timedelta(days=1)
 LIVE, ENDED = ["PENDING", "ENQUEUED"], ["SUCCESS", "ERROR", "CANCELLED", "MAX_RECOVERY_ATTEMPTS_EXCEEDED"]
 
 
 class Engine:
+    """Sees that each queued run is taken by one worker, and that the minute's duties are done."""
+
     def __init__(self, db: Database, runner: Runner, heartbeat: Heartbeat, tick: Callable[[], Awaitable[None]]) -> None:
         self._db, self._runner, self._heartbeat, self._tick = db, runner, heartbeat, tick
         self._orders: asyncio.Queue[Queued | Cancelled] = asyncio.Queue()
         self._busy: dict[asyncio.Task[Any] | None, int | None] = {}  # each task's run
+        self._swept = time.monotonic()
+        self._idle_since: dict[str, float] = {}  # of workflows that are ours, and are not running
         db.listen(Queued, self._orders.put_nowait)
         db.listen(Cancelled, self._orders.put_nowait)
+
+    def trouble(self) -> str | None:
+        stalled = time.monotonic() - self._swept > self._heartbeat.interval + STALLED
+        return "The queue of runs is not moving." if stalled else None
 
     @asynccontextmanager
     async def launched(self) -> AsyncIterator[None]:
         logging.getLogger("dbos").addHandler(logging.NullHandler())  # or it adds a handler that redacts nothing
         logging.getLogger("dbos").addFilter(_is_news)
-        DBOS(config=self._config())
+        config = self._config()
+        DBOS(config=config)
         try:
             tick = self._register()
             DBOS.launch()  # on the running loop, so that workflows run on it too
@@ -60,9 +71,12 @@ class Engine:
         finally:
             # Destroyed first, DBOS records nothing of the cancellation, and the runs stay pending for the next start.
             await _in_own_thread(lambda: DBOS.destroy(destroy_registry=True))
-            for task in filter(None, busy := list(self._busy)):
+            busy = [task for task in self._busy if task]
+            for task in busy:
                 task.cancel()
-            await asyncio.gather(*filter(None, busy), return_exceptions=True)
+            await asyncio.gather(*busy, return_exceptions=True)
+            if connections := config.get("system_database_engine"):
+                connections.dispose()
 
     async def take_orders(self) -> None:
         while True:
@@ -80,6 +94,7 @@ class Engine:
         while True:
             try:
                 await self._sweep()
+                self._swept = time.monotonic()
             except Exception as error:
                 log.warning("the sweep failed", cause=str(error))
             await asyncio.sleep(self._heartbeat.interval)
@@ -96,11 +111,27 @@ class Engine:
             await DBOS.recover_workflows_async(dead)
             for queue in (MULTI_SEAT, SINGLE):
                 DBOS.wake_queue(queue)
+        await self._end_stalled(flows)
         known = {flow.workflow_id for flow in flows}
         for run in active:
             elsewhere = run.chat_id == TERMINAL or (run.status == "running" and run.worker in others)
             if not elsewhere and _workflow_id(run) not in known and run.id not in self._busy.values():
                 await self._rescue(run)
+
+    async def _end_stalled(self, flows: list[WorkflowStatus]) -> None:
+        """A workflow that could not record its start or end, as on a full disk, would keep the floor for ever."""
+        now, running = time.monotonic(), tuple(f"run-{run_id}-" for run_id in self._busy.values())
+        ours = [
+            flow
+            for flow in flows
+            if (flow.name, flow.status, flow.executor_id) == ("run", "PENDING", self._heartbeat.id)
+        ]
+        idle = [flow.workflow_id for flow in ours if not flow.workflow_id.startswith(running)]
+        self._idle_since = {workflow_id: self._idle_since.get(workflow_id, now) for workflow_id in idle}
+        for workflow_id, since in self._idle_since.items():
+            if now - since > STALLED:
+                log.warning("ending a stalled workflow", workflow=workflow_id)
+                await DBOS.cancel_workflow_async(workflow_id)
 
     async def _rescue(self, run: Run) -> None:
         """Its process died between admitting and enqueueing it, or its workflow ended without ending it."""
@@ -141,23 +172,17 @@ class Engine:
         return tick
 
     async def _tracked(self, work: Awaitable[None], run_id: int | None = None) -> None:
-        self._busy[task := asyncio.current_task()] = run_id
+        task = asyncio.current_task()
+        self._busy[task] = run_id
         try:
             await work
         finally:
             del self._busy[task]
 
     def _config(self) -> DBOSConfig:
-        url = self._db.url
-        if not self._db.postgres:  # a file of its own, so that its writes never queue behind ours
-            url = url.set(database=str(Path(url.database or "").with_suffix(".engine.db")))
-            with closing(sqlite3.connect(str(url.database))) as connection:
-                connection.execute("PRAGMA journal_mode=WAL")
-        return {
+        config: DBOSConfig = {
             "name": "council",
-            "system_database_url": url.render_as_string(hide_password=False),
-            "sys_db_pool_size": 5,
-            "sys_db_idle_transaction_timeout_sec": 10,  # or a frozen worker would lock the queues
+            "use_listen_notify": False,  # nothing here waits for a message, and a pooler would not deliver one
             "application_version": VERSION,
             "executor_id": self._heartbeat.id,
             "serializer": DBOSPortableJSONSerializer(),
@@ -165,6 +190,14 @@ class Engine:
             "max_executor_threads": 32,
             "log_level": "WARNING",
         }
+        if self._db.postgres:
+            config["system_database_engine"] = postgres.open_blocking(self._db.url)
+            return config
+        file = home.engine_file(Path(self._db.url.database or ""))
+        with closing(sqlite3.connect(file)) as connection:
+            connection.execute("PRAGMA journal_mode=WAL")
+        config["system_database_url"], config["sys_db_pool_size"] = str(self._db.url.set(database=str(file))), 5
+        return config
 
 
 def _is_news(record: logging.LogRecord) -> bool:

@@ -22,6 +22,8 @@ UNCLAIMED = timedelta(seconds=30)
 
 
 class Heartbeat:
+    """Tells the other processes that this one is alive, and notices when it could not."""
+
     def __init__(self, db: Database, timeout: float, *, sends: bool) -> None:
         self.id = f"{socket.gethostname()}-{secrets.token_hex(4)}"
         self.senders = 1
@@ -33,6 +35,9 @@ class Heartbeat:
         """Whether nobody can have taken this process for dead since that monotonic time."""
         return self._unbroken_from <= moment and not self._lapsed()
 
+    def trouble(self) -> str | None:
+        return "The database is taking no writes." if self._lapsed() else None
+
     def _lapsed(self) -> bool:
         return time.monotonic() - self._last_beat > self._timeout - self.interval
 
@@ -42,13 +47,13 @@ class Heartbeat:
         if alone:
             async with self._db.write() as tx:
                 await workers.bury_senders(tx)
-        await self._beat()
+        await self.beat()
 
     async def keep_beating(self) -> None:
         while True:
             await asyncio.sleep(self.interval)
             try:
-                await self._beat()
+                await self.beat()
             except Unavailable as error:
                 log.warning("missed a heartbeat", cause=str(error))
                 # The others could not beat either: give them time before judging their silence.
@@ -58,7 +63,7 @@ class Heartbeat:
         async with self._db.write() as tx:
             await workers.leave(tx, self.id)
 
-    async def _beat(self) -> None:
+    async def beat(self) -> None:
         started = time.monotonic()
         async with self._db.write() as tx:
             buried = not await workers.is_alive(tx, self.id)  # our own clock stands still while a laptop sleeps
@@ -77,8 +82,10 @@ async def release_dead_terminals(db: Database, turn_status: str = "interrupted")
     async with db.read() as tx:
         here = await runs.having(tx, runs.OPEN, TERMINAL)
         alive = await workers.alive(tx) if here else set()
-    # A run that is newly queued has no worker yet.
-    for orphan in (r for r in here if r.worker not in alive and (r.worker or tx.now - r.changed_at > UNCLAIMED)):
+    for orphan in here:
+        newly_queued = not orphan.worker and tx.now - orphan.changed_at <= UNCLAIMED
+        if orphan.worker in alive or newly_queued:
+            continue
         async with db.write() as tx:
             if (run := await runs.get(tx, orphan.id, lock=True)) and run.status in runs.OPEN:
                 await lifecycle.cancel(tx, run, turn_status)
@@ -88,7 +95,7 @@ async def release_dead_terminals(db: Database, turn_status: str = "interrupted")
 async def attending(services: RunServices) -> AsyncIterator[str]:
     """Makes this process a worker, and gives its id. A run that it leaves open is cancelled, freeing its hold."""
     heartbeat = Heartbeat(services.db, services.settings.council_worker_timeout_seconds, sends=False)
-    await heartbeat.arrive()
+    await heartbeat.beat()  # once: someone at a terminal wants the error, not a wait
     beating = asyncio.create_task(heartbeat.keep_beating())
     try:
         await release_dead_terminals(services.db)

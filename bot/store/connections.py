@@ -7,7 +7,7 @@ from sqlalchemy.ext.asyncio import AsyncEngine, create_async_engine
 
 from bot.config.settings import Settings
 from bot.core.errors import SettingsError
-from bot.store import sqlite
+from bot.store import postgres, sqlite
 from bot.store.types import to_json
 
 # Hidden parameters keep people's words out of logged errors. No pool timeout: under load, waiting beats failing.
@@ -22,11 +22,13 @@ def database_url(settings: Settings) -> sa.URL:
         url = sa.make_url(settings.database_url)
     except ValueError:
         raise SettingsError("DATABASE_URL cannot be read. Percent-encode any @, / or : in its password.") from None
-    return url.set(drivername="sqlite" if url.get_backend_name() == "sqlite" else "postgresql")
+    return url.set(drivername="sqlite") if url.get_backend_name() == "sqlite" else postgres.portable(url)
 
 
-def open_engine(url: sa.URL, *, writes: bool) -> AsyncEngine:
-    return _sqlite(url, writes) if url.get_backend_name() == "sqlite" else _postgres(url)
+def open_engine(url: sa.URL, *, writes: bool, silence: float | None) -> AsyncEngine:
+    if url.get_backend_name() == "sqlite":
+        return _sqlite(url, writes)
+    return postgres.open_async(url, writes=writes, silence=silence, **_SHARED)
 
 
 def _sqlite(url: sa.URL, writes: bool) -> AsyncEngine:
@@ -52,20 +54,3 @@ def _sqlite(url: sa.URL, writes: bool) -> AsyncEngine:
             connection.exec_driver_sql("BEGIN IMMEDIATE")
 
     return engine
-
-
-def _postgres(url: sa.URL) -> AsyncEngine:
-    # asyncpg understands libpq's options (sslmode and the rest) only in a DSN of its own, and not channel_binding.
-    dsn = url.difference_update_query(["channel_binding", "connect_timeout"]).render_as_string(hide_password=False)
-    return create_async_engine(
-        "postgresql+asyncpg://",
-        pool_size=5,
-        pool_pre_ping=True,
-        connect_args={
-            "dsn": dsn,
-            "timeout": 10,
-            # A worker frozen inside a transaction must not keep the ledger locked.
-            "server_settings": {"idle_in_transaction_session_timeout": "10s"},
-        },
-        **_SHARED,
-    )

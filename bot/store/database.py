@@ -4,19 +4,20 @@ import asyncio
 import functools
 import zlib
 from collections import defaultdict
-from collections.abc import AsyncIterator, Awaitable, Callable, Coroutine, Sequence
-from contextlib import AbstractAsyncContextManager, asynccontextmanager
+from collections.abc import AsyncIterator, Awaitable, Callable, Iterator, Sequence
+from contextlib import AbstractAsyncContextManager, asynccontextmanager, contextmanager
 from datetime import UTC, date, datetime, tzinfo
 from typing import Any, Concatenate, ParamSpec, TypeVar
 
 import sqlalchemy as sa
-import structlog
 from sqlalchemy.dialects import postgresql, sqlite
 from sqlalchemy.ext.asyncio import AsyncConnection, AsyncEngine
 
 from bot.store.connections import open_engine
+from bot.store.outages import Unavailable, outage, until_available
 
-log = structlog.get_logger()
+__all__ = ["Clock", "Database", "Row", "Tx", "Unavailable", "until_available", "wall_clock"]
+
 P = ParamSpec("P")
 T = TypeVar("T")
 Row = sa.Row[*tuple[Any, ...]]
@@ -25,39 +26,6 @@ Clock = Callable[[], datetime]
 
 def wall_clock() -> datetime:
     return datetime.now(UTC)
-
-
-class Unavailable(Exception):
-    """The database cannot be reached just now."""
-
-
-def until_available(work: Callable[P, Coroutine[Any, Any, T]]) -> Callable[P, Coroutine[Any, Any, T]]:
-    """Try again until the database is back. A commit may have landed unheard, so `work` must be safe to repeat."""
-
-    @functools.wraps(work)
-    async def persist(*args: P.args, **kwargs: P.kwargs) -> T:
-        pause = 0.1
-        while True:
-            try:
-                return await _whole(work(*args, **kwargs))
-            except Unavailable as error:
-                log.warning("waiting for the database", cause=str(error))
-            await asyncio.sleep(pause)
-            pause = min(pause * 2, 2)
-
-    return persist
-
-
-async def _whole(work: Coroutine[Any, Any, T]) -> T:
-    """Let a transaction end before a cancellation takes effect: the drivers leak a connection cut in mid-statement."""
-    task = asyncio.create_task(work)
-    try:
-        return await asyncio.shield(task)
-    except asyncio.CancelledError:
-        await asyncio.wait([task], timeout=1)
-        task.cancel()
-        task.add_done_callback(lambda done: done.cancelled() or done.exception())
-        raise
 
 
 class Tx:
@@ -117,9 +85,14 @@ class Tx:
 
 
 class Database:
-    def __init__(self, url: sa.URL, zone: tzinfo = UTC, clock: Clock = wall_clock) -> None:
+    """Hands out transactions, and passes on their signals."""
+
+    def __init__(
+        self, url: sa.URL, zone: tzinfo = UTC, clock: Clock = wall_clock, silence: float | None = None
+    ) -> None:
         self.url, self.zone, self.clock = url, zone, clock
-        self._writer, self._reader = open_engine(url, writes=True), open_engine(url, writes=False)
+        self._writer = open_engine(url, writes=True, silence=silence)
+        self._reader = open_engine(url, writes=False, silence=silence)
         self._listeners: dict[type, list[Callable[[Any], object]]] = defaultdict(list)
         self._writing: set[asyncio.Task[Any] | None] = set()
 
@@ -129,6 +102,14 @@ class Database:
 
     def listen(self, kind: type[T], listener: Callable[[T], object]) -> None:
         self._listeners[kind].append(listener)
+
+    @contextmanager
+    def listening(self, kind: type[T], listener: Callable[[T], object]) -> Iterator[None]:
+        self.listen(kind, listener)
+        try:
+            yield
+        finally:
+            self._listeners[kind].remove(listener)
 
     @asynccontextmanager
     async def write(self) -> AsyncIterator[Tx]:
@@ -143,8 +124,7 @@ class Database:
         finally:
             self._writing.discard(task)
         for signal in tx.signals:
-            for listener in self._listeners[type(signal)]:
-                listener(signal)
+            self._announce(signal)
 
     @asynccontextmanager
     async def read(self) -> AsyncIterator[Tx]:
@@ -171,9 +151,14 @@ class Database:
                 connected = True
                 yield Tx(connection, self.clock().astimezone(self.zone))
         except Exception as error:
-            if not connected or _transient(error):
-                raise Unavailable(str(getattr(error, "orig", error)) or type(error).__name__) from error
-            raise
+            if not (cause := outage(error, connected=connected)):
+                raise
+            self._announce(cause)
+            raise cause from error
+
+    def _announce(self, signal: object) -> None:
+        for listener in self._listeners[type(signal)]:
+            listener(signal)
 
 
 def _insert(postgres: bool, table: sa.Table) -> postgresql.Insert | sqlite.Insert:
@@ -191,13 +176,3 @@ def _upsert(postgres: bool, table: sa.Table, columns: tuple[str, ...]) -> sa.Exe
 async def _within(begin: Callable[[], AbstractAsyncContextManager[Tx]], work: Callable[[Tx], Awaitable[T]]) -> T:
     async with begin() as tx:
         return await work(tx)
-
-
-def _transient(error: Exception) -> bool:
-    """A lost connection, a deadlock, a shutdown or a busy file: worth another try."""
-    if not isinstance(error, sa.exc.DBAPIError):
-        return isinstance(error, ConnectionError)
-    state = str(getattr(error.orig, "sqlstate", ""))
-    return (
-        error.connection_invalidated or state.startswith(("08", "25P03", "40", "57P")) or "is locked" in str(error.orig)
-    )

@@ -2,6 +2,7 @@
 
 from collections.abc import AsyncIterator
 from contextlib import asynccontextmanager
+from pathlib import Path
 
 import sqlalchemy as sa
 from alembic import command
@@ -12,17 +13,21 @@ from alembic.util import CommandError
 from bot.config.settings import Settings
 from bot.core.bundled import bundled
 from bot.core.errors import SettingsError
+from bot.store import home
 from bot.store.connections import database_url
 from bot.store.database import Clock, Database, Tx, Unavailable, wall_clock
+from bot.store.outages import DiskFull
+
+PATIENT = 3600  # seconds for a statement that may rewrite a whole table, or wait for another process's migration
 
 
 @asynccontextmanager
-async def open_database(settings: Settings, clock: Clock = wall_clock) -> AsyncIterator[Database]:
-    try:
-        settings.council_home.mkdir(mode=0o700, parents=True, exist_ok=True)
-    except OSError as error:
-        raise SettingsError(f"COUNCIL_HOME is {settings.council_home}: {error.strerror}. Choose a folder.") from None
-    db = Database(database_url(settings), settings.council_timezone, clock)
+async def open_database(
+    settings: Settings, clock: Clock = wall_clock, silence: float | None = None
+) -> AsyncIterator[Database]:
+    url = database_url(settings)
+    home.prepare(settings.council_home, Path(url.database or "") if url.get_backend_name() == "sqlite" else None)
+    db = Database(url, settings.council_timezone, clock, silence)
     try:
         await migrate(db)
         yield db
@@ -50,12 +55,17 @@ async def upgrade(tx: Tx, revision: str = "head") -> None:
 
 
 async def migrate(db: Database) -> None:
-    where = db.url.render_as_string(hide_password=True)
+    where = db.url.difference_update_query(["password", "sslpassword"])  # prints no password
+    patient = Database(db.url, db.zone, db.clock, PATIENT)
     try:
-        async with db.write() as tx:
+        async with patient.write() as tx:
             await upgrade(tx)
+    except DiskFull as error:
+        raise SettingsError(f"Cannot open the database {where}. {error}") from None
     except (Unavailable, sa.exc.DBAPIError) as error:
         cause = getattr(error, "orig", error)
         raise SettingsError(f"Cannot open the database {where}: {cause}. Check DATABASE_URL.") from None
     except CommandError:
         raise SettingsError(f"The database {where} was written by a newer Council. Upgrade this one.") from None
+    finally:
+        await patient.close()

@@ -155,6 +155,7 @@ def import_(
 
 
 def main() -> None:
+    os.umask(0o077)  # whatever it writes holds people's words, or a key
     gc.set_threshold(20_000)  # the SDKs define thousands of classes, which the default would scan again and again
     if isinstance(sys.stdout, io.TextIOWrapper):  # a pipe on Windows, or an ASCII locale, cannot carry a seat's mark
         sys.stdout.reconfigure(encoding="utf-8")

@@ -78,7 +78,7 @@ def _checked(zipped: ZipFile) -> Manifest:
 
 
 async def _restore(settings: Settings, zipped: ZipFile, manifest: Manifest, path: Path) -> None:
-    async with migrate.open_database(settings) as db:
+    async with migrate.open_database(settings, silence=migrate.PATIENT) as db:
         with ExitStack() as undo:
             async with db.write() as tx:
                 if tables := await archive.occupied(tx):

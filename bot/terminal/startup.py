@@ -1,5 +1,6 @@
 """What every command does first, and how it ends when it cannot."""
 
+import errno
 import sys
 
 import structlog
@@ -8,7 +9,7 @@ from bot.config import logs
 from bot.config.file import Config
 from bot.config.settings import Settings
 from bot.core.errors import Refused, UserError
-from bot.store.database import Unavailable
+from bot.store.outages import DiskFull, Unavailable
 from bot.terminal.options import Files
 
 
@@ -32,7 +33,11 @@ def explain(error: Exception) -> int:
     if isinstance(error, UserError):
         tell(f"council: {error}")
         return 1 if isinstance(error, Refused) else 2
-    if isinstance(error, Unavailable):
+    if isinstance(error, DiskFull):
+        tell(f"council: {error}")
+    elif isinstance(error, OSError) and error.errno in (errno.ENOSPC, errno.EDQUOT):
+        tell(f"council: the disk is full ({error}). Free some space and try again.")
+    elif isinstance(error, Unavailable):
         tell(f"council: the database cannot be reached ({error}). Check DATABASE_URL and try again.")
     else:
         structlog.get_logger().error("council failed", exc_info=error)

@@ -13,6 +13,8 @@ QUANTILES = (0.5, 0.95, 1)
 
 
 class Metrics:
+    """The answer to /metrics."""
+
     def __init__(self, db: Database, budget: Decimal) -> None:
         self._db, self._budget, self._registry = db, budget, CollectorRegistry()
         runs = self._counter("runs", "Runs that ended in this process.", "status")

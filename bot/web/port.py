@@ -13,6 +13,8 @@ from bot.core.errors import SettingsError
 
 
 class _Server(uvicorn.Server):
+    """A server that leaves signals alone."""
+
     def capture_signals(self) -> AbstractContextManager[None]:  # type: ignore[override]
         return nullcontext()  # the bot decides when to stop
 

@@ -1,7 +1,7 @@
 """What the port answers."""
 
 import asyncio
-from collections.abc import Awaitable, Callable
+from collections.abc import Awaitable, Callable, Sequence
 from functools import partial
 
 from prometheus_client import CONTENT_TYPE_PLAIN_0_0_4
@@ -11,20 +11,19 @@ from starlette.responses import PlainTextResponse, Response
 from starlette.routing import Route
 
 from bot.routing.event import Services
-from bot.store import workers
-from bot.store.database import Database
 from bot.telegram.receiver import Receiver
 from bot.telegram.webhook import Webhook, update_in
+from bot.web.health import Check, Health
 from bot.web.metrics import Metrics
 
 LARGEST_BODY = 2**20  # an update names its files and does not carry them
 PATIENCE = 4  # seconds
 
 
-def site(services: Services, receiver: Receiver, webhook: Webhook | None) -> Starlette:
+def site(services: Services, receiver: Receiver, webhook: Webhook | None, checks: Sequence[Check]) -> Starlette:
     metrics = Metrics(services.db, services.settings.council_daily_budget_usd)
     routes = [
-        _route("GET", "/healthz", partial(_health, services.db)),
+        _route("GET", "/healthz", partial(_health, Health(services.db, checks))),
         _route("GET", "/metrics", partial(_scrape, metrics)),
     ]
     if webhook:  # a proxy may pass the path on, or strip it
@@ -44,9 +43,9 @@ def _route(method: str, path: str, answer: Callable[[Request], Awaitable[Respons
     return Route(path, in_time, methods=[method])
 
 
-async def _health(db: Database, _: Request) -> Response:
-    await db.look(workers.alive)
-    return PlainTextResponse("ok\n")
+async def _health(health: Health, _: Request) -> Response:
+    troubles = await health.troubles()
+    return PlainTextResponse("\n".join(troubles or ["ok"]) + "\n", 503 if troubles else 200)
 
 
 async def _scrape(metrics: Metrics, _: Request) -> Response:

@@ -5,13 +5,21 @@ import shutil
 import socket
 import subprocess
 import tempfile
+import time
 import uuid
+from contextlib import contextmanager, suppress
 from pathlib import Path
+
+import sqlalchemy as sa
 
 
 def programs():
     found = shutil.which("initdb") or max(Path("/usr/lib/postgresql").glob("*/bin/initdb"), default=None)
     return found and Path(found).resolve().parent
+
+
+def pgbouncer():
+    return shutil.which("pgbouncer") or shutil.which("pgbouncer", path="/usr/sbin")
 
 
 def free_port():
@@ -41,6 +49,30 @@ class Postgres:
         name = f"test_{uuid.uuid4().hex}"
         self._run("createdb", "-h", "127.0.0.1", "-p", str(self._port), "-U", "council", name)
         return f"postgres://council@127.0.0.1:{self._port}/{name}?sslmode=disable"
+
+    @contextmanager
+    def pooled(self, url, mode):
+        """The same database through a real PgBouncer, with its stock settings but for the mode."""
+        port, name = free_port(), sa.make_url(url).database
+        settings = Path(self._folder, f"pgbouncer-{port}.ini")
+        settings.with_suffix(".users").write_text('"council" "a-password"\n')
+        settings.write_text(
+            f"[databases]\n{name} = host=127.0.0.1 port={self._port}\n"
+            f"[pgbouncer]\nlisten_addr = 127.0.0.1\nlisten_port = {port}\nunix_socket_dir =\n"
+            f"auth_type = scram-sha-256\nauth_file = {settings.with_suffix('.users')}\npool_mode = {mode}\n"
+            "server_round_robin = 1\n"  # or a quiet client would get the same session back, and hide a fault
+        )
+        for file in (settings, settings.with_suffix(".users")):
+            file.chmod(0o644)
+        with subprocess.Popen([pgbouncer(), "--quiet", settings], user=self._account, cwd="/") as process:
+            try:
+                while process.poll() is None:
+                    with suppress(OSError), socket.create_connection(("127.0.0.1", port)):
+                        break
+                    time.sleep(0.05)
+                yield f"postgres://council:a-password@127.0.0.1:{port}/{name}"
+            finally:
+                process.kill()
 
     def _run(self, program, *arguments):
         subprocess.run([programs() / program, *arguments], user=self._account, cwd="/", check=True, capture_output=True)

@@ -1,0 +1,74 @@
+"""Telling a database that is away from a statement that is wrong, and waiting for the first."""
+
+import asyncio
+import functools
+import sqlite3
+from collections.abc import Callable, Coroutine
+from typing import Any, ParamSpec, TypeVar
+
+import sqlalchemy as sa
+import structlog
+
+log = structlog.get_logger()
+P = ParamSpec("P")
+T = TypeVar("T")
+
+# A lost connection, a session ended as idle, a deadlock, too many connections, a shutdown.
+_PASSING = ("08", "25P03", "40", "53", "57P")
+# Hosts make a database read-only when its disk fills. SQLite calls a spent quota an I/O error.
+_FULL_POSTGRES, _FULL_SQLITE = ("53100", "25006"), (sqlite3.SQLITE_FULL, sqlite3.SQLITE_IOERR)
+
+
+class Unavailable(Exception):
+    """The database cannot be reached just now."""
+
+
+class DiskFull(Unavailable):
+    """The database answers, and cannot store anything."""
+
+
+def outage(error: Exception, *, connected: bool) -> Unavailable | None:
+    """What the error means, if it is worth another try."""
+    cause = getattr(error, "orig", error)
+    state = str(getattr(cause, "sqlstate", ""))
+    code = getattr(cause, "sqlite_errorcode", 0) & 0xFF  # without its detail
+    if state in _FULL_POSTGRES or code in _FULL_SQLITE:
+        return DiskFull(f"The database's disk is full, or takes no writes ({cause}). Free some space: nothing is lost.")
+    if isinstance(error, TimeoutError):
+        return Unavailable("it did not answer in time")
+    lost = isinstance(error, ConnectionError) or (isinstance(error, sa.exc.DBAPIError) and error.connection_invalidated)
+    if lost or not connected or state.startswith(_PASSING) or code in (sqlite3.SQLITE_BUSY, sqlite3.SQLITE_LOCKED):
+        return Unavailable(str(cause) or type(error).__name__)
+    return None
+
+
+def until_available(work: Callable[P, Coroutine[Any, Any, T]]) -> Callable[P, Coroutine[Any, Any, T]]:
+    """Try again until the database is back. A commit may have landed unheard, so `work` must be safe to repeat."""
+
+    @functools.wraps(work)
+    async def persist(*args: P.args, **kwargs: P.kwargs) -> T:
+        pause, told = 0.1, None
+        while True:
+            try:
+                return await _whole(work(*args, **kwargs))
+            except Unavailable as error:
+                if str(error) != told:
+                    report = log.error if isinstance(error, DiskFull) else log.warning
+                    report("waiting for the database", cause=str(error))
+                told = str(error)
+            await asyncio.sleep(pause)
+            pause = min(pause * 2, 2)
+
+    return persist
+
+
+async def _whole(work: Coroutine[Any, Any, T]) -> T:
+    """Let a transaction end before a cancellation takes effect: the drivers leak a connection cut in mid-statement."""
+    task = asyncio.create_task(work)
+    try:
+        return await asyncio.shield(task)
+    except asyncio.CancelledError:
+        await asyncio.wait([task], timeout=1)
+        task.cancel()
+        task.add_done_callback(lambda done: done.cancelled() or done.exception())
+        raise
