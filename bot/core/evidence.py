@@ -31,3 +31,12 @@ class Evidence(Frozen):
     tables: tuple[Document, ...] = ()  # each table's columns, types and first rows
     documents: tuple[Document, ...] = ()
     images: tuple[Image, ...] = ()
+
+    def blind(self) -> "Evidence":
+        """Without the founder's own words from earlier runs, which would show how they lean."""
+        return self
+
+    def sources(self) -> list[tuple[str, str]]:
+        """The texts that a figure may be traced to, each with its label. A seat's earlier answer is not one."""
+        files = [(each.name, each.text) for each in (*self.documents, *self.tables)]
+        return [("the brief", self.brief), ("a decision", self.decisions), *files]

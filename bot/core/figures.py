@@ -1,6 +1,29 @@
-"""The check of figures."""
+"""The check of figures: each one in an answer is traced to a source, or marked. No model takes part."""
+
+import re
+from bisect import bisect_left
+from collections.abc import Iterable, Iterator, Sequence
+from decimal import Decimal
 
 from bot.core.evidence import Frozen
+from bot.core.numbers import ROUGHLY, Number, numbers_in, units_in
+from bot.core.sums import Sum, sums_in
+
+A_SUM = "a sum"
+POINTS = (".", ",")  # the decimal marks that a number such as 1.200 may have
+CONSTANTS = (100, 360, 365, 1000)  # in a sum, these need no source
+
+_SURE = r"confiden\w*|sure|certain|sicher\w*|zuversicht\w*|konfidenz|confianza|segur[oa]|впевнен\w*|уверен\w*"
+_PERCENT = r"\d{1,3}\s?%"
+_NOT_CHECKED = re.compile(
+    rf"""
+      ```.*?(?:```|\Z)
+    | \b(?:{_SURE})[^\w%]{{0,8}}(?:\w+[^\w%]{{1,4}}){{0,2}}{_PERCENT} | {_PERCENT}\W{{1,3}}(?:de\ )?(?:{_SURE})
+    | 🗳[^\n]*
+    | (?<=[·|,;(—]\ ){_PERCENT}(?=\ ?[·|,;.)—]|\ *$)(?=[^\n]*\s*\Z)  # alone between marks, on the closing line
+    """,
+    re.VERBOSE | re.IGNORECASE | re.DOTALL,
+)
 
 
 class Figure(Frozen):
@@ -9,3 +32,127 @@ class Figure(Frozen):
     written: str  # as the answer has it; for a wrong sum, the whole sum
     source: str | None = None  # none if it is untraced
     should_be: str | None = None  # the right result of a wrong sum
+
+
+class Source:
+    """The numbers of one text, sorted, so that a long document is read once for a whole run."""
+
+    def __init__(self, label: str, text: str) -> None:
+        self.label, self.units = label, units_in(text)
+        amounts: set[Decimal] = set()
+        percents: set[Decimal] = set()
+        self._bare: set[Decimal] = set()
+        for number in {number.written: number for number in numbers_in(text)}.values():
+            values = {number.value(point) for point in POINTS}
+            if " " in number.digits:  # or they are neighbours in a row
+                values |= {part.value() for piece in number.digits.split() for part in numbers_in(piece)}
+            if number.percent:
+                percents |= values
+                continue
+            if not number.zeros:
+                self._bare |= values
+            if number.is_year:  # 2000 may be a count, but nothing is a rounded year
+                continue
+            amounts |= values
+            if not number.zeros:
+                amounts |= {value.scaleb(zeros) for value in values for zeros in self.units}
+            if not (number.zeros or number.money):  # a column of rates may have no sign
+                percents |= values | {value * 100 for value in values if value < 1}
+        self._amounts, self._percents = sorted(amounts), sorted(percents)
+
+    def has(self, figure: Number) -> bool:
+        known = self._percents if figure.percent else self._amounts
+        for point in POINTS:
+            value, leeway = figure.value(point), figure.leeway(point)
+            nearest = bisect_left(known, value - leeway)
+            if nearest < len(known) and known[nearest] <= value + leeway and _likely(figure, point):
+                return True
+        # A table may not say that it is in thousands, while the answer does.
+        distinctive = not figure.zeros or len(figure.digits.rstrip("0")) >= 3
+        return not figure.percent and distinctive and figure.mantissa() in self._bare
+
+
+def check_figures(answer: str, sources: Sequence[Source]) -> list[Figure]:
+    """Each figure once, in the order of the answer."""
+    text = _NOT_CHECKED.sub(" ", answer).replace("**", "").replace("`", "").replace("\\", "")
+    numbers = list(numbers_in(text))
+    origins = {each.written: next((s.label for s in sources if s.has(each)), None) for each in numbers if each.is_figure}
+    units = {zeros for source in sources for zeros in source.units}
+    wrong: dict[Number, Figure] = {}
+    constants: set[Number] = set()
+    for each in sums_in(text, numbers):
+        constants.update(operand for operand in each.operands if _is_constant(operand))
+        if each.result and not _comes_to(each, each.result, units):
+            wrong[each.result] = _miscalculated(text, each, each.result)
+        elif all(origins.get(operand.written, True) or operand in constants for operand in each.operands):
+            for number in numbers:
+                if not origins.get(number.written, True) and _comes_to(each, number, units):
+                    origins[number.written] = A_SUM
+    figures = (
+        wrong.get(number) or Figure(written=number.written, source=origins[number.written])
+        for number in numbers
+        if number in wrong or (number.is_figure and number not in constants)
+    )
+    return list(dict.fromkeys(figures))
+
+
+def untraced(figures: Iterable[Figure]) -> list[str]:
+    return [figure.written for figure in figures if not figure.source and not figure.should_be]
+
+
+def miscalculated(figures: Iterable[Figure]) -> list[Figure]:
+    return [figure for figure in figures if figure.should_be]
+
+
+def figures_in(text: str) -> list[Number]:
+    return [number for number in numbers_in(text) if number.is_figure]
+
+
+def _likely(figure: Number, point: str) -> bool:
+    """Nobody writes a price with three decimals, so 1,200 is not found in a 1.2."""
+    return figure.percent or bool(figure.zeros) or figure.value(point) == max(map(figure.value, POINTS)) or point == "."
+
+
+def _is_constant(number: Number) -> bool:
+    return not (number.money or number.zeros) and number.value() in CONSTANTS
+
+
+def _comes_to(written: Sum, result: Number, units: set[int]) -> bool:
+    for point in POINTS:
+        stated, leeway = result.value(point), result.leeway(point)
+        if written.rough and result is written.result:
+            leeway = max(leeway, stated * ROUGHLY)
+        for value in _readings(written, result, point, units):
+            cut_short = result is written.result and 0 <= value - stated < _last_digit(result, point)
+            if abs(value - stated) <= leeway or cut_short:
+                return True
+    return False
+
+
+def _readings(written: Sum, result: Number, point: str, units: set[int]) -> Iterator[Decimal]:
+    """What a sum's value may mean: people leave out a "× 100", and name a scale on one side only."""
+    if (value := written.value(point)) is None:
+        return
+    yield abs(value)
+    if result.percent:
+        yield abs(value) * 100
+    elif result.zeros and not any(operand.zeros for operand in written.operands):
+        yield from (abs(value).scaleb(zeros) for zeros in {result.zeros, *units})
+    elif bare := written.value(point, scaled=False):
+        yield abs(bare).scaleb(result.zeros)
+
+
+def _last_digit(number: Number, point: str) -> Decimal:
+    return Decimal(1).scaleb(int(number.mantissa(point).as_tuple().exponent) + number.zeros)
+
+
+def _miscalculated(text: str, written: Sum, result: Number) -> Figure:
+    numbers = [*written.operands, result]
+    point = "," if any(re.search(r",\d\d?$|\.\d{3}[.,]|\.000$", each.digits) for each in numbers) else "."
+    value = written.value(point) or Decimal(0)
+    times_100 = any(each.value() == 100 and not each.percent for each in written.operands)
+    value *= 100 if result.percent and not times_100 else 1
+    rounded = round(value, max(2, 2 - value.adjusted())) if abs(value) < 10**20 else value
+    right = f"{rounded.normalize():,f}".translate(str.maketrans(",.", ".," if point == "," else ",."))
+    brackets = "(" * written.tokens[: written.tokens.index(numbers[0])].count("(")
+    return Figure(written=brackets + text[numbers[0].start : result.end], should_be=right + "%" * result.percent)

@@ -100,11 +100,14 @@ class Ask:
     frame: Callable[[Answer], str] | None = None  # that message's finished text, below the heading
     buttons: Callable[[Answer], Sequence[Sequence[Button]]] | None = None  # under that finished text
     ring: bool = False
+    concludes: bool = False  # so its message names the untraced figures, as one that rings does
     shape: type[BaseModel] | None = None  # for what only code reads
+    objection: Callable[[Any], str | None] | None = None  # to a valid shape: worth the one retry, but no failure
     blind: bool = False  # to the founder's own words, in this run and earlier ones
     calls: int = 3
     seconds: float = 90  # unless COUNCIL_SEAT_TIMEOUT_SECONDS says otherwise
     audit: Mapping[str, Any] = field(default_factory=dict)
+    findings: Callable[[Answer], Mapping[str, Any]] | None = None  # more for the audit row, read from the answer
 
 
 @dataclass(frozen=True)

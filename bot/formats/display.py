@@ -2,6 +2,8 @@
 
 from collections.abc import Iterable, Sequence
 
+from bot.core.figures import untraced, miscalculated
+from bot.core.language import _
 from bot.config.personas import Seat
 from bot.core.money import dollars
 from bot.core.posts import Button, Post, button, literal, paragraphs, rows
@@ -10,6 +12,7 @@ from bot.formats.chamber import Answer, Chamber, Estimate, Failure
 from bot.models.calls import Source
 
 CUT_OFF = "*[cut off at the model's token limit]*"
+MOST_NAMED = 6
 _WORKINGS = {"calculate": "expression", "query_tables": "sql"}
 
 
@@ -36,6 +39,17 @@ def workings(answer: Answer) -> str:
     uses = (use for use in answer.tool_uses if use.name in _WORKINGS and not use.failed)
     sums = ((shorten(use.arguments[_WORKINGS[use.name]], 160), shorten(use.result, 100)) for use in uses)
     return "\n".join(f"🧮 {literal(asked)} → {literal(result)}" for asked, result in sums)
+
+
+def unchecked(answer: Answer) -> str:
+    """One quiet line. A proposed price is untraced and no error, so it does not scold."""
+    notes = []
+    if loose := untraced(answer.figures):
+        listed = ", ".join(loose[:MOST_NAMED]) + (", …" if loose[MOST_NAMED:] else "")
+        notes.append(_("Not from your data or a sum: {figures}.", figures=listed))
+    for wrong in miscalculated(answer.figures)[:MOST_NAMED]:
+        notes.append(_("“{sum}” comes to {result}.", sum=shorten(wrong.written, 80), result=wrong.should_be))
+    return f"*{literal(' '.join(notes))}*" if notes else ""
 
 
 def link(source: Source) -> str:

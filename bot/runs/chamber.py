@@ -7,6 +7,9 @@ from typing import Any
 
 import structlog
 
+from bot.runs.tracing import Tracer, marks
+from bot.formats.display import unchecked
+from bot.core.posts import paragraphs
 from bot.config.personas import Seat
 from bot.core.evidence import Frozen
 from bot.core.posts import Post, button, rows
@@ -39,6 +42,7 @@ class DurableChamber:
     def __init__(self, services: RunServices, journal: Journal, request: Request, drain: Drain) -> None:
         self._services, self._journal, self._request, self._drain = services, journal, request, drain
         self._progress = Progress()
+        self._tracer = Tracer(request.question, request.evidence)
         self._warm: dict[Hashable, asyncio.Event] = {}
 
     @property
@@ -61,6 +65,7 @@ class DurableChamber:
         if due := [TurnUsage(ask) for ask in asks if ask.step not in outcomes]:
             async with self._drain.taken():
                 outcomes |= {outcome.step: outcome for outcome in await self._round(due, watched=bool(progress))}
+        self._tracer.learn(outcomes.values())
         return [outcomes[ask.step] for ask in asks]
 
     async def show(self, name: str, post: Post) -> None:
@@ -75,7 +80,9 @@ class DurableChamber:
 
     async def wait(self, name: str, question: Question, over: str | None = None) -> str:
         if name in self._journal.saved:
-            return str(self._journal.saved[name]["value"])
+            said = str(self._journal.saved[name]["value"])
+            self._tracer.hear(said)
+            return said
 
         async def pause(tx: Tx, run: Run) -> None:
             options, message = list(question.options.items()), over or name
@@ -137,11 +144,22 @@ class DurableChamber:
         )
         outcome = await turn.take()
         warm.set()
+        if isinstance(outcome, Answer):
+            outcome = await self._read(usage, outcome)
         await self._journal.finish(usage, outcome, _message(ask, outcome))
         watch(ask, outcome)
         status = outcome.status if isinstance(outcome, Failure) else "success"
         log.info("turn ended", step=ask.step, model=call.model.name, status=status, cost_usd=str(usage.cost))
         return outcome
+
+    async def _read(self, usage: TurnUsage, answer: Answer) -> Answer:
+        """Check its figures, and put what code finds in it on its audit row."""
+        if not usage.ask.shape:
+            answer = await self._tracer.check(answer)
+            usage.findings |= marks(answer)
+        if usage.ask.findings:
+            usage.findings |= usage.ask.findings(answer)
+        return answer
 
     async def _shares_prefix(self, seat: Seat) -> bool:
         """Writing a cache costs extra, so it is done only when another turn will read it."""
@@ -158,7 +176,8 @@ def _restored(stored: dict[str, Any]) -> Outcome:
 
 def _message(ask: Ask, outcome: Outcome) -> Post | None:
     if ask.heading and isinstance(outcome, Answer):
-        return Post(text=f"{ask.heading}\n\n{(ask.frame or in_full)(outcome)}", answer=True, ring=ask.ring)
+        doubts = unchecked(outcome) if ask.ring or ask.concludes else None
+        return Post(text=paragraphs(ask.heading, (ask.frame or in_full)(outcome), doubts), answer=True, ring=ask.ring)
     return None
 
 

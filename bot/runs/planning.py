@@ -22,6 +22,7 @@ TYPICAL_ANSWER = 400  # what a later seat reads of an earlier one
 
 def call_for(ask: Ask, evidence: Evidence, models: Catalog) -> Call:
     model = models.get(ask.seat.model)
+    evidence = evidence.blind() if ask.blind else evidence
     call = Call(
         model,
         rules=prompt("rules", evidence=evidence),

@@ -80,7 +80,7 @@ class Turn:
             elif not reply.text.strip():
                 why = "spent its token limit on thinking" if reply.stop == "length" else "gave an empty answer"
                 raise _Stopped("error", f"{self.call.model.name} {why}. Try again, or ask something narrower.")
-            elif not (fault := self._misfit(reply)):
+            elif not (fault := self._misfit(reply, last_chance=corrected)):
                 return self._answer([each.reply for each in history], reply)
             elif corrected:
                 raise _Stopped("error", f"{self.call.model.name} twice missed the form asked for. Try another model.")
@@ -158,13 +158,15 @@ class Turn:
         async with self._on_the_clock():  # a tool gets half of what is left, so that the seat can still answer
             return await toolbox.use(tool, scope, call.arguments, (self.seconds - self._used) / 2)
 
-    def _misfit(self, reply: Reply) -> str | None:
+    def _misfit(self, reply: Reply, *, last_chance: bool) -> str | None:
+        if not self.call.shape:
+            return None
         try:
-            if self.call.shape:
-                self.call.shape.model_validate_json(_unfenced(reply.text))
+            shaped = self.call.shape.model_validate_json(_unfenced(reply.text))
         except ValidationError as error:
             return problems(error)
-        return None
+        objection = self.usage.ask.objection
+        return objection(shaped) if objection and not last_chance else None
 
     def _answer(self, earlier: list[Reply], reply: Reply) -> Answer:
         paused = list(itertools.takewhile(lambda each: each.stop == "paused", reversed(earlier)))[::-1]

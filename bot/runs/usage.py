@@ -24,6 +24,7 @@ class TurnUsage:
     cut_off: bool = False
     tool_uses: list[ToolUse] = field(default_factory=list)
     proposals: list[Proposal] = field(default_factory=list)
+    findings: dict[str, Any] = field(default_factory=dict)  # what code read in the answer
     started: float = field(default_factory=time.monotonic)
 
     def charge(self, call: Call, meter: Meter) -> None:
@@ -37,7 +38,8 @@ class TurnUsage:
     @property
     def metadata(self) -> dict[str, Any]:
         extras = {"estimated": self.estimated, "cutOff": self.cut_off, "searches": self.usage.searches}
-        return {"seat": self.ask.seat.name, **self.ask.audit, **{key: value for key, value in extras.items() if value}}
+        extras = {key: value for key, value in extras.items() if value}
+        return {"seat": self.ask.seat.name, **self.ask.audit, **extras, **self.findings}
 
     @property
     def columns(self) -> dict[str, Any]:
