@@ -20,6 +20,7 @@ class Image(Frozen):
     name: str
     media_type: str
     data: bytes
+    optional: bool = False  # its page goes as text too, so a model that cannot take it can do without
 
 
 class Evidence(Frozen):
@@ -31,6 +32,7 @@ class Evidence(Frozen):
     tables: tuple[Document, ...] = ()  # each table's columns, types and first rows
     documents: tuple[Document, ...] = ()
     images: tuple[Image, ...] = ()
+    receipt: str = ""  # what was read of the files and links, what was left out, and what is ambiguous
 
     def blind(self) -> "Evidence":
         """Without the founder's own words from earlier runs, which would show how they lean."""

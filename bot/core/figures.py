@@ -42,16 +42,17 @@ class Source:
         amounts: set[Decimal] = set()
         percents: set[Decimal] = set()
         self._bare: set[Decimal] = set()
+        self._rates: set[Decimal] = set()
         for number in {number.written: number for number in numbers_in(text)}.values():
             values = {number.value(point) for point in POINTS}
             if " " in number.digits:  # or they are neighbours in a row
                 values |= {part.value() for piece in number.digits.split() for part in numbers_in(piece)}
             if number.percent:
                 percents |= values
-                continue
-            if not number.zeros:
+                self._rates |= values
+            elif not number.zeros:
                 self._bare |= values
-            if number.is_year:  # 2000 may be a count, but nothing is a rounded year
+            if number.percent or number.is_year:  # 2000 may be a count, but nothing is a rounded year
                 continue
             amounts |= values
             if not number.zeros:
@@ -67,6 +68,8 @@ class Source:
             nearest = bisect_left(known, value - leeway)
             if nearest < len(known) and known[nearest] <= value + leeway and _likely(figure, point):
                 return True
+        if figure.written == figure.digits and figure.value() in self._rates:  # in a sum, the % is often left off
+            return True
         # A table may not say that it is in thousands, while the answer does.
         distinctive = not figure.zeros or len(figure.digits.rstrip("0")) >= 3
         return not figure.percent and distinctive and figure.mantissa() in self._bare
@@ -76,7 +79,9 @@ def check_figures(answer: str, sources: Sequence[Source]) -> list[Figure]:
     """Each figure once, in the order of the answer."""
     text = _NOT_CHECKED.sub(" ", answer).replace("**", "").replace("`", "").replace("\\", "")
     numbers = list(numbers_in(text))
-    origins = {each.written: next((s.label for s in sources if s.has(each)), None) for each in numbers if each.is_figure}
+    origins = {
+        each.written: next((s.label for s in sources if s.has(each)), None) for each in numbers if each.is_figure
+    }
     units = {zeros for source in sources for zeros in source.units}
     wrong: dict[Number, Figure] = {}
     constants: set[Number] = set()

@@ -23,7 +23,8 @@ _NUMBER = re.compile(
       | \.\d{{1,18}}
     )
     (?: [ \xa0]?(?:{_SCALE})(?![\w-]) )?
-    (?: [ \xa0\u202f]?(?P<percent>%|per\ ?cent\b|prozent\b|por\ ciento\b|відсот\w+) | [ \xa0]?(?P<after>{_CURRENCY})(?!\d) )?
+    (?: [ \xa0\u202f]?(?P<percent>%|per\ ?cent\b|prozent\b|por\ ciento\b|відсот\w+)
+      | [ \xa0]?(?P<after>{_CURRENCY})(?!\d) )?
     (?! [^\W\dx]|x[^\W\d]|\d|[.]\d )
     """,
     re.VERBOSE | re.IGNORECASE,

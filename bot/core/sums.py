@@ -11,7 +11,9 @@ from bot.core.numbers import Number
 LONGEST = 80  # numbers, signs and brackets; nobody writes out a longer sum, and parsing one would recurse too deep
 
 _SIGNS = str.maketrans("×xх·∙÷−–[]", "*****/--()")
-_UNIT = re.compile(r"(?:/[^\W\d]{2,}| (?![xх]\b)[^\W\d]+){0,3}")  # after a number: "/mo", " paying clinics"
+_UNIT = re.compile(
+    r"(?:\.(?= [=≈*/×+]))?(?:/[^\W\d]{2,}| (?![xх]\b)[^\W\d]+){0,3}"
+)  # after a number: "/mo", " paying clinics"
 _PIECE = re.compile(
     r"""
       (?P<equals> [=≈] (?:\ ?(?:~|about\b|roughly\b|approximately\b|etwa\b|unos\b|близько\b|приблизно\b))? )
@@ -56,7 +58,8 @@ def sums_in(text: str, numbers: Sequence[Number]) -> Iterator[Sum]:
             continue
         # In "MRR × 12 + 500" a part of the sum is in words, so the rest need not come to the result.
         after_a_word = index > 0 and stretches[index - 1][1] == _WORD
-        partial = (start > 0 and tokens[start - 1] in _OPERATORS) or (after_a_word and tokens[0] == "-")
+        subtracted = after_a_word and tokens[0] == "-" and text[Sum(expression).operands[0].start - 1] == " "
+        partial = subtracted or (start > 0 and tokens[start - 1] in _OPERATORS)
         stated = ending in (_EQUALS, _NEARLY) and not partial
         yield Sum(expression, _result(stretches[index + 1][0]) if stated else None, rough=ending == _NEARLY)
 

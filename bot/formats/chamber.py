@@ -17,6 +17,7 @@ from bot.core.evidence import Evidence, Frozen
 from bot.core.figures import Figure
 from bot.core.money import ZERO
 from bot.core.posts import Button, Post, literal
+from bot.formats.summary import Summary
 from bot.models.calls import Source
 
 Shape = TypeVar("Shape", bound=BaseModel)
@@ -159,6 +160,9 @@ class Chamber(Protocol):
         """All at once, returned in order. With a `progress` title, the run's one progress message follows them."""
 
     async def show(self, name: str, post: Post) -> None: ...
+
+    async def close(self, post: Post, summary: Summary | None) -> None:
+        """Show the run's last message, and keep its summary."""
 
     async def wait(self, name: str, question: Question, over: str | None = None) -> str:
         """The option chosen or the text typed. Questions asked `over` the same name share one message."""

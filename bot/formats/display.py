@@ -2,9 +2,9 @@
 
 from collections.abc import Iterable, Sequence
 
-from bot.core.figures import untraced, miscalculated
-from bot.core.language import _
 from bot.config.personas import Seat
+from bot.core.figures import miscalculated, untraced
+from bot.core.language import _
 from bot.core.money import dollars
 from bot.core.posts import Button, Post, button, literal, paragraphs, rows
 from bot.core.text import duration, shorten
@@ -77,4 +77,4 @@ async def close(chamber: Chamber, text: str = "", buttons: Sequence[Button] = ()
     bill = await chamber.bill()
     footer = f"*{dollars(bill.cost)} · {duration(bill.seconds)} · run {chamber.run_id}*"
     keys = rows([*buttons, button("Transcript", "transcript", chamber.run_id)], 2)
-    await chamber.show("closing", Post(text=paragraphs(text, footer), buttons=keys, ring=True, answer=answer))
+    await chamber.close(Post(text=paragraphs(text, footer), buttons=keys, ring=True, answer=answer), None)

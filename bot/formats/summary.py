@@ -1,10 +1,11 @@
 """A finished run in brief, as its format counted it: for decisions, the dashboard and the memo."""
 
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
+from typing import Any, Self
 
 from bot.core.evidence import Frozen
 
-SUMMARY = "#summary"  # the checkpoint that holds it, as its `value`
+SUMMARY = "#summary"  # the checkpoint that holds it
 
 
 class Position(Frozen):
@@ -32,3 +33,8 @@ class Summary(Frozen):
     step: str  # the turn that concluded
     positions: Sequence[Position] = ()
     options: Sequence[Option] = ()
+    missing: Sequence[str] = ()  # facts that the seats asked for
+
+    @classmethod
+    def of(cls, checkpoints: Mapping[str, Any]) -> Self | None:
+        return cls.model_validate(checkpoints[SUMMARY]["value"]) if SUMMARY in checkpoints else None

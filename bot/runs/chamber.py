@@ -7,19 +7,18 @@ from typing import Any
 
 import structlog
 
-from bot.runs.tracing import Tracer, marks
-from bot.formats.display import unchecked
-from bot.core.posts import paragraphs
 from bot.config.personas import Seat
 from bot.core.evidence import Frozen
-from bot.core.posts import Post, button, rows
+from bot.core.posts import Post, button, paragraphs, rows
 from bot.formats.chamber import Answer, Ask, Bill, Failure, Outcome, Question, Request, TurnFailed
-from bot.formats.display import in_full
+from bot.formats.display import in_full, unchecked
+from bot.formats.summary import SUMMARY, Summary
 from bot.runs import lifecycle, planning
 from bot.runs.drain import Drain
 from bot.runs.journal import Journal
 from bot.runs.progress import Progress
 from bot.runs.services import RunServices
+from bot.runs.tracing import Tracer, marks
 from bot.runs.turn import Turn
 from bot.runs.usage import TurnUsage
 from bot.store import chats, ledger, runs
@@ -70,6 +69,14 @@ class DurableChamber:
 
     async def show(self, name: str, post: Post) -> None:
         await self._journal.once(name, lambda tx, run: lifecycle.tell(tx, run, post, name))
+
+    async def close(self, post: Post, summary: Summary | None) -> None:
+        async def conclude(tx: Tx, run: Run) -> int:
+            if summary:
+                await runs.save(tx, run.id, SUMMARY, {"value": summary.model_dump(mode="json")})
+            return await lifecycle.tell(tx, run, post, "closing")
+
+        await self._journal.once("closing", conclude)
 
     async def keep(self, name: str, record: Frozen) -> str:
         keeper = self._services.keepers[type(record)]
@@ -177,7 +184,8 @@ def _restored(stored: dict[str, Any]) -> Outcome:
 def _message(ask: Ask, outcome: Outcome) -> Post | None:
     if ask.heading and isinstance(outcome, Answer):
         doubts = unchecked(outcome) if ask.ring or ask.concludes else None
-        return Post(text=paragraphs(ask.heading, (ask.frame or in_full)(outcome), doubts), answer=True, ring=ask.ring)
+        text = paragraphs(ask.heading, (ask.frame or in_full)(outcome), doubts)
+        return Post(text=text, buttons=ask.buttons(outcome) if ask.buttons else (), answer=True, ring=ask.ring)
     return None
 
 

@@ -18,6 +18,9 @@ class Progress:
         self._states: dict[str, Outcome | str] = {}
 
     def open(self, title: str, asks: Sequence[Ask]) -> None:
+        if title == self._title:  # seats that are heard one after another
+            self._asks = [*self._asks, *asks]
+            return
         if self._asks:
             answered = sum(isinstance(state, Answer) for state in self._states.values())
             self._past.append(f"{self._title}: {answered} of {len(self._asks)} answered")

@@ -5,8 +5,8 @@ from collections.abc import Iterable, Iterator
 from functools import cached_property
 from typing import Any
 
-from bot.core.figures import Source, check_figures, figures_in, miscalculated, untraced
 from bot.core.evidence import Evidence
+from bot.core.figures import Source, check_figures, figures_in, miscalculated, untraced
 from bot.formats.chamber import Answer, Outcome
 
 FOUNDER = "the founder"
