@@ -1,41 +1,58 @@
-"""Days and times as people type them."""
+"""Days and times as people type and read them."""
 
-import calendar
 import re
-from contextlib import suppress
-from datetime import date, time, timedelta
+from datetime import date, datetime, time, timedelta
+from typing import Literal
 
 from bot.core.errors import UserError
+from bot.core.language import _, spoken
 
-_MONTHS = {name.lower(): number for number, name in enumerate(calendar.month_name) if name}
-_DAYS_IN = {"day": 1, "week": 7, "month": 30, "year": 365}
-_SPELLINGS = (
-    r"(?P<year>\d{4})[-./](?P<month>\d\d?)[-./](?P<day>\d\d?)",
-    r"(?P<day>\d\d?)\.(?P<month>\d\d?)\.(?P<year>\d{4})",
-    r"(?P<day>\d\d?)(?:st|nd|rd|th)? (?P<month>[a-z]{3,})(?:,? (?P<year>\d{4}))?",
-    r"(?P<month>[a-z]{3,}) (?P<day>\d\d?)(?:st|nd|rd|th)?(?:,? (?P<year>\d{4}))?",
-)
+_LANGUAGES = ["en", "uk", "de", "es"]
+_IN_DIGITS = ["%Y-%m-%d", "%Y.%m.%d", "%Y/%m/%d", "%d.%m.%Y"]  # not 03/04/2027, which is two different days
 
 
 def day_named(text: str, today: date) -> date:
     """Today or later. Without a year, the next time that day comes."""
-    words = " ".join(text.lower().split()).rstrip(".")
-    if words in ("today", "tomorrow"):
-        return today + timedelta(words == "tomorrow")
-    if span := re.fullmatch(r"(?:in )?(\d{1,3}|a) ?(day|week|month|year)s?", words):
-        return today + timedelta(int(span[1].replace("a", "1")) * _DAYS_IN[span[2]])
-    for parts in filter(None, (re.fullmatch(spelling, words) for spelling in _SPELLINGS)):
-        with suppress(ValueError):
-            month = next((number for name, number in _MONTHS.items() if name.startswith(parts["month"])), None)
-            month, day = month or int(parts["month"]), int(parts["day"])
-            named = date(int(parts["year"] or today.year + ((month, day) < (today.month, today.day))), month, day)
-            if named < today:
-                raise UserError(f"{named} has passed. Name a day ahead, or tap Settle now on the card.")
-            return named
-    example = today + timedelta(60)
-    raise UserError(
-        f"I cannot tell which day that is. Write it as {example}, “{example.day} {example:%B}” or “in 6 weeks”."
+    if _parsed(text, today, "current_period") == today:  # its own date, which “future” puts a year off
+        return today
+    named = _parsed(text, today, "future")
+    if not named:
+        example = today + timedelta(60)
+        advice = _(
+            "I cannot tell which day that is. Write it as {digits}, “{words}” or “in 6 weeks”.",
+            digits=example,
+            words=written(example),
+        )
+        raise UserError(advice)
+    if named < today:
+        raise UserError(_("{day} has passed. Name a day ahead, or tap Settle now on the card.", day=written(named)))
+    return named
+
+
+def written(day: date) -> str:
+    """As in “3 Apr 2027”, in the language being spoken."""
+    from babel.dates import format_date
+
+    return format_date(day, "d MMM y", locale=spoken())
+
+
+def _parsed(text: str, today: date, prefer: Literal["current_period", "future"]) -> date | None:
+    import dateparser
+
+    words = text.strip().rstrip(".")
+    in_digits = re.search(r"\d[-./]\d", words)
+    moment = dateparser.parse(
+        words,
+        date_formats=_IN_DIGITS,
+        languages=_LANGUAGES,
+        settings={
+            "PARSERS": ["custom-formats"] if in_digits else ["relative-time", "absolute-time"],
+            "REQUIRE_PARTS": ["day", "month"],  # or “5” would be May, and “Q1 2027” a day in January
+            "RELATIVE_BASE": datetime.combine(today, time()),
+            "PREFER_DATES_FROM": prefer,
+        },
     )
+    return moment.date() if moment else None
 
 
 def time_named(text: str) -> time | None:

@@ -3,6 +3,8 @@
 from collections.abc import Sequence
 from datetime import date
 
+from bot.core.days import written
+from bot.core.language import N_, _
 from bot.core.money import dollars
 from bot.core.posts import Button, Place, Post, button, literal, paragraphs, rows
 from bot.core.text import shorten
@@ -12,6 +14,7 @@ from bot.store.decisions import Decision
 from bot.store.forecasts import Forecast
 
 PERCENTS = (5, 20, 35, 50, 65, 80, 95)
+LONGEST = 1500  # characters in one field
 Keys = Sequence[Sequence[Button]]
 
 
@@ -24,8 +27,10 @@ async def show(tx: Tx, decision: Decision, *, anew_in: Place | None = None, keys
     if anew_in:
         await outbox.take_down(tx, decision.chat_id, name_of(decision))
     given = await forecasts.of(tx, decision.id)
-    asking = "**How likely is that forecast?**" if decision.takes_forecasts(tx.today) and not keys else None
-    post = Post(text=paragraphs(_text(tx, decision, given), asking), buttons=keys or _keys(decision, given, tx.today))
+    text = _text(tx, decision, given, await _neighbours(tx, decision))
+    if decision.takes_forecasts(tx.today) and not keys:
+        text = paragraphs(text, _("**How likely is that forecast?**"))
+    post = Post(text=text, buttons=keys or _keys(decision, given, tx.today))
     await outbox.put(tx, anew_in or decision.place, post, name_of(decision), decision.run_id)
 
 
@@ -36,72 +41,104 @@ async def refresh(tx: Tx, decision: Decision) -> None:
 
 
 async def delete(tx: Tx, decision: Decision) -> None:
-    """The decision, its forecasts and its card."""
-    await decisions.remove(tx, decision.place.chat, decision.id)
-    await outbox.take_down(tx, decision.place.chat, name_of(decision))
+    """The decision, its forecasts, its messages, and its words on other cards."""
+    neighbours = await _neighbours(tx, decision)
+    await decisions.remove(tx, decision.chat_id, decision.id)
+    for kind in ("decision", "review", "replaces"):
+        await outbox.take_down(tx, decision.chat_id, f"{kind}/{decision.id}")
+    for seen in neighbours:
+        await refresh(tx, await decisions.get(tx, seen.chat_id, seen.id) or seen)
 
 
 def verdict(decision: Decision) -> str:
-    """Of a settled decision."""
+    """Of a settled decision, in plain text."""
     if decision.forecast:
-        return "✅ **It came true**" if decision.outcome else "❌ **It did not come true**"
-    return "✅ **It worked out**" if decision.outcome else "❌ **It did not work out**"
+        return _("✅ It came true") if decision.outcome else _("❌ It did not come true")
+    return _("✅ It worked out") if decision.outcome else _("❌ It did not work out")
 
 
-def day(when: date) -> str:
-    return f"{when.day} {when:%b %Y}"
+async def _neighbours(tx: Tx, decision: Decision) -> list[Decision]:
+    """Those that it replaced, and the one that replaced it."""
+    earlier = await decisions.replaced(tx, decision)
+    later = decision.replaced_by and await decisions.get(tx, decision.chat_id, decision.replaced_by)
+    return [*earlier, later] if later else earlier
 
 
-def _text(tx: Tx, decision: Decision, given: Sequence[Forecast]) -> str:
-    by = f" by {literal(decision.user_name)}" if decision.user_name and not decision.place.private else ""
-    recorded = f"Recorded {day(decision.created_at.astimezone(tx.now.tzinfo).date())}{by}"
-    review = f" · review {day(decision.review_on)}" if decision.review_on and decision.outcome is None else ""
+def _text(tx: Tx, decision: Decision, given: Sequence[Forecast], neighbours: Sequence[Decision]) -> str:
     return paragraphs(
         f"📌 **{literal(shorten(decision.topic, 200))}**\n{literal(decision.decision)}",
-        _part("Why", decision.rationale),
-        _part("Instead of", decision.alternatives),
-        _part("Dissent", decision.dissent, apart=True),
-        _part("Next steps", decision.next_steps, apart=True),
+        *(_succession(decision, other) for other in neighbours),
+        _part(N_("**Why:** {words}"), decision.rationale),
+        _part(N_("**Instead of:** {words}"), decision.alternatives),
+        _part(N_("**Dissent:**\n{words}"), decision.dissent),
+        _part(N_("**Next steps:**\n{words}"), decision.next_steps),
         _tripwire(decision),
         _forecast(decision, given),
-        None if decision.outcome is None else verdict(decision),
-        f"*{recorded}{review}*",
+        None if decision.outcome is None else f"**{verdict(decision)}**",
+        _part(N_("**Lesson:** {words}"), decision.lesson),
+        f"*{_dates(tx, decision)}*",
     )
 
 
-def _part(label: str, words: str | None, *, apart: bool = False) -> str | None:
-    gap = "\n" if apart else " "
-    return words and f"**{label}:**{gap}{literal(words)}"
+def _part(message: str, words: str | None) -> str | None:
+    return words and _(message, words=literal(words))
+
+
+def _succession(decision: Decision, other: Decision) -> str:
+    words = literal(shorten(other.decision, 160))
+    if other.id == decision.replaced_by:
+        return _("**No longer in force. Replaced by:** {words}", words=words)
+    return _("**Replaces:** {words}", words=words)
+
+
+def _dates(tx: Tx, decision: Decision) -> str:
+    day = written(decision.created_at.astimezone(tx.now.tzinfo).date())
+    if decision.user_name and not decision.place.private:
+        parts = [_("Recorded {day} by {name}", day=day, name=literal(decision.user_name))]
+    else:
+        parts = [_("Recorded {day}", day=day)]
+    if decision.review_on and decision.open:
+        parts.append(_("review {day}", day=written(decision.review_on)))
+    return " · ".join(parts)
 
 
 def _tripwire(decision: Decision) -> str | None:
     words = decision.tripwire or decision.tripwire_sql
     if decision.tripped_at:
-        return _part("🚨 Tripwire, tripped", words)
-    return _part("Tripwire, checked on each new export" if decision.tripwire_sql else "Tripwire", words)
+        return _part(N_("**🚨 Tripwire, tripped:** {words}"), words)
+    if decision.tripwire_sql and not decision.replaced_by:
+        return _part(N_("**Tripwire, checked on each new export:** {words}"), words)
+    return _part(N_("**Tripwire:** {words}"), words)
 
 
 def _forecast(decision: Decision, given: Sequence[Forecast]) -> str | None:
     shown = [each for each in given if not (each.human and decision.sealed)]
-    lines = [_part("🔮 Forecast", decision.forecast)]
+    lines = [_part(N_("**🔮 Forecast:** {words}"), decision.forecast)]
     for each in sorted(shown, key=lambda each: (each.human, -each.percent)):
         lines.append(f"{'👤 ' if each.human else ''}{literal(each.name)} **{each.percent}%**")
-    if sealed := [each.name for each in given if each not in shown]:
-        lines.append(f"🔒 Sealed: {literal(', '.join(sealed))}")
+    sealed = ", ".join(each.name for each in given if each not in shown)
+    lines.append(_part(N_("🔒 Sealed: {words}"), sealed))
     return "\n".join(filter(None, lines))
 
 
 def _keys(decision: Decision, given: Sequence[Forecast], today: date) -> Keys:
     keys: list[Sequence[Button]] = []
     if decision.takes_forecasts(today):
-        votes = [button(f"{percent}%", "vote", decision.id, percent) for percent in PERCENTS]
-        keys += rows(votes, 4)
+        keys += rows([button(f"{percent}%", "vote", decision.id, percent) for percent in PERCENTS], 4)
         if all(each.human for each in given):
-            price = f" · about {dollars(decision.poll_usd)}" if decision.poll_usd else ""
-            keys.append([button(f"Ask the specialists{price}", "poll", decision.id)])
-    elif not decision.forecast and decision.outcome is None:
-        keys.append([button("Add a forecast", "amend", decision.id, "forecast")])
+            keys.append([_poll_button(decision)])
+    elif decision.replaced_by:
+        keys.append([button(_("Put back in force"), "reinstate", decision.id)])
+    elif decision.open and not decision.forecast:
+        keys.append([button(_("Add a forecast"), "amend", decision.id, "forecast")])
     if decision.sealed and any(each.human for each in given):
-        keys.append([button("Reveal the votes", "reveal", decision.id)])
-    settle = "Settle now" if decision.outcome is None else "Change the outcome"
-    return [*keys, [button("Correct", "correct", decision.id), button(settle, "settle", decision.id)]]
+        keys.append([button(_("Reveal the votes"), "reveal", decision.id)])
+    settle = _("Settle now") if decision.outcome is None else _("Change the outcome")
+    keys.append([button(_("Correct"), "correct", decision.id), button(settle, "settle", decision.id)])
+    return [*keys, [button(_("Memo"), "decision_memo", decision.id)]]
+
+
+def _poll_button(decision: Decision) -> Button:
+    if not decision.poll_usd:
+        return button(_("Ask the specialists"), "poll", decision.id)
+    return button(_("Ask the specialists · about {price}", price=dollars(decision.poll_usd)), "poll", decision.id)

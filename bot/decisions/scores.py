@@ -14,6 +14,8 @@ Bet = tuple[int, bool]  # the percentage given, and whether it happened
 
 @dataclass(frozen=True)
 class Standing:
+    """One forecaster's score, and how many forecasts it rests on."""
+
     name: str
     human: bool
     brier: float
@@ -39,11 +41,13 @@ def standings(resolved: Iterable[Resolved]) -> list[Standing]:
     by_forecaster = defaultdict(list)
     for each in resolved:
         by_forecaster[each.forecaster].append(each)
-    found = (
-        Standing(own[-1].name, own[-1].human, brier([(each.percent, each.outcome) for each in own]), len(own))
-        for own in by_forecaster.values()
-    )
+    found = map(_standing, by_forecaster.values())
     return sorted(found, key=lambda each: (each.brier, -each.forecasts, each.name))
+
+
+def _standing(own: Sequence[Resolved]) -> Standing:
+    bets = [(each.percent, each.outcome) for each in own]
+    return Standing(own[-1].name, own[-1].human, brier(bets), len(bets))
 
 
 def settled(resolved: Iterable[Resolved]) -> int:
@@ -55,7 +59,9 @@ def calibration(bets: Iterable[Bet]) -> list[Band]:
     banded = defaultdict(list)
     for percent, happened in bets:
         banded[min(percent * BANDS // 100, BANDS - 1)].append((percent, happened))
-    return [
-        Band(fmean(percent for percent, _ in band), fmean(100 * happened for _, happened in band), len(band))
-        for _, band in sorted(banded.items())
-    ]
+    return [_band(banded[index]) for index in sorted(banded)]
+
+
+def _band(bets: Sequence[Bet]) -> Band:
+    percents, outcomes = zip(*bets, strict=True)
+    return Band(fmean(percents), 100 * fmean(outcomes), len(bets))

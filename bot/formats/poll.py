@@ -8,16 +8,19 @@ from pydantic import Field
 
 from bot.config.personas import Seat
 from bot.core.evidence import Frozen
+from bot.core.language import N_, _
 from bot.core.posts import literal, paragraphs
 from bot.core.text import shorten
 from bot.formats.chamber import Aborted, Ask, Chamber, Format, Request, split, step_of
 from bot.formats.display import absences, close
 from bot.formats.prompting import prompt
 
-TOO_LATE = "*These are not scored: the decision was changed or settled meanwhile.*"
+TOO_LATE = N_("*These are not scored: the decision was changed or settled meanwhile.*")
 
 
 class Odds(Frozen):
+    """How likely a forecast is, and why."""
+
     reason: str = Field(description="The one consideration that weighs most, in under 20 words.")
     percent: int = Field(ge=0, le=100, description="The chance that it comes true, from 0 to 100.")
 
@@ -35,6 +38,8 @@ class PollRequest(Request):
 
 
 class Polled(Frozen):
+    """The specialists' odds, on their way to the decision."""
+
     decision_id: int
     odds: Sequence[tuple[Seat, Odds]]
 
@@ -42,20 +47,22 @@ class Polled(Frozen):
 async def poll(chamber: Chamber, request: PollRequest) -> str:
     task = prompt("record/odds", forecast=request.question, decided=request.decided, review_on=request.review_on)
     asks = [Ask(step_of(seat), seat, task, shape=Odds) for seat in request.specialists]
-    answers, failures = split(await chamber.ask_all(asks, progress="Forecasting, each alone"))
+    answers, failures = split(await chamber.ask_all(asks, progress=_("Forecasting, each alone")))
     if not answers:
-        raise Aborted(paragraphs("**No specialist gave a forecast.**", absences(failures)), failures)
-    odds = sorted(((answer.seat, answer.read(Odds)) for answer in answers), key=lambda each: -each[1].percent)
+        raise Aborted(paragraphs(_("**No specialist gave a forecast.**"), absences(failures)), failures)
+    odds = [(answer.seat, answer.read(Odds)) for answer in answers]
+    odds.sort(key=lambda each: -each[1].percent)
     kept = await chamber.keep("#odds", Polled(decision_id=request.decision_id, odds=odds))
-    text = paragraphs(_summary(request.question, odds), absences(failures), None if kept else TOO_LATE)
+    text = paragraphs(_summary(request.question, odds), absences(failures), None if kept else _(TOO_LATE))
     await close(chamber, text, answer=True)
     return ""  # nothing to recall: later forecasts should not lean on these
 
 
 def _summary(forecast: str, odds: Sequence[tuple[Seat, Odds]]) -> str:
-    middle = median(each.percent for _, each in odds)
+    middle = median(each.percent for seat, each in odds)
     lines = (f"**{literal(seat.name)} {each.percent}%** {literal(shorten(each.reason, 200))}" for seat, each in odds)
-    return paragraphs(f"🔮 **The specialists' median is {middle:.0f}%**\n{literal(forecast)}", "\n".join(lines))
+    title = _("🔮 **The specialists' median is {percent}%**", percent=round(middle))
+    return paragraphs(f"{title}\n{literal(forecast)}", "\n".join(lines))
 
 
 POLL = Format("poll", PollRequest, poll)

@@ -55,13 +55,18 @@ class Decision:
         return Place(chat=self.chat_id, thread=self.thread_id)
 
     @property
+    def open(self) -> bool:
+        """In force, and not yet settled."""
+        return self.outcome is None and not self.replaced_by
+
+    @property
     def sealed(self) -> bool:
         """Whether the founders' probabilities are hidden from each other."""
         return not self.place.private and not self.revealed_at and self.outcome is None
 
     def takes_forecasts(self, today: date) -> bool:
         """A probability given after the fact would be no forecast."""
-        return bool(self.forecast) and self.outcome is None and today <= (self.review_on or today)
+        return bool(self.forecast) and self.open and today <= (self.review_on or today)
 
 
 @dataclass(frozen=True)
@@ -85,6 +90,12 @@ async def amend(tx: Tx, decision: Decision, /, **values: Any) -> Decision:
     return await _indexed(tx, await update(tx, decision.id, **_consequences(tx, changed) | changed))
 
 
+async def replace(tx: Tx, earlier: Decision, by: int | None) -> Decision:
+    """Take a decision out of force, so that it is no longer asked about or watched. `None` puts it back."""
+    ask_on = earlier.review_on if not by and earlier.outcome is None else None
+    return await _indexed(tx, await update(tx, earlier.id, replaced_by=by, ask_on=ask_on, unchecked_since=None))
+
+
 def _consequences(tx: Tx, changed: dict[str, Any]) -> dict[str, Any]:
     also: dict[str, Any] = {}
     if "review_on" in changed:
@@ -101,12 +112,14 @@ def _consequences(tx: Tx, changed: dict[str, Any]) -> dict[str, Any]:
 
 async def _indexed(tx: Tx, decision: Decision) -> Decision:
     parts = {
+        "No longer in force": decision.replaced_by and "a later decision replaced it",
         "Why": decision.rationale,
         "Instead of": decision.alternatives,
         "Dissent": decision.dissent,
         "Forecast": decision.forecast,
         "Came true": {True: "yes", False: "no", None: None}[decision.outcome],
         "Tripwire": decision.tripwire,
+        "Lesson": decision.lesson,
     }
     lines = (f"{label}: {words}" for label, words in parts.items() if words)
     text = "\n".join([f"{decision.topic}: {decision.decision}", *lines])
@@ -121,6 +134,10 @@ async def update(tx: Tx, decision_id: int, **values: Any) -> Decision:
 
 
 async def remove(tx: Tx, chat_id: int, decision_id: int) -> None:
+    """What it had replaced is in force again, unless it was replaced in its turn."""
+    if decision := await get(tx, chat_id, decision_id):
+        for earlier in await replaced(tx, decision):
+            await replace(tx, earlier, decision.replaced_by)
     await tx.run(decisions.delete().where(decisions.c.chat_id == chat_id, decisions.c.id == decision_id))
     await notes.remove_about(tx, chat_id, "decision", decision_id)
 
@@ -141,7 +158,7 @@ async def latest(tx: Tx, chat_id: int, most: int, skip: int = 0) -> list[Decisio
 
 async def in_force(tx: Tx, chat_id: int, most: int, among: Collection[int] | None = None) -> list[Decision]:
     """Those that no later decision has replaced, newest first."""
-    query = _of(chat_id).where(decisions.c.replaced_by.is_(None)).limit(most)
+    query = _in_force(chat_id).limit(most)
     return await _found(tx, query if among is None else query.where(decisions.c.id.in_(among)))
 
 
@@ -160,7 +177,7 @@ async def unchecked(tx: Tx) -> list[Decision]:
 
 async def table_replaced(tx: Tx, chat_id: int, table: str) -> None:
     """Mark the tripwires that read this table. They are checked after the commit, since a query can be slow."""
-    watching = await _found(tx, _of(chat_id).where(decisions.c.tripwire_sql.is_not(None)))
+    watching = await _found(tx, _in_force(chat_id).where(decisions.c.tripwire_sql.is_not(None)))
     named = re.compile(rf"(?<!\w){re.escape(table)}(?!\w)", re.IGNORECASE)
     if due := [each.id for each in watching if named.search(each.tripwire_sql or "")]:
         await tx.run(decisions.update().where(decisions.c.id.in_(due)).values(unchecked_since=tx.now))
@@ -169,6 +186,10 @@ async def table_replaced(tx: Tx, chat_id: int, table: str) -> None:
 
 def _of(chat_id: int) -> sa.Select[Any]:
     return decisions.select().where(decisions.c.chat_id == chat_id).order_by(decisions.c.id.desc())
+
+
+def _in_force(chat_id: int) -> sa.Select[Any]:
+    return _of(chat_id).where(decisions.c.replaced_by.is_(None))
 
 
 def _waiting(since: sa.Column[Any], until: date) -> sa.Select[Any]:

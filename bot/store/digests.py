@@ -10,6 +10,8 @@ from bot.store.schema import digests
 
 @dataclass(frozen=True)
 class Digest:
+    """Where a chat's digest goes, who asked for it, and when it comes."""
+
     place: Place
     user_id: int
     at: time
@@ -17,9 +19,8 @@ class Digest:
 
     @classmethod
     def of(cls, row: Row) -> "Digest":
-        return cls(
-            Place(chat=row.chat_id, thread=row.thread_id), row.user_id, time(*divmod(row.minute, 60)), row.due_at
-        )
+        place = Place(chat=row.chat_id, thread=row.thread_id)
+        return cls(place, row.user_id, time(*divmod(row.minute, 60)), row.due_at)
 
     def last_due(self, now: datetime) -> datetime:
         return next_time(self.at, now) - timedelta(days=1)

@@ -10,6 +10,8 @@ SCORED = 200  # a chat's latest resolved forecasts; older ones no longer count
 
 
 class Forecast(Frozen):
+    """One adviser's or founder's probability."""
+
     forecaster: str  # a persona's id, or a Telegram id
     name: str
     human: bool
@@ -18,6 +20,8 @@ class Forecast(Frozen):
 
 
 class Resolved(Forecast):
+    """A probability whose outcome is known."""
+
     decision_id: int
     outcome: bool
 

@@ -3,7 +3,7 @@
 from datetime import date
 from typing import Any
 
-from bot.decisions import cards
+from bot.decisions import cards, succession
 from bot.store import decisions, members, runs
 from bot.tools.tool import Scope, Tool, ToolError
 
@@ -20,6 +20,7 @@ _OPTIONAL = {
     "forecast": "One claim that will be plainly true or false on that day, such as: ten paying teams by 1 June.",
     "tripwire": "What would show early that it was wrong, such as: churn above 4%.",
     "tripwire_sql": "A SELECT on the founders' tables that returns rows only when the tripwire is tripped.",
+    "replaces": "If it reverses or changes a decision already made, that one's topic, exactly as you were told it.",
 }
 
 
@@ -31,10 +32,14 @@ async def _record(scope: Scope, arguments: dict[str, Any]) -> str:
         if not (run := await runs.get(tx, scope.run_id)):
             raise ToolError("Nothing was recorded, because its run is gone.")
         values["review_on"] = day_ahead(values["review_on"], tx.today)
+        replaces = values.pop("replaces") or ""
         member = await members.get(tx, scope.user_id)
         name = member.name if member else ""
         decision = await decisions.add(tx, run.place, scope.user_id, run_id=run.id, user_name=name, **values)
         await cards.show(tx, decision)
+        if earlier := await succession.on_topic(tx, decision, replaces):  # an owner has approved that too
+            await succession.replace(tx, earlier, decision)
+        await succession.suggest(tx, decision)
     return f"Recorded, to be reviewed on {decision.review_on}. /decisions lists it."
 
 

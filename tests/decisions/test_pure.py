@@ -72,7 +72,12 @@ def test_each_forecaster_is_ranked_on_their_own_forecasts(books):
         ("June 1", date(2027, 6, 1)),
         ("Feb 29, 2028", date(2028, 2, 29)),
         ("In 2  weeks.", date(2026, 7, 24)),
-        ("a month", date(2026, 8, 9)),
+        ("a month", date(2026, 8, 10)),
+        ("10 July", TODAY),
+        ("2026/9/10", date(2026, 9, 10)),
+        ("1 червня", date(2027, 6, 1)),
+        ("in 6 Wochen", date(2026, 8, 21)),
+        ("1 de septiembre", date(2026, 9, 1)),
         ("tomorrow", date(2026, 7, 11)),
     ],
 )
@@ -80,7 +85,29 @@ def test_days_as_people_type_them(text, day):
     assert day_named(text, TODAY) == day
 
 
-@pytest.mark.parametrize("text", ["03/04/2027", "31 June", "2020-01-01", "1 Smarch", "soon", ""])
+@pytest.mark.parametrize(
+    "text",
+    [
+        "03/04/2027",
+        "by 03/04/2027",
+        "1.9",
+        "2026-13-01",
+        "31 June",
+        "2020-01-01",
+        "yesterday",
+        "1 Smarch",
+        "soon",
+        "",
+        "no",
+        "so",
+        "5",
+        "Q1 2027",
+        "June",
+        "2027",
+        "10:30",
+        "in 99999 years",
+    ],
+)
 def test_a_day_that_is_unclear_or_past_is_refused(text):
     with pytest.raises(UserError):
         day_named(text, TODAY)

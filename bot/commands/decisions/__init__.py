@@ -1,9 +1,19 @@
 """Decisions with a track record: from the tap that records one to the scores."""
 
-from bot.commands.decisions import check_ins, correcting, digest, forecasting, frames, listing, recording, tripwires
+from bot.commands.decisions import (
+    check_ins,
+    correcting,
+    digest,
+    forecasting,
+    frames,
+    listing,
+    recording,
+    replacing,
+    tripwires,
+)
 from bot.routing.routes import Routes
 
 routes = Routes()
 # Tripwires come last among the duties, because a query can be slow.
-for part in (recording, correcting, forecasting, check_ins, listing, frames, digest, tripwires):
+for part in (recording, correcting, replacing, forecasting, check_ins, listing, frames, digest, tripwires):
     routes.include(part.routes)

@@ -6,6 +6,7 @@ from datetime import date, time, timedelta
 from bot.commands.manage.members import standing
 from bot.core.days import time_named
 from bot.core.errors import UserError
+from bot.core.language import N_, _
 from bot.core.money import ZERO, dollars
 from bot.core.posts import literal
 from bot.core.text import shorten
@@ -24,29 +25,32 @@ routes = Routes()
 MORNING = time(9)
 STALE = timedelta(hours=3)  # the bot was down, and a morning's news should not come at night
 SOON = timedelta(days=3)
-LOOKS_AT = 30  # of the chat's latest decisions
-CONTENTS = "reviews due, tripwires, open next steps and yesterday's spend"
+LOOKS_AT = 30  # of the chat's latest decisions in force
+IS_OFF = N_(
+    "**The digest is off.** /digest on sends reviews due, tripwires, open next steps and yesterday's spend "
+    "each morning."
+)
+IS_ON = N_(
+    "**The digest comes at {time}** ({zone}), with reviews due, tripwires, open next steps and yesterday's spend. "
+    "It costs one answer, and nothing on a day with no news.\n\n/digest 08:30 moves it. /digest off stops it."
+)
 
 
-@routes.command("digest", "A morning note on what is due", "on|off|HH:MM")
+@routes.command("digest", N_("A morning note on what is due"), "on|off|HH:MM")
 async def digest(event: Event) -> None:
     choice = " ".join(event.text.lower().split())
     named = time_named(choice.removeprefix("on "))
     if not named and choice not in ("", "on", "off"):
-        raise UserError("Send /digest on, /digest off, or a time of day such as /digest 08:30.")
+        raise UserError(_("Send /digest on, /digest off, or a time of day such as /digest 08:30."))
     async with event.commit() as tx:
         current = await digests.get(tx, event.chat_id)
-        at = None if choice == "off" else named or (current.at if current else MORNING if choice else None)
-        if not at:
+        if choice == "off" or not (choice or current):
             await digests.remove(tx, event.chat_id)
-            return await event.say(tx, f"**The digest is off.** /digest on sends {CONTENTS} each morning.")
+            return await event.say(tx, _(IS_OFF))
+        at = named or (current.at if current else MORNING)
         if choice:
             await digests.put(tx, event.place, event.person.id, at)
-        return await event.say(
-            tx,
-            f"**The digest comes at {at:%H:%M}** ({literal(str(tx.now.tzinfo))}), with {CONTENTS}. "
-            "It costs one answer, and nothing on a day with no news.\n\n/digest 08:30 moves it. /digest off stops it.",
-        )
+        return await event.say(tx, _(IS_ON, time=f"{at:%H:%M}", zone=literal(str(tx.now.tzinfo))))
 
 
 @routes.duty
@@ -57,7 +61,7 @@ async def send_digests(services: Services) -> None:
         try:
             request = await _request(event, due)
         except UserError as error:
-            trouble = f"⚠️ There is no digest today. {literal(str(error))}"
+            trouble = _("⚠️ There is no digest today. {cause}", cause=literal(str(error)))
         async with event.commit() as tx:
             if not await digests.claim(tx, due):
                 continue
@@ -75,7 +79,7 @@ async def _request(event: Event, due: Digest) -> Request | None:
     """Spend alone is no news, or each digest would be the reason for the next."""
     services = event.services
     async with services.db.read() as tx:
-        news = list(news_in(await decisions.latest(tx, event.chat_id, LOOKS_AT), tx.today))
+        news = list(news_in(await decisions.in_force(tx, event.chat_id, LOOKS_AT), tx.today))
         if not news or tx.now - due.last_due(tx.now) > STALE:
             return None
         yesterday = tx.today - timedelta(days=1)

@@ -5,6 +5,7 @@ from decimal import Decimal
 from bot.commands.decisions.pressed import find, repaint
 from bot.config.personas import in_order
 from bot.core.errors import Declined
+from bot.core.language import _
 from bot.decisions import cards
 from bot.formats.poll import POLL, Polled, PollRequest
 from bot.routing.event import Event
@@ -38,17 +39,20 @@ async def poll(event: Event, decision_id: str) -> None:
         earlier = await runs.get(tx, decision.poll_run_id) if decision.poll_run_id else None
         answered = any(not each.human for each in await forecasts.of(tx, decision.id))
         if answered or (earlier and earlier.status in runs.OPEN):
-            raise Declined("The specialists have been asked already.")
+            raise Declined(_("The specialists have been asked already."))
         run = await event.services.admissions.admit(tx, event.place, event.person.id, "forecast", POLL, request)
         await decisions.update(tx, decision.id, poll_run_id=run.id)
 
 
 def poll_request(intake: Intake, topic: str, decision: str, rationale: str) -> PollRequest:
     """Priced. The seats may look at the tables, and have no tool that could show them one another."""
-    services, useful = intake.event.services, [QUERY_TABLES.name] if intake.evidence.tables else []
+    services = intake.event.services
     specialists = [each for each in in_order(services.personas["council"].values()) if each.id != COFOUNDER]
-    seats = [intake.seating.seat(persona, position) for position, persona in enumerate(specialists)]
-    seats = [seat.model_copy(update={"tools": tuple(t for t in useful if allows(seat.tools, t))}) for seat in seats]
+    seats = []
+    for position, persona in enumerate(specialists):
+        seat = intake.seating.seat(persona, position)
+        queries = intake.evidence.tables and allows(seat.tools, QUERY_TABLES.name)
+        seats.append(seat.model_copy(update={"tools": (QUERY_TABLES.name,) if queries else ()}))
     request = PollRequest(**intake.basics, decided=f"{topic}: {decision}\n{rationale}", specialists=seats)
     return request.model_copy(update={"estimate": services.admissions.priced(request).estimate})
 
@@ -68,18 +72,21 @@ async def keep_odds(tx: Tx, run: Run, polled: Polled) -> str:
 @routes.button("vote")
 async def vote(event: Event, decision_id: str, percent: str) -> None:
     if percent not in map(str, cards.PERCENTS):
-        raise Declined("That button is out of date.")
+        raise Declined(_("That button is out of date."))
     mine = Forecast(forecaster=str(event.person.id), name=event.person.name, human=True, percent=int(percent))
     async with event.commit() as tx:
         decision = _open(tx, await find(tx, event, decision_id))
         voted = {each.forecaster for each in await forecasts.of(tx, decision.id) if each.human}
         if decision.revealed_at and voted > {mine.forecaster}:
-            raise Declined("The votes have been revealed, so yours stands.")
+            raise Declined(_("The votes have been revealed, so yours stands."))
         await forecasts.put(tx, decision.id, mine)
         if decision.sealed and voted | {mine.forecaster} >= await _founders(tx, event):
             decision = await decisions.update(tx, decision.id, revealed_at=tx.now)
         await repaint(tx, event, decision)
-    event.toast = f"You said {percent}%.{' It stays sealed until all are in.' if decision.sealed else ''}"
+    if decision.sealed:
+        event.toast = _("You said {percent}%. It stays sealed until all are in.", percent=percent)
+    else:
+        event.toast = _("You said {percent}%.", percent=percent)
 
 
 @routes.button("reveal")
@@ -91,9 +98,11 @@ async def reveal(event: Event, decision_id: str) -> None:
 
 def _open(tx: Tx, decision: Decision) -> Decision:
     if not decision.forecast:
-        raise Declined("It has no forecast yet. Add one with Correct.")
+        raise Declined(_("It has no forecast yet. Add one with Correct."))
+    if decision.replaced_by:
+        raise Declined(_("That decision has been replaced already."))
     if not decision.takes_forecasts(tx.today):
-        raise Declined("It is too late to forecast: the outcome is known, or the review date has passed.")
+        raise Declined(_("It is too late to forecast: the outcome is known, or the review date has passed."))
     return decision
 
 

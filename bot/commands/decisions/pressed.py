@@ -1,6 +1,7 @@
 """From a press to the decision behind it, and back to its card."""
 
 from bot.core.errors import Declined
+from bot.core.language import _
 from bot.decisions import cards
 from bot.routing.event import Event
 from bot.store import decisions, outbox
@@ -9,8 +10,9 @@ from bot.store.decisions import Decision
 
 
 async def find(tx: Tx, event: Event, decision_id: int | str, *, lock: bool = True) -> Decision:
-    if not (decision := await decisions.get(tx, event.chat_id, int(decision_id), lock=lock)):
-        raise Declined("That decision is gone. /decisions lists this chat's.")
+    decision = await decisions.get(tx, event.chat_id, int(decision_id), lock=lock)
+    if not decision:
+        raise Declined(_("That decision is gone. /decisions lists this chat's."))
     return decision
 
 

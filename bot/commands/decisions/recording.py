@@ -1,19 +1,25 @@
-"""Record decision: stored at the tap from what code can read, then filled in by one cofounder turn."""
+"""Record decision and /decided: stored at once from what code can read, then filled in by one cofounder turn."""
 
+from collections.abc import Mapping
+from dataclasses import dataclass
+from decimal import Decimal
 from typing import Any
 
+from bot.commands.decisions.correcting import checked
 from bot.commands.decisions.forecasting import poll_request
+from bot.commands.decisions.pressed import find_own
 from bot.core.errors import Declined, UserError
-from bot.core.posts import literal
+from bot.core.language import N_, _
+from bot.core.posts import Post, literal
 from bot.core.text import shorten
-from bot.decisions import cards
-from bot.formats.chamber import Answer
-from bot.formats.minutes import MINUTES, Drafted, Minutes, MinutesRequest, dissent_in, gist_of
+from bot.decisions import cards, succession
+from bot.formats.minutes import FILLED, MINUTES, Drafted, MinutesRequest, first_record
+from bot.routing.answers import answers_of
 from bot.routing.event import Event
 from bot.routing.flags import Parsed
 from bot.routing.intake import gather
 from bot.routing.routes import Routes
-from bot.store import audit, decisions, runs
+from bot.store import decisions, outbox
 from bot.store.database import Tx
 from bot.store.decisions import Decision
 from bot.store.runs import Run
@@ -22,70 +28,116 @@ from bot.tools.record_decision import day_ahead
 routes = Routes(formats=[MINUTES])
 
 
+@dataclass(frozen=True)
+class Drafting:
+    """The turn that is to fill a decision in, or why there can be none."""
+
+    request: MinutesRequest | None = None
+    poll_usd: Decimal | None = None
+    trouble: str = ""
+
+
 @routes.button("record")
 async def record(event: Event, run_id: str) -> None:
     async with event.services.db.read() as tx:
         run = await event.run(tx, run_id)
-        answers = await _answers(tx, run)
-    conclusion = run.conclusion or answers[-1].text
-    topic, (decided, why), dissent = shorten(run.question, 80), gist_of(conclusion), dissent_in(answers, conclusion)
-    request, price, trouble = None, None, ""
-    try:
-        intake = await gather(event, Parsed(run.question))
-        chair = intake.seating.cofounder()
-        request = MinutesRequest(**intake.basics, seat=chair.without_tools(), conclusion=conclusion)
-        price = poll_request(intake, topic, decided, why).estimate.cost
-    except UserError as error:  # no model is to be had, which must not cost them the decision
-        trouble = str(error)
-
+        said = await answers_of(tx, run)
+    if not said.conclusion:
+        raise Declined(_("That run has no conclusion to record. Ask afresh with /council."))
+    found = first_record(run.question, said.conclusion, said.answers, said.summary)
+    drafting = await _prepare(event, found, run.question, said.conclusion)
     async with event.commit() as tx:
         await event.run(tx, run.id, steer=True)  # its lock makes two taps take turns
         if known := await decisions.of_run(tx, event.chat_id, run.id):
-            await cards.refresh(tx, await decisions.amend(tx, known, dissent=known.dissent or dissent))
-            event.toast = "That is recorded already. /decisions lists it."
-            return None
-        found = {"topic": topic, "decision": decided, "rationale": why, "dissent": dissent}
-        origin = {"run_id": run.id, "user_name": event.person.name, "poll_usd": price}
-        decision = await decisions.add(tx, run.place, event.person.id, **found, **origin)
-        await cards.show(tx, decision)
-        event.toast = "Recorded."
-        if not request:
-            return await event.say(tx, f"⚠️ It is recorded, but without a forecast. {literal(trouble)}")
-    return await _draft(event, decision, request)
+            await cards.refresh(tx, await decisions.amend(tx, known, dissent=known.dissent or found["dissent"]))
+            event.toast = _("That is recorded already. /decisions lists it.")
+            return
+        decision = await _add(tx, event, found | {"run_id": run.id}, drafting)
+    await _draft(event, decision, drafting, stands="alternatives" if decision.alternatives else "")
 
 
-async def _draft(event: Event, decision: Decision, request: MinutesRequest) -> None:
-    """In a commit of its own, so that a gate's refusal leaves the decision recorded."""
-    admissions = event.services.admissions
-    request = request.model_copy(update={"decision_id": decision.id, "as_recorded": _written(decision)})
-    async with event.at_the_gates() as tx:
-        await admissions.admit(tx, decision.place, event.person.id, "record", MINUTES, admissions.priced(request))
-        event.toast = f"Recorded. {request.seat.name} is adding a forecast and a tripwire."
+@routes.command("decided", N_("Record a decision in your own words"), "text")
+@routes.prompt("decided")
+async def decided(event: Event) -> None:
+    """As a reply to a card, it replaces that decision. Alone as a reply to someone, it records what they said."""
+    quoted = event.incoming.quoted
+    words = event.text or (quoted.text.strip() if quoted and quoted.author else "")
+    if event.incoming.attachments:
+        raise UserError(_("A decision is text only. Send the file by itself, and the decision after /decided."))
+    if not words:
+        async with event.commit() as tx:
+            asking = Post(text=_("What did you decide, and why?"), hint=_("Your decision"))
+            await event.ask_for_text(tx, asking, "decided")
+        return
+    found = {"topic": shorten(words, 40), "decision": checked(words, "decision"), "rationale": ""}
+    event.incoming = event.incoming.model_copy(update={"quoted": None})
+    drafting = await _prepare(event, found, words)
+    async with event.commit() as tx:
+        earlier = await _on_card(tx, event, quoted.message_id) if quoted else None
+        decision = await _add(tx, event, found, drafting)
+        if earlier and not earlier.replaced_by:
+            await succession.replace(tx, earlier, decision)
+    await _draft(event, decision, drafting, stands="decision")
 
 
 @routes.keeper(Drafted)
 async def fill_in(tx: Tx, run: Run, drafted: Drafted) -> str:
     """What a founder has corrected meanwhile stands."""
-    if decision := await decisions.get(tx, run.chat_id, drafted.decision_id, lock=True):
-        values: dict[str, Any] = {name: text.strip() for name, text in drafted.minutes}
-        values["review_on"] = day_ahead(values["review_on"], tx.today)
-        untouched = {name for name, text in _written(decision).items() if text == drafted.as_recorded[name]}
-        if "tripwire" not in untouched:
-            untouched.discard("tripwire_sql")
-        if decision.outcome is not None:
-            untouched -= {"forecast", "review_on"}
-        await cards.show(tx, await decisions.amend(tx, decision, **{n: values[n] for n in untouched if values[n]}))
+    decision = await decisions.get(tx, run.chat_id, drafted.decision_id, lock=True)
+    if not decision:
+        return ""
+    values: dict[str, Any] = {name: text.strip() for name, text in drafted.minutes}
+    values["review_on"] = day_ahead(values["review_on"], tx.today)
+    untouched = {name for name, text in _written(decision).items() if text == drafted.as_recorded.get(name)}
+    if "tripwire" not in untouched:
+        untouched.discard("tripwire_sql")
+    if not decision.open:
+        untouched -= {"forecast", "review_on"}
+    decision = await decisions.amend(tx, decision, **{name: values[name] for name in untouched if values[name]})
+    await cards.show(tx, decision)
+    await succession.suggest(tx, decision, drafted.minutes.replaces)
     return ""
 
 
-async def _answers(tx: Tx, run: Run) -> list[Answer]:
-    saved = await runs.saved(tx, run.id)
-    # The closing message, with the button, comes a moment before the run has its conclusion.
-    if not saved or not (run.conclusion or "closing" in saved):
-        raise Declined("That run has no conclusion to record. Ask afresh with /council.")
-    turns = await audit.of_run(tx, run.id, "success")
-    return [Answer.model_validate(saved[turn.step]) for turn in turns if turn.step in saved]
+async def _prepare(event: Event, found: Mapping[str, Any], question: str, conclusion: str = "") -> Drafting:
+    try:
+        intake = await gather(event, Parsed(question))
+        chair = intake.seating.cofounder().without_tools()
+        poll = poll_request(intake, found["topic"], found["decision"], found["rationale"])
+    except UserError as error:  # no model is to be had, which must not cost them the decision
+        return Drafting(trouble=str(error))
+    return Drafting(MinutesRequest(**intake.basics, seat=chair, conclusion=conclusion), poll.estimate.cost)
+
+
+async def _add(tx: Tx, event: Event, found: Mapping[str, Any], drafting: Drafting) -> Decision:
+    person = event.person
+    decision = await decisions.add(
+        tx, event.place, person.id, user_name=person.name, poll_usd=drafting.poll_usd, **found
+    )
+    await cards.show(tx, decision)
+    event.toast = _("Recorded.")
+    if drafting.trouble:
+        await event.say(tx, _("⚠️ It is recorded, but without a forecast. {cause}", cause=literal(drafting.trouble)))
+    return decision
+
+
+async def _draft(event: Event, decision: Decision, drafting: Drafting, stands: str) -> None:
+    """In a commit of its own, so that a gate's refusal leaves the decision recorded. One field `stands` as it is."""
+    if not drafting.request:
+        return
+    admissions = event.services.admissions
+    to_fill = {name: text for name, text in _written(decision).items() if name != stands}
+    request = drafting.request.model_copy(update={"decision_id": decision.id, "as_recorded": to_fill})
+    async with event.at_the_gates() as tx:
+        await admissions.admit(tx, decision.place, event.person.id, "record", MINUTES, admissions.priced(request))
+        event.toast = _("Recorded. {name} is adding a forecast and a tripwire.", name=request.seat.name)
+
+
+async def _on_card(tx: Tx, event: Event, message_id: int) -> Decision | None:
+    origin = await outbox.origin_of(tx, event.chat_id, message_id)
+    kind, *parts = (origin.name or "").split("/") if origin else [""]
+    return await find_own(tx, event, parts[0]) if kind == "decision" else None
 
 
 def _written(decision: Decision) -> dict[str, str]:
-    return {name: str(getattr(decision, name)) for name in Minutes.model_fields}
+    return {name: str(getattr(decision, name)) for name in FILLED}
