@@ -1,21 +1,26 @@
 """From a command to a run: the steps that every format shares."""
 
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, replace
 from typing import Any, TypedDict
 
-from bot import files
 from bot.config.file import Defaults
 from bot.core.errors import UserError
-from bot.core.evidence import Document, Evidence
+from bot.core.evidence import Document, Evidence, Image
+from bot.core.language import _
 from bot.core.posts import Post, literal, paragraphs
+from bot.files import Reading, Upload, check_limits
+from bot.files import read as read_uploads
 from bot.formats.chamber import Format, Request
 from bot.formats.display import estimated
-from bot.routing import knowledge
-from bot.routing.event import Attachment, Event
+from bot.library.evidence import draw
+from bot.routing import fitting, knowledge
+from bot.routing.event import Attachment, Event, Quoted
 from bot.routing.flags import Flag, Parsed
 from bot.routing.seating import MODEL_FLAGS, Seating
-from bot.store import chats
+from bot.store import chats, outbox
+from bot.store.database import Tx
+from bot.store.runs import Run
 
 CONFIRM = Flag("confirm", "Show the estimate and wait for Yes.")
 DRY_RUN = Flag("dry-run", "Show who would sit and the estimate. Calls no model.")
@@ -25,6 +30,8 @@ ABOUT_THE_FILES = "What do you make of the attached, and what should we do about
 
 
 class Basics(TypedDict):
+    """The fields that every request has."""
+
     question: str
     evidence: Evidence
     confirm: bool
@@ -32,18 +39,20 @@ class Basics(TypedDict):
 
 @dataclass
 class Intake:
+    """A request on its way to the gates, with all that came with it."""
+
     event: Event
     question: str  # empty if nothing at all was given
     flags: dict[str, str]
     evidence: Evidence
-    reading: files.Reading
+    reading: Reading  # all the material: files, forwards and the message replied to
+    files: Reading  # the part of it that goes into the library
     chosen: dict[str, Any]  # the chat's own settings, in the keys of config.json
     defaults: Defaults  # config.json's, under the chat's
     seating: Seating
 
     @property
     def basics(self) -> Basics:
-        """The fields that every request has."""
         return Basics(question=self.question, evidence=self.evidence, confirm=bool(self.flags.get("confirm")))
 
     def note(self, note: str) -> None:
@@ -52,42 +61,81 @@ class Intake:
 
     async def submit(self, format: Format[Any], request: Request, command: str | None = None) -> None:
         event, admissions = self.event, self.event.services.admissions
+        whole = request.evidence
+        if not format.reads_paths:  # a review must read every word
+            request = await fitting.fitted(request, event.services)
         request = admissions.priced(request)
-        notes = "\n".join(f"ℹ️ {literal(note)}" for note in (*self.reading.notes, *self.seating.notes))
+        remarks = (*self.reading.notes, *self.seating.notes, *fitting.notes_on(request))
+        notes = "\n".join(f"ℹ️ {literal(note)}" for note in remarks)
         if self.flags.get("dry-run"):
-            heading = "**Dry run:** no model was called."
+            heading = _("**Dry run:** no model was called.")
             await event.reply(paragraphs(heading, request.outline(), notes, estimated(request.estimate)))
             return
         async with event.at_the_gates() as tx:
-            await knowledge.keep_tables(tx, event, self.reading.datasets)
+            ids = await knowledge.keep(tx, event, self.files)
+            request = request.model_copy(update={"evidence": _identified(request.evidence, whole, ids)})
             if notes:
                 await event.say(tx, notes)
             command = command or event.incoming.command or format.name
             await admissions.admit(tx, event.place, event.person.id, command, format, request, event.incoming.sent_at)
 
 
-async def gather(event: Event, parsed: Parsed | None = None, documents: Sequence[Document] = ()) -> Intake:
-    """Read what came with the request, and what the chat already knows. Nothing is spent or stored."""
-    parsed, quoted = parsed or Parsed(event.text), event.incoming.quoted
+async def gather(
+    event: Event,
+    parsed: Parsed | None = None,
+    documents: Sequence[Document] = (),
+    *,
+    after: Run | None = None,
+    step: str = "",
+    quote: str = "",
+    files: bool = True,
+) -> Intake:
+    """Read what came with the request, and what the chat already knows. Nothing is spent or stored.
+
+    A request that comes `after` a run replies to its answer `step`, or else to its last. Without `files`, it gets
+    neither that run's files nor those that wait for a question.
+    """
+    parsed, incoming = parsed or Parsed(event.text), event.incoming
+    quoted = None if after else incoming.quoted
     seating = Seating(event.services, parsed.flags, event.owner)
-    attachments = [*event.incoming.attachments, *(quoted.attachments if quoted else ())]
-    reading = await read(event, attachments)
-    question = parsed.question or (quoted and quoted.text) or (ABOUT_THE_FILES if attachments else "")
-    if parsed.question and quoted and quoted.text:
-        documents = [*documents, Document(name="the message replied to", text=quoted.text)]
-    reading = replace(reading, documents=(*documents, *reading.documents))
+    attachments = [*incoming.attachments, *(quoted.attachments if quoted else ())]
+    sent = await read(event, attachments)
+    passed_on = [*documents, *(message.as_document() for message in incoming.forwarded)]
+    question = parsed.question or (quoted and quoted.text) or (ABOUT_THE_FILES if attachments or passed_on else "")
     async with event.services.db.read() as tx:
         chosen = await chats.settings(tx, event.chat_id)
         defaults = event.services.config.defaults.model_copy(update=chosen.get("defaults", {}))
-        evidence = await knowledge.evidence(tx, event.chat_id, reading, defaults.language)
-    return Intake(event, question, parsed.flags, evidence, reading, chosen, defaults, seating)
+        if parsed.question and quoted and quoted.text:
+            passed_on.append(await _replied_to(tx, event, quoted))
+        waiting = await knowledge.waiting(tx, event, besides=sent) if files and event.door else Reading()
+        texts, images = (*passed_on, *waiting.documents, *sent.documents), (*waiting.images, *sent.images)
+        reading = replace(sent, documents=texts, images=images)
+        evidence = await knowledge.about(tx, event, reading, defaults.language)
+        if after:
+            evidence = await knowledge.continuing(tx, evidence, after, step, quote, files=files)
+        tables = [Document(name=table.name, text=table.in_full) for table in sent.datasets]
+        evidence = await draw(tx, event.chat_id, question, evidence, tables)
+    return Intake(event, question, parsed.flags, evidence, reading, sent, chosen, defaults, seating)
 
 
-async def read(event: Event, attachments: Sequence[Attachment]) -> files.Reading:
+async def _replied_to(tx: Tx, event: Event, quoted: Quoted) -> Document:
+    origin = await outbox.origin_of(tx, event.chat_id, quoted.message_id)
+    return Document(name="the message replied to", text=quoted.text, run=(origin.run_id or 0) if origin else 0)
+
+
+def _identified(evidence: Evidence, whole: Evidence, ids: Mapping[Document | Image, int]) -> Evidence:
+    """With the ids that its files have been stored under. `whole` has them as they were before any was abridged."""
+    pairs = zip(evidence.documents, whole.documents, strict=True)
+    texts = tuple(told.model_copy(update={"id": ids.get(file, file.id)}) for told, file in pairs)
+    images = tuple(image.model_copy(update={"id": ids.get(image, image.id)}) for image in evidence.images)
+    return evidence.model_copy(update={"documents": texts, "images": images})
+
+
+async def read(event: Event, attachments: Sequence[Attachment]) -> Reading:
     if any(attachment.voice for attachment in attachments):
-        raise UserError("Send a voice note by itself: I show you what I heard before anything is spent.")
-    files.check_limits([(attachment.name, attachment.size) for attachment in attachments])
-    return await files.read([files.Upload(each.name, await event.fetch(each)) for each in attachments])
+        raise UserError(_("Send a voice note by itself: I show you what I heard before anything is spent."))
+    check_limits([(attachment.name, attachment.size) for attachment in attachments])
+    return await read_uploads([Upload(each.name, await event.fetch(each)) for each in attachments])
 
 
 async def ask_for_question(event: Event, text: str, offer: Post | None = None) -> None:
@@ -98,5 +146,5 @@ async def ask_for_question(event: Event, text: str, offer: Post | None = None) -
     async with event.commit() as tx:
         if offer:
             await event.say(tx, offer)
-        asking = Post(text=text, hint="Your question")
+        asking = Post(text=text, hint=_("Your question"))
         await event.ask_for_text(tx, asking, "question", command=incoming.command, before=incoming.text)

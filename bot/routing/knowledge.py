@@ -1,50 +1,75 @@
-"""What a chat's seats are told, and the tables that it keeps for them."""
+"""What a request's seats are told, and the files that its chat keeps for them."""
 
 from collections.abc import Sequence
 
-from bot.core.evidence import Document, Evidence
+from bot.core.evidence import Document, Evidence, Image, References
 from bot.core.text import count, shorten
 from bot.decisions import scores
 from bot.files import Reading
+from bot.files.limits import MAX_FILES, MAX_IMAGES
+from bot.library import drawing
 from bot.routing.event import Event
-from bot.store import datasets, decisions, facts, forecasts
+from bot.routing.tables import keep_tables as keep_tables
+from bot.runs.lifecycle import REQUEST
+from bot.store import chats, documents, forecasts, runs
 from bot.store.database import Tx
-from bot.store.datasets import Dataset
-from bot.store.decisions import Decision
+from bot.store.runs import Run
 
-DECISIONS_TOLD = 10  # the latest; recall finds the others
+LONGEST_THREAD = 20  # runs; recall finds the older ones
+LONGEST_QUOTE = 1_500  # characters
 
 
-async def evidence(tx: Tx, chat_id: int, reading: Reading, language: str) -> Evidence:
-    tables = {table.name: table for table in await datasets.summaries(tx, chat_id)}
-    tables |= {new.name: Document(name=new.name, text=new.summary) for new in reading.datasets}
-    return Evidence(
-        today=tx.today,
-        language=language,
-        brief="\n".join(f"[{fact.stated_on}] {fact.text}" for fact in await facts.listed(tx)),
-        decisions="\n".join(map(_told, reversed(await decisions.latest(tx, chat_id, DECISIONS_TOLD)))),
-        track_record=_track_record(await forecasts.resolved(tx, chat_id)),
-        tables=tuple(tables.values()),
-        documents=reading.documents,
-        images=reading.images,
+async def keep(tx: Tx, event: Event, reading: Reading) -> dict[documents.File, int]:
+    """Put what was read in the library, where it waits for the person's question. Returns each file's id."""
+    await keep_tables(tx, event, reading.datasets)
+    return await documents.keep(tx, event.place, event.person.id, [*reading.documents, *reading.images])
+
+
+async def waiting(tx: Tx, event: Event, besides: Reading) -> Reading:
+    """The files that the person has just sent with no question, unless they have come again."""
+    stored = await documents.load(tx, event.chat_id, await documents.waiting(tx, event.place, event.person.id))
+    again = {*besides.documents, *besides.images}
+    files = [stored[each] for each in sorted(stored) if stored[each].model_copy(update={"id": 0}) not in again]
+    return Reading(
+        documents=tuple(file for file in files if isinstance(file, Document))[-MAX_FILES:],
+        images=tuple(file for file in files if isinstance(file, Image))[-MAX_IMAGES:],
     )
 
 
-async def keep_tables(tx: Tx, event: Event, tables: Sequence[Dataset]) -> None:
-    for table in tables:
-        await datasets.put(tx, event.chat_id, table)
-        await decisions.table_replaced(tx, event.chat_id, table.name)
+async def about(tx: Tx, event: Event, reading: Reading, language: str) -> Evidence:
+    """What came with a request, and references to what its chat knows now."""
+    references = References(
+        as_of=tx.now,
+        since=await chats.fresh_since(tx, event.place),
+        tables=tuple(drawing.mark_of(table.name) for table in reading.datasets),
+    )
+    return Evidence(
+        today=tx.today,
+        language=language,
+        asker="" if event.place.private else event.person.name,
+        track_record=_track_record(await forecasts.resolved(tx, event.chat_id)),
+        documents=reading.documents,
+        images=reading.images,
+        receipt="\n".join(reading.notes),
+        references=references,
+    )
 
 
-def _told(decision: Decision) -> str:
-    """Without the dissent and the probabilities, so that each seat still answers blind."""
-    parts = [f"[{decision.created_at.date()}] {decision.topic}: {decision.decision}"]
-    if decision.forecast:
-        state = {True: "came true", False: "did not come true", None: "open"}[decision.outcome]
-        parts.append(f"Forecast ({state}): {decision.forecast}")
-    if decision.tripwire:
-        parts.append(f"Tripwire{' (tripped)' if decision.tripped_at else ''}: {decision.tripwire}")
-    return " | ".join(shorten(part, 400) for part in parts)
+async def continuing(tx: Tx, evidence: Evidence, run: Run, step: str, quote: str, *, files: bool) -> Evidence:
+    """With references to the run, the runs that it continued, and their files."""
+    assert evidence.references
+    request = (await runs.saved(tx, run.id, REQUEST)).get(REQUEST)
+    earlier = Evidence.model_validate(request["evidence"]) if request else Evidence(today=tx.today)
+    before = earlier.references or References(as_of=tx.now)
+    thread = (*before.thread, run.id)[-LONGEST_THREAD:]
+    tables = (*before.tables, *evidence.references.tables) if files else evidence.references.tables
+    references = evidence.references.model_copy(update={"thread": thread, "step": step, "tables": tables[-MAX_FILES:]})
+    changes = {"references": references, "quote": shorten(quote, LONGEST_QUOTE)}
+    if files:
+        whole = [each.model_copy(update={"most": 0}) for each in earlier.documents]
+        changes["documents"] = (*whole[-MAX_FILES:], *evidence.documents)
+        changes["images"] = (*earlier.images, *evidence.images)[-MAX_IMAGES:]
+    return evidence.model_copy(update=changes)
 
 
 def _track_record(resolved: Sequence[forecasts.Resolved]) -> str:

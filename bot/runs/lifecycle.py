@@ -5,7 +5,7 @@ from typing import Any
 
 from bot.core.posts import Post, button
 from bot.formats.chamber import Request
-from bot.store import audit, ledger, outbox, runs
+from bot.store import audit, documents, ledger, outbox, runs
 from bot.store.database import Tx
 from bot.store.runs import Pause, Run, Status
 
@@ -33,7 +33,12 @@ class TurnEnded:
 
 
 async def freeze(tx: Tx, run: Run, request: Request) -> None:
-    await runs.save(tx, run.id, REQUEST, request.model_dump(mode="json"))
+    """It refers to its evidence, which stays in the library."""
+    evidence = await documents.hand_to(tx, run, request.evidence)
+    stored = request.model_copy(update={"evidence": evidence.by_reference()})
+    await runs.save(tx, run.id, REQUEST, stored.model_dump(mode="json"))
+    if evidence.asker:
+        await runs.update(tx, run.id, user_name=evidence.asker)
 
 
 async def queue(tx: Tx, run: Run) -> Run:

@@ -7,16 +7,18 @@ from functools import partial
 import structlog
 
 from bot.core.errors import UserError
-from bot.core.markup import plain
+from bot.core.language import _
 from bot.core.posts import literal
 from bot.formats.chamber import Aborted, Question
 from bot.formats.display import estimated
+from bot.library import search
+from bot.library.evidence import fill
 from bot.runs import lifecycle
 from bot.runs.chamber import DurableChamber, Waiting
 from bot.runs.drain import Drain
 from bot.runs.journal import Journal, Superseded
 from bot.runs.services import RunServices
-from bot.store import audit, notes, outbox, runs, workers
+from bot.store import audit, outbox, runs, workers
 from bot.store.database import Tx, until_available
 from bot.store.runs import Run
 
@@ -26,6 +28,8 @@ INTERRUPTIONS = 3
 
 
 class Runner:
+    """Carries out one worker's runs."""
+
     def __init__(self, services: RunServices, worker: str) -> None:
         self._services, self._worker = services, worker
         self.drain = Drain()
@@ -49,7 +53,9 @@ class Runner:
             if steps := await lifecycle.abandon_turns(tx, run, "interrupted", "The process stopped in mid-turn."):
                 counts = Counter(row.step for row in await audit.of_run(tx, run.id, "interrupted"))
                 if any(counts[step] % INTERRUPTIONS == 0 for step in steps):  # a Resume earns three more
-                    text = "**Run aborted.** The same turn was interrupted three times. Resume once the bot stays up."
+                    text = _(
+                        "**Run aborted.** The same turn was interrupted three times. Resume once the bot stays up."
+                    )
                     await lifecycle.fail(tx, run, text, retry=[])
                     return None
             return Journal(self._services, run, await runs.saved(tx, run.id))
@@ -70,18 +76,17 @@ class Runner:
     async def _deliberate(self, journal: Journal) -> str:
         format = self._services.formats[journal.run.format]
         request = format.request.model_validate(journal.saved[lifecycle.REQUEST])
+        evidence = await self._services.db.look(fill, journal.run.chat_id, request.question, request.evidence)
+        request = request.model_copy(update={"evidence": evidence})
         chamber = DurableChamber(self._services, journal, request, self.drain)
         if request.confirm:
-            await chamber.wait(
-                "#confirm", Question(f"{estimated(request.estimate)} Go ahead?", {"yes": "Yes"}, cancel="No")
-            )
+            text = " ".join([estimated(request.estimate), _("Go ahead?")])
+            await chamber.wait("#confirm", Question(text, {"yes": _("Yes")}, cancel=_("No")))
         return await format.run(chamber, request)
 
 
 async def _complete(tx: Tx, run: Run, conclusion: str) -> None:
-    await lifecycle.end(tx, run, "completed", conclusion=conclusion)
-    if run.multi_seat and conclusion:
-        await notes.add(tx, run.chat_id, "verdict", f"{run.question}\n\n{plain(conclusion)}", run.id)
+    await search.index(tx, await lifecycle.end(tx, run, "completed", conclusion=conclusion))
 
 
 def _first(error: BaseException) -> BaseException:
@@ -92,6 +97,6 @@ def _explained(error: BaseException) -> str:
     if isinstance(error, Aborted):
         return str(error)
     if isinstance(error, UserError):  # a key or a price went missing since the run was admitted
-        return f"**Run aborted.** {literal(str(error))}"
+        return _("**Run aborted.** {cause}", cause=literal(str(error)))
     log.error("run crashed", exc_info=error)
-    return "**Run aborted** by a fault in the bot, which its log describes. What was answered is kept."
+    return _("**Run aborted** by a fault in the bot, which its log describes. What was answered is kept.")

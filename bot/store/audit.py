@@ -102,6 +102,13 @@ async def of_run(tx: Tx, run_id: int, status: str | None = None) -> Sequence[Row
     return await tx.all(Filter(run_id=run_id, status=status).query().order_by(invocations.c.id))
 
 
+async def answers_of(tx: Tx, run_ids: Sequence[int]) -> Sequence[Row]:
+    """The turns that gave an answer, oldest first, without their tool calls."""
+    columns = invocations.c["id", "run_id", "step", "persona", "assistant_response", "metadata"]
+    answered = invocations.c.run_id.in_(run_ids) & invocations.c.assistant_response.is_not(None)
+    return await tx.all(sa.select(*columns).where(answered).order_by(invocations.c.id))
+
+
 async def latest(tx: Tx, which: Filter, most: int) -> list[Row]:
     """The newest rows, oldest first."""
     return list(reversed(await tx.all(which.query().order_by(invocations.c.id.desc()).limit(most))))

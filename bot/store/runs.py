@@ -1,6 +1,6 @@
 """Runs and their checkpoints."""
 
-from collections.abc import Iterable, Sequence
+from collections.abc import Collection, Iterable, Sequence
 from dataclasses import dataclass
 from datetime import datetime
 from decimal import Decimal
@@ -16,6 +16,7 @@ from bot.store.schema import checkpoints, runs
 Status = Literal["queued", "running", "waiting", "completed", "failed", "cancelled", "refused"]
 ACTIVE: tuple[Status, ...] = ("queued", "running")
 OPEN: tuple[Status, ...] = (*ACTIVE, "waiting")
+BOOKKEEPING = ("minutes", "poll", "voice")  # formats whose runs are no part of the conversation
 _GET = runs.select().where(runs.c.id == sa.bindparam("run"))
 _LOCK = _GET.with_for_update(key_share=True)
 
@@ -53,6 +54,7 @@ class Run:
     pause: Pause | None
     changed_at: datetime
     asked_at: datetime | None = None
+    user_name: str = ""  # in a group
 
     @property
     def place(self) -> Place:
@@ -100,6 +102,22 @@ async def recent(tx: Tx, chat_id: int, most: int, *, concluded: bool = False) ->
     """Newest first."""
     query = runs.select().where(runs.c.chat_id == chat_id).order_by(runs.c.id.desc()).limit(most)
     return [_run(row) for row in await tx.all(query.where(runs.c.conclusion != "") if concluded else query)]
+
+
+async def among(tx: Tx, chat_id: int, ids: Collection[int]) -> list[Run]:
+    """Newest first."""
+    query = runs.select().where(runs.c.chat_id == chat_id, runs.c.id.in_(ids)).order_by(runs.c.id.desc())
+    return [_run(row) for row in await tx.all(query)]
+
+
+async def concluded_between(
+    tx: Tx, chat_id: int, start: datetime | None, end: datetime, *, besides: Collection[int], most: int
+) -> list[Run]:
+    """The last of the conversation's runs, newest first."""
+    query = runs.select().where(runs.c.chat_id == chat_id, runs.c.conclusion != "", runs.c.finished_at <= end)
+    query = query.where(runs.c.format.not_in(BOOKKEEPING), runs.c.id.not_in(besides))
+    found = map(_run, await tx.all(query.order_by(runs.c.id.desc()).limit(most)))
+    return [run for run in found if not start or run.created_at > start]
 
 
 async def latest_in(tx: Tx, place: Place) -> Run | None:

@@ -58,6 +58,7 @@ runs = table(
     sa.Column("worker", Words),
     sa.Column("pause", Json),  # what a waiting run asked, or what Resume should ask again
     required("changed_at", Moment),
+    required("user_name", Words, server_default=""),  # in a group
     sa.Index(None, "user_id", "created_at"),
     sa.Index(None, "chat_id", "id"),
 )
@@ -220,13 +221,41 @@ datasets = sa.Table(
     required("parquet", sa.LargeBinary),
 )
 
+documents = table(
+    "documents",
+    *place(),
+    required("user_id", sa.BigInteger),
+    sa.Column("run_id", sa.BigInteger, index=True),  # the run that it is forgotten with
+    required("listed", sa.Boolean),  # a file in the library, not pasted or quoted text
+    required("name", Words),
+    required("digest", Words),
+    required("size", sa.Integer),
+    required("created_at", Moment),
+    sa.Column("sender_id", sa.BigInteger),  # who sent it last
+    sa.Column("waiting_since", Moment),  # for their question
+    sa.Column("media_type", Words),  # of a picture
+    required("optional", sa.Boolean, default=False),
+    sa.Column("text", Words),  # the content is last, so that SQLite reads the rest without it
+    sa.Column("data", sa.LargeBinary),
+    sa.Index(None, "chat_id", "digest"),
+)
+
+group_members = sa.Table(
+    "group_members",  # who has used the bot in which group, and so may share with it
+    metadata,
+    key("user_id", sa.BigInteger),
+    key("chat_id", sa.BigInteger),
+    required("title", Words),
+)
+
 notes = table(
     "notes",
     required("chat_id", sa.BigInteger),
-    required("kind", Words),  # note, decision or verdict
-    sa.Column("source_id", sa.BigInteger),  # the decision or the run
+    required("kind", Words),  # note, decision, verdict or document
+    sa.Column("source_id", sa.BigInteger),  # the decision, run or document
     required("text", Words),
     required("created_at", Moment),
+    required("user_name", Words, server_default=""),  # in a group
     sa.Index(None, "chat_id", "kind", "source_id"),
 )
 

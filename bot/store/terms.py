@@ -3,30 +3,38 @@
 import re
 import unicodedata
 
+_LONGEST_QUERY, _MOST_WORDS = 4_000, 60
 _HAN = "\u3400-\u9fff"
 _UNSPACED = f"\u0e00-\u0eff\u1000-\u109f\u1780-\u17ff\u3040-\u30ff{_HAN}\uac00-\ud7af"
 _WORDS = re.compile(f"([{_UNSPACED}]+)|([^\\W_{_UNSPACED}]+)")
 _ENDING = re.compile(r"(?<=[a-z]{3})(?:ing|ed|es|s|e)$")  # for words too short for their beginnings to meet
 _FILLER = re.compile(
-    r"\b(?:an?|about|and|are|did|do|does|for|how|in|is|it|of|on|our|said|say|the|to|was|we|what|when|who|why)\b",
+    r"\b(?:an?|about|and|any|are|as|at|be|by|can|could|did|do|does|for|from|has|have|how|i|if|in|is|it|me|my|of|on|or"
+    r"|our|said|say|should|that|the|there|this|to|us|was|we|what|when|which|who|why|will|with|would|you)\b",
     re.IGNORECASE,
 )
 _PARTICLES = re.compile(r"^(?:[وف]?(?:[بك]?ال|لل)|ו?[הבלמש]ה?)(?=...)")  # Arabic and Hebrew join them to the word
 
 
+def fold(text: str) -> str:
+    """In lower case, without accents."""
+    decomposed = unicodedata.normalize("NFKD", text.casefold().replace("ı", "i"))
+    marks = {ord(char): None for char in set(decomposed) if unicodedata.category(char).startswith("M")}
+    return unicodedata.normalize("NFC", decomposed.translate(marks))
+
+
 def words(text: str) -> list[frozenset[str]]:
     """For each distinct word, the forms that count as a match for it."""
-    decomposed = unicodedata.normalize("NFKD", text.casefold().replace("ı", "i"))
-    unmarked = "".join(char for char in decomposed if not unicodedata.category(char).startswith("M"))
     found: list[frozenset[str]] = []
-    for unspaced, word in _WORDS.findall(unicodedata.normalize("NFC", unmarked)):
+    for unspaced, word in dict.fromkeys(match.groups() for match in _WORDS.finditer(fold(text))):
         found += [_forms(word)] if word else [frozenset([piece]) for piece in _pieces(unspaced)]
     return list(dict.fromkeys(found))
 
 
 def keywords(query: str) -> list[frozenset[str]]:
     """A query's words. Among a few notes "what" is as rare as "hiring", so English filler is dropped by name."""
-    return words(_FILLER.sub(" ", query)) or words(query)
+    query = query[:_LONGEST_QUERY]
+    return (words(_FILLER.sub(" ", query)) or words(query))[:_MOST_WORDS]
 
 
 def terms(text: str) -> set[str]:

@@ -96,7 +96,7 @@ async def test_notes_are_found_in_their_own_chat_and_forgotten_one_by_one(bot):
             assert "or an owner" in bot.toast
         await bot.press("🗑 1", chat=GROUP)
         assert "is forgotten" in bot.last(GROUP).text
-    assert [await bot.rows(table) for table in ("notes", "decisions", "datasets")] == [[], [], []]
+    assert [await bot.rows(table) for table in ("decisions", "datasets")] == [[], []]
     assert not await tables_with(bot, "KESTREL") and not log.exists()
     assert [run.question for run in await bot.rows("runs")] == ["Settle HERON", ""]
 

@@ -43,7 +43,7 @@ async def _offer(event: Event) -> None:
     kept = [f"📊 Kept the table {literal(table.name)}. Every seat can query it." for table in reading.datasets]
     notes = [f"ℹ️ {literal(note)}" for note in reading.notes]
     async with event.commit() as tx:
-        await knowledge.keep_tables(tx, event, reading.datasets)
+        await knowledge.keep(tx, event, reading)
         await offer(tx, event, paragraphs(*kept, *notes, "Who should look at this? Nothing is spent until you tap."))
 
 

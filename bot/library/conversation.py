@@ -1,0 +1,76 @@
+"""Earlier runs as a later one is told them: the thread that it continues, and the chat's last few in short."""
+
+from dataclasses import dataclass
+
+from bot.core.evidence import References, Said
+from bot.core.markup import plain
+from bot.core.text import shorten
+from bot.library.search import prose, speaker_of
+from bot.store import audit, runs
+from bot.store.database import Tx
+from bot.store.runs import Run
+
+RECENT_RUNS = 3
+LAST_QUESTION, LAST_ANSWER = 1_500, 9_000  # characters: a draft must outlast "make it shorter"
+EARLIER = 1_200  # of any other question or answer
+
+
+@dataclass(frozen=True)
+class Line:
+    """A question or an answer, and where it stands in the thread."""
+
+    order: tuple[int, int]
+    said: Said
+
+
+async def thread(tx: Tx, chat_id: int, references: References) -> tuple[list[Line], list[Line]]:
+    """The exchange that is replied to, which is always told, and the rest, newest first."""
+    if not references.thread:
+        return [], []
+    turns = await audit.answers_of(tx, references.thread)
+    last: list[Line] = []
+    rest: list[Line] = []
+    for run in await runs.among(tx, chat_id, references.thread):
+        if not run.question:  # forgotten
+            continue
+        answers = [turn for turn in turns if turn.run_id == run.id]
+        texts = {turn.id: (speaker_of(turn), prose(turn.assistant_response)) for turn in answers}
+        closing = max(texts, default=0)
+        if run.conclusion and all(turn.assistant_response != run.conclusion for turn in answers):
+            closing += 1
+            texts[closing] = ("The conclusion", run.conclusion)
+        is_last = run.id == references.thread[-1]
+        meant = next((turn.id for turn in answers if is_last and turn.step == references.step), closing)
+
+        question = _cut(run.question, LAST_QUESTION if is_last else EARLIER)
+        (last if is_last else rest).append(Line((run.id, 0), Said(speaker=_asker(run), text=question, by_founder=True)))
+        for order, (speaker, text) in reversed(texts.items()):
+            whole = is_last and order == meant
+            said = Said(speaker=speaker, text=_cut(text, LAST_ANSWER if whole else EARLIER))
+            (last if whole else rest).append(Line((run.id, order), said))
+    return last, rest
+
+
+async def recent(tx: Tx, chat_id: int, references: References) -> list[tuple[Said, Said]]:
+    """Each run's question and conclusion, newest first."""
+    found = await runs.concluded_between(
+        tx, chat_id, references.since, references.as_of, besides=references.thread, most=RECENT_RUNS
+    )
+    exchanges = []
+    for run in found:
+        day = run.created_at.astimezone(tx.now.tzinfo).date()
+        asked = Said(speaker=f"[{day}] {_asker(run)}", text=shorten(run.question, 200), by_founder=True)
+        concluded = shorten(plain((run.conclusion or "")[:1000]), 300)
+        exchanges.append((asked, Said(speaker=f"Answer (/{run.command})", text=concluded)))
+    return exchanges
+
+
+def _asker(run: Run) -> str:
+    return f"{shorten(run.user_name, 60)} (a founder)" if run.user_name else "The founder"
+
+
+def _cut(text: str, most: int) -> str:
+    """The end is kept too, since a stance stands there."""
+    if len(text) <= most:
+        return text
+    return f"{text[: most * 3 // 4]}\n[… {len(text) - most:,} characters left out]\n{text[-most // 4 :]}"

@@ -1,0 +1,106 @@
+"""From a run's references to the words that its seats are told, within a size that does not grow with the chat."""
+
+import asyncio
+from collections.abc import Sequence
+
+from bot.core.evidence import Document, Evidence, Image, References, Said
+from bot.library import conversation, drawing, passages
+from bot.library.room import share_out
+from bot.store import documents, facts
+from bot.store.database import Tx
+
+ROOM = 14_500  # characters, besides the brief and what was sent; the headings bring it to under 16,000
+FENCE = 70  # what the tags around a piece of outside text take
+WEIGHTS = {"conversation": 4, "tables": 2}
+
+
+async def draw(tx: Tx, chat_id: int, question: str, evidence: Evidence, sent: Sequence[Document]) -> Evidence:
+    """For a new request: choose what matches its question, and fill it in."""
+    assert evidence.references
+    told = [document.id for document in evidence.documents]
+    references = await drawing.choose(tx, chat_id, question, evidence.references, told)
+    return await fill(tx, chat_id, question, evidence.model_copy(update={"references": references}), sent)
+
+
+async def fill(tx: Tx, chat_id: int, question: str, evidence: Evidence, sent: Sequence[Document] = ()) -> Evidence:
+    """What has been forgotten since is left out. `sent` are tables that have come but are not stored yet."""
+    evidence = await _with_files(tx, chat_id, question, evidence)
+    if not (references := evidence.references):
+        return evidence
+    brief = await facts.listed(tx)
+    if references.last_fact is None:
+        references = references.model_copy(update={"last_fact": max((fact.id for fact in brief), default=0)})
+    lines = (f"[{fact.stated_on}] {fact.text}" for fact in brief if fact.id <= (references.last_fact or 0))
+    evidence = evidence.model_copy(update={"references": references, "brief": "\n".join(lines)})
+    return await _with_memory(tx, chat_id, question, evidence, references, sent)
+
+
+async def abridge(evidence: Evidence, question: str) -> Evidence:
+    """Cut each document that has a `most` down to it."""
+    cut = []
+    for document in evidence.documents:
+        if document.most:
+            text = await asyncio.to_thread(passages.abridged, document.text, question, document.most)
+            cut.append(document.model_copy(update={"text": text}))
+        else:
+            cut.append(document)
+    return evidence.model_copy(update={"documents": tuple(cut)})
+
+
+async def _with_files(tx: Tx, chat_id: int, question: str, evidence: Evidence) -> Evidence:
+    wanted: list[Document | Image] = [*evidence.documents, *evidence.images]
+    stored = await documents.load(tx, chat_id, [file.id for file in wanted if file.id])
+    found = []
+    for file in wanted:
+        if not file.id:
+            found.append(file)
+        elif file.id in stored:
+            found.append(stored[file.id].model_copy(update=file.model_dump(include={"run", "most"})))
+    found = list({file.model_copy(update={"id": 0}): file for file in found}.values())  # a file that came again
+    texts = tuple(file for file in found if isinstance(file, Document))
+    images = tuple(file for file in found if isinstance(file, Image))
+    return await abridge(evidence.model_copy(update={"documents": texts, "images": images}), question)
+
+
+async def _with_memory(
+    tx: Tx, chat_id: int, question: str, evidence: Evidence, references: References, sent: Sequence[Document]
+) -> Evidence:
+    last, earlier = await conversation.thread(tx, chat_id, references)
+    recent = await conversation.recent(tx, chat_id, references)
+    decisions = await drawing.decisions_in_force(tx, chat_id, references)
+    notes = await drawing.founders_notes(tx, chat_id, references)
+    found = await drawing.passages(tx, chat_id, references)
+    attached, tables = await drawing.tables(tx, chat_id, question, references, sent)
+    names = await drawing.names(tx, chat_id, references, tables, told=[*evidence.documents, *evidence.images])
+
+    sizes = {
+        "conversation": [_size(line.said) for line in earlier],
+        "decisions": [len(line) + 1 for line in decisions],
+        "notes": [len(line) + 1 for line in notes],
+        "tables": [_size(table) for table in tables],
+        "passages": [_size(passage) for passage in found],
+        "names": [len(name) + 1 for name in names],
+        "recent": [_size(asked) + _size(concluded) - FENCE for asked, concluded in recent],
+    }
+    room = ROOM - sum(_size(line.said) for line in last) - len(evidence.quote)
+    fit = share_out(room, sizes, WEIGHTS)
+
+    shown = {drawing.table_line(table) for table in tables[: fit["tables"]]}
+    others = [name for name in names[: fit["names"]] if name not in shown]
+    if unnamed := len(set(names[fit["names"] :]) - shown):
+        others.append(f"…and {unnamed} more: recall_memory finds documents, and information_schema lists tables")
+    thread = sorted([*last, *earlier[: fit["conversation"]]], key=lambda line: line.order)
+    drawn = {
+        "decisions": "\n".join(sorted(decisions[: fit["decisions"]])),  # each begins with its date
+        "notes": "\n".join(sorted(notes[: fit["notes"]])),
+        "tables": (*attached, *tables[: fit["tables"]]),
+        "passages": tuple(found[: fit["passages"]]),
+        "others": "\n".join(others),
+        "recent": sum(reversed(recent[: fit["recent"]]), ()),
+        "conversation": tuple(line.said for line in thread),
+    }
+    return evidence.model_copy(update=drawn)
+
+
+def _size(piece: Said | Document) -> int:
+    return len(piece.text) + len(piece.speaker if isinstance(piece, Said) else piece.name) + FENCE

@@ -1,0 +1,48 @@
+"""The parts of a long text that best match a question."""
+
+import math
+import re
+from collections.abc import Sequence
+
+from bot.core.places import Place, places
+from bot.store.terms import fold, keywords
+
+_NO_WORD = re.compile(r"[\W_]+")
+_GAP = 60  # characters that it takes to say what is left out
+
+
+def best(pieces: Sequence[Place], query: str) -> list[Place]:
+    """Those that share a word with the query, best first. A word counts for more the fewer pieces have it."""
+    texts = [f" {_NO_WORD.sub(' ', fold(f'{piece.label} {piece.text}'))}" for piece in pieces]
+    scores = [0.0] * len(pieces)
+    for forms in keywords(query):
+        weights: dict[int, float] = {}
+        for form in forms:
+            sought = f" {form}" if form.isascii() else form  # other scripts join words, or put particles first
+            having = [index for index, text in enumerate(texts) if sought in text]
+            for index in having:
+                weights[index] = max(weights.get(index, 0), math.log(1 + len(pieces) / len(having)))
+        for index, weight in weights.items():
+            scores[index] += weight
+    ranked = sorted(range(len(pieces)), key=lambda index: -scores[index])
+    return [pieces[index] for index in ranked if scores[index]]
+
+
+def abridged(text: str, query: str, most: int) -> str:
+    """The opening, the best passages and then whatever else fits, in their order and with each gap marked."""
+    pieces = places(text)
+    chosen: set[Place] = set()
+    room = most - _GAP
+    for piece in dict.fromkeys([*pieces[:1], *best(pieces, query), *pieces]):
+        if (size := len(piece.text) + len(piece.label) + _GAP) <= room:
+            chosen.add(piece)
+            room -= size
+    parts, end = [], 0
+    for piece in sorted(chosen, key=lambda piece: piece.start):
+        if piece.start > end:
+            parts.append(f"\n[… {piece.start - end:,} characters left out; from {piece.label}:]\n")
+        parts.append(piece.text)
+        end = piece.start + len(piece.text)
+    if end < len(text):
+        parts.append(f"\n[… {len(text) - end:,} characters left out, to {pieces[-1].label}]")
+    return "".join(parts)

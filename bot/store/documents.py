@@ -1,0 +1,162 @@
+"""A chat's documents and pictures, each stored once. Runs refer to them by id."""
+
+import hashlib
+import re
+from collections.abc import Collection, Sequence
+from dataclasses import dataclass, fields
+from datetime import datetime, timedelta
+from typing import Any
+
+import sqlalchemy as sa
+
+from bot.core.evidence import Document, Evidence, Image
+from bot.core.posts import Place
+from bot.store import notes
+from bot.store.database import Row, Tx
+from bot.store.runs import Run
+from bot.store.schema import documents
+
+WAITS = timedelta(hours=1)  # for a question, when it was sent alone
+File = Document | Image
+
+_PART = re.compile(r", (?:page|slide|picture) \d+$")
+
+
+@dataclass(frozen=True)
+class Entry:
+    """A document or a picture in the library, without its content."""
+
+    id: int
+    name: str
+    size: int  # characters, or a picture's bytes
+    media_type: str | None  # a picture's
+    user_id: int
+    run_id: int | None  # the run that brought it, and with which it is forgotten
+    created_at: datetime
+
+    @property
+    def file(self) -> tuple[str, datetime]:
+        """The same for a file's text and the pictures of its pages."""
+        return file_name(self.name), self.created_at
+
+
+_ENTRIES = sa.select(*(documents.c[each.name] for each in fields(Entry))).order_by(documents.c.id.desc())
+_LISTED = _ENTRIES.where(documents.c.chat_id == sa.bindparam("chat"), documents.c.listed)
+
+
+def file_name(name: str) -> str:
+    return _PART.sub("", name)
+
+
+async def keep(tx: Tx, place: Place, user_id: int, files: Sequence[File]) -> dict[File, int]:
+    """Put files in the library, unless they are there, and return their ids. They wait for the person's question."""
+    ids: dict[File, int] = {}
+    indexed = set()
+    sent = {"thread_id": place.thread, "sender_id": user_id, "waiting_since": tx.now}
+    for file in sorted(files, key=lambda file: isinstance(file, Image)):  # a text stands for its file
+        content = _columns(file)
+        same = documents.update().filter_by(chat_id=place.chat, digest=content["digest"], listed=True)
+        ids[file] = await tx.value(same.values(sent).returning(documents.c.id))
+        if not ids[file]:
+            ids[file] = await _insert(tx, place.chat, user_id, listed=True, **sent, **content)
+            if isinstance(file, Document) or file.name == file_name(file.name) or file_name(file.name) not in indexed:
+                await notes.add(tx, place.chat, "document", file_name(file.name), ids[file], body=content["text"] or "")
+        indexed.add(file_name(file.name))
+    return ids
+
+
+async def hand_to(tx: Tx, run: Run, evidence: Evidence) -> Evidence:
+    """The run takes the files that waited for it. What is no file, such as pasted text, is stored for it, unlisted."""
+    given: list[File] = [*evidence.documents, *evidence.images]
+    if kept := [file.id for file in given if file.id]:
+        waited = documents.update().where(documents.c.id.in_(kept), documents.c.waiting_since.is_not(None))
+        await tx.run(waited.values(waiting_since=None, run_id=sa.func.coalesce(documents.c.run_id, run.id)))
+
+    async def stored(file: File) -> File:
+        if file.id:
+            return file
+        owner = file.run if isinstance(file, Document) and file.run else run.id
+        new_id = await _insert(tx, run.chat_id, run.user_id, listed=False, run_id=owner, **_columns(file))
+        return file.model_copy(update={"id": new_id})
+
+    texts, images = [await stored(each) for each in evidence.documents], [await stored(e) for e in evidence.images]
+    return evidence.model_copy(update={"documents": tuple(texts), "images": tuple(images)})
+
+
+async def waiting(tx: Tx, place: Place, user_id: int) -> list[int]:
+    """The files that the person has just sent here, with no question."""
+    theirs = sa.select(documents.c.id).filter_by(chat_id=place.chat, thread_id=place.thread, sender_id=user_id)
+    query = theirs.where(documents.c.waiting_since > tx.now - WAITS).order_by(documents.c.id)
+    return [row.id for row in await tx.all(query)]
+
+
+async def stop_waiting(tx: Tx, place: Place) -> None:
+    here = documents.update().filter_by(chat_id=place.chat, thread_id=place.thread)
+    await tx.run(here.where(documents.c.waiting_since.is_not(None)).values(waiting_since=None))
+
+
+async def listed(tx: Tx, chat_id: int) -> list[Entry]:
+    """Newest first."""
+    return [Entry(*row) for row in await tx.all(_LISTED, chat=chat_id)]
+
+
+async def files(tx: Tx, chat_id: int) -> list[list[Entry]]:
+    """Newest first, each as its text and then the pictures of its pages."""
+    found: dict[object, list[Entry]] = {}
+    for entry in reversed(await listed(tx, chat_id)):
+        found.setdefault(entry.file, []).append(entry)
+    return list(reversed(found.values()))
+
+
+async def file_of(tx: Tx, chat_id: int, document_id: int) -> list[Entry]:
+    """Empty if the chat has no such document."""
+    return next((parts for parts in await files(tx, chat_id) if any(each.id == document_id for each in parts)), [])
+
+
+async def load(tx: Tx, chat_id: int, ids: Collection[int]) -> dict[int, File]:
+    """Those that have not been forgotten."""
+    query = documents.select().where(documents.c.chat_id == chat_id, documents.c.id.in_(ids))
+    return {row.id: _file(row) for row in await tx.all(query)} if ids else {}
+
+
+async def get(tx: Tx, chat_id: int, document_id: int) -> File | None:
+    return (await load(tx, chat_id, [document_id])).get(document_id)
+
+
+async def named(tx: Tx, chat_id: int, name: str) -> Document | None:
+    """The newest text of that name, in any letter case."""
+    for entry in await listed(tx, chat_id):
+        if not entry.media_type and entry.name.casefold() == name.casefold():
+            found = await get(tx, chat_id, entry.id)
+            return found if isinstance(found, Document) else None
+    return None
+
+
+async def of_runs(tx: Tx, run_ids: Collection[int]) -> list[int]:
+    return [row.id for row in await tx.all(sa.select(documents.c.id).where(documents.c.run_id.in_(run_ids)))]
+
+
+async def remove(tx: Tx, chat_id: int, document_id: int) -> None:
+    await notes.remove_about(tx, chat_id, "document", document_id)
+    await tx.run(documents.delete().filter_by(chat_id=chat_id, id=document_id))
+
+
+async def _insert(tx: Tx, chat_id: int, user_id: int, **values: Any) -> int:
+    insert = documents.insert().values(chat_id=chat_id, user_id=user_id, created_at=tx.now, **values)
+    return int(await tx.value(insert.returning(documents.c.id)))
+
+
+def _columns(file: File) -> dict[str, Any]:
+    if isinstance(file, Document):
+        content, own = file.text.encode(errors="replace"), {"size": len(file.text), "text": file.text}
+    else:
+        content = file.data
+        own = {"size": len(content), "text": None, **file.model_dump(include={"media_type", "data", "optional"})}
+    digest = hashlib.sha256(file.name.encode(errors="replace") + b"\0" + content).hexdigest()
+    return {"name": file.name, "digest": digest, **own}
+
+
+def _file(row: Row) -> File:
+    if row.media_type:
+        return Image(id=row.id, name=row.name, media_type=row.media_type, data=row.data, optional=row.optional)
+    return Document(id=row.id, name=row.name, text=row.text)
