@@ -11,6 +11,8 @@ from starlette.types import ASGIApp
 
 from bot.core.errors import SettingsError
 
+REMEDY = "Choose another COUNCIL_PORT, or check COUNCIL_HOST."
+
 
 class _Server(uvicorn.Server):
     """A server that leaves signals alone."""
@@ -20,12 +22,12 @@ class _Server(uvicorn.Server):
 
 
 @asynccontextmanager
-async def serving(app: ASGIApp, host: str, port: int) -> AsyncIterator[None]:
+async def serving(app: ASGIApp, host: str, port: int, remedy: str = REMEDY) -> AsyncIterator[None]:
     config = uvicorn.Config(
         app, lifespan="off", ws="none", log_config=None, server_header=False, timeout_graceful_shutdown=1
     )
     server = _Server(config)
-    with _listener(host, port) as listener:
+    with _listener(host, port, remedy) as listener:
         task = asyncio.create_task(server.serve([listener]))
         try:
             yield
@@ -34,11 +36,10 @@ async def serving(app: ASGIApp, host: str, port: int) -> AsyncIterator[None]:
             await task
 
 
-def _listener(host: str, port: int) -> socket.socket:
+def _listener(host: str, port: int, remedy: str) -> socket.socket:
     """Opened here, since uvicorn answers a port in use by leaving the process."""
     try:
         return socket.create_server((host, port), family=socket.AF_INET6 if ":" in host else socket.AF_INET)
     except OSError as error:
         cause = os.strerror(error.errno) if error.errno and error.errno > 0 else "No such address"
-        remedy = "Choose another COUNCIL_PORT, or check COUNCIL_HOST."
         raise SettingsError(f"Cannot listen on {host}, port {port}: {cause}. {remedy}") from None

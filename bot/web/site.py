@@ -8,11 +8,13 @@ from prometheus_client import CONTENT_TYPE_PLAIN_0_0_4
 from starlette.applications import Starlette
 from starlette.requests import ClientDisconnect, Request
 from starlette.responses import PlainTextResponse, Response
-from starlette.routing import Route
+from starlette.routing import BaseRoute, Route
 
 from bot.routing.event import Services
 from bot.telegram.receiver import Receiver
 from bot.telegram.webhook import Webhook, update_in
+from bot.web.dashboard.entrance import Entrance
+from bot.web.dashboard.routes import dashboard
 from bot.web.health import Check, Health
 from bot.web.metrics import Metrics
 
@@ -22,13 +24,15 @@ PATIENCE = 4  # seconds
 
 def site(services: Services, receiver: Receiver, webhook: Webhook | None, checks: Sequence[Check]) -> Starlette:
     metrics = Metrics(services.db, services.settings.council_daily_budget_usd)
-    routes = [
+    routes: list[BaseRoute] = [
         _route("GET", "/healthz", partial(_health, Health(services.db, checks))),
         _route("GET", "/metrics", partial(_scrape, metrics)),
     ]
     if webhook:  # a proxy may pass the path on, or strip it
         paths = (webhook.path or "/", f"{webhook.path}/", "/")
         routes += [_route("POST", path, partial(_receive, webhook, receiver)) for path in paths]
+    if address := services.settings.council_public_url:
+        routes += dashboard(Entrance(services, address))
     return Starlette(routes=routes, max_body_size=LARGEST_BODY)
 
 

@@ -7,6 +7,7 @@ from bot.commands.decisions import (
     forecasting,
     frames,
     listing,
+    memo,
     recording,
     replacing,
     tripwires,
@@ -15,5 +16,5 @@ from bot.routing.routes import Routes
 
 routes = Routes()
 # Tripwires come last among the duties, because a query can be slow.
-for part in (recording, correcting, replacing, forecasting, check_ins, listing, frames, digest, tripwires):
+for part in (recording, correcting, replacing, forecasting, check_ins, listing, memo, frames, digest, tripwires):
     routes.include(part.routes)

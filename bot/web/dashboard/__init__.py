@@ -1,0 +1,1 @@
+"""The dashboard: read-only pages, drawn on the server. `routes.py` lists them."""

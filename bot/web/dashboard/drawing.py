@@ -1,0 +1,70 @@
+"""Templates to HTML. Everything is escaped, and nothing marks a value safe."""
+
+import asyncio
+import json
+from datetime import date, datetime, tzinfo
+from pathlib import Path
+from typing import Any
+
+import jinja2
+from babel.dates import format_date, format_skeleton
+from babel.numbers import format_decimal
+from starlette.responses import HTMLResponse
+
+from bot.core import language, markup
+from bot.core.language import spoken
+from bot.core.money import dollars
+from bot.core.text import shorten
+from bot.decisions.wording import outcome_of, source_of
+from bot.store.audit import tokens
+
+
+async def drawn(template: str, status: int = 200, /, **context: Any) -> HTMLResponse:
+    """In a thread, so that a long page does not hold up the bot."""
+    html = await asyncio.to_thread(lambda: _templates.get_template(f"{template}.html").render(context))
+    return HTMLResponse(html, status)
+
+
+@jinja2.pass_context
+def _day(context: jinja2.runtime.Context, when: date, skeleton: str | None = None) -> str:
+    zone: tzinfo = context["zone"]
+    when = when.astimezone(zone).date() if isinstance(when, datetime) else when
+    return format_skeleton(skeleton, when, locale=spoken()) if skeleton else format_date(when, locale=spoken())
+
+
+@jinja2.pass_context
+def _clock(context: jinja2.runtime.Context, when: datetime) -> str:
+    return f"{when.astimezone(context['zone']):%H:%M}"
+
+
+def _fields(answer: str) -> dict[str, Any] | None:
+    """What a seat wrote for code to read."""
+    try:
+        fields = json.loads(answer)
+    except (ValueError, RecursionError):
+        return None
+    return fields if isinstance(fields, dict) else None
+
+
+_templates = jinja2.Environment(
+    loader=jinja2.FileSystemLoader(Path(__file__).with_name("templates")),
+    autoescape=True,
+    undefined=jinja2.StrictUndefined,
+    extensions=["jinja2.ext.i18n"],
+    trim_blocks=True,
+    lstrip_blocks=True,
+    auto_reload=False,
+)
+_templates.globals |= {"gettext": language._, "ngettext": language.ngettext, "spoken": spoken}
+_templates.filters |= {
+    "day": _day,
+    "clock": _clock,
+    "number": lambda number: format_decimal(number, locale=spoken()),
+    "fields": _fields,
+    "spans": markup.spans,
+    "dollars": dollars,
+    "shorten": shorten,
+    "tokens": tokens,
+    "outcome": outcome_of,
+    "source": source_of,
+}

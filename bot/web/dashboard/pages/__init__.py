@@ -1,0 +1,1 @@
+"""What each page reads. Its template has the same name."""

@@ -1,0 +1,81 @@
+"""What the chat has cost: by day, persona, model and person."""
+
+from collections import defaultdict
+from collections.abc import Callable, Sequence
+from contextlib import suppress
+from datetime import timedelta
+from decimal import Decimal
+from typing import Any
+
+from bot.config.personas import Personas
+from bot.core.errors import UserError
+from bot.core.language import _
+from bot.core.money import ZERO
+from bot.core.posts import TERMINAL
+from bot.models.catalog import Catalog
+from bot.store import listings, spend
+from bot.store.database import Row, Tx
+from bot.web.dashboard.visit import Visit
+
+PERIODS = (7, 30, 90, 365)  # days
+USUAL = 30
+
+
+async def page(tx: Tx, visit: Visit) -> dict[str, Any]:
+    period = next((each for each in PERIODS if each == visit.number("days")), USUAL)
+    first = tx.today - timedelta(days=period - 1)
+    days = await spend.by_day(tx, visit.chat_id, first)
+    spenders = await spend.by_spender(tx, visit.chat_id, first)
+    people = {user_id: await _person(tx, visit, user_id) for user_id in {row.user_id for row in spenders}}
+    return {
+        "periods": PERIODS,
+        "period": period,
+        "days": days,
+        "ceiling": _ceiling(max(days.values())),
+        "total": sum(days.values(), ZERO),
+        "turns": sum(row.turns for row in spenders),
+        "saved": _saved(spenders, visit.services.models),
+        "cached": sum(row.cache_read for row in spenders),
+        "personas": _shares(spenders, lambda row: _persona(row.persona, visit.services.personas)),
+        "models": _shares(spenders, lambda row: row.model),
+        "people": _shares(spenders, lambda row: people[row.user_id]),
+    }
+
+
+def _shares(spenders: Sequence[Row], label: Callable[[Row], str]) -> list[tuple[str, Decimal]]:
+    """Dearest first."""
+    costs: defaultdict[str, Decimal] = defaultdict(Decimal)
+    for row in spenders:
+        costs[label(row)] += row.cost
+    return sorted(costs.items(), key=lambda share: -share[1])
+
+
+def _persona(persona_id: str, personas: Personas) -> str:
+    names = {seats[persona_id].name for seats in personas.values() if persona_id in seats}
+    return " · ".join([*sorted(name for name in names if name.lower() != persona_id), persona_id])
+
+
+async def _person(tx: Tx, visit: Visit, user_id: int) -> str:
+    if user_id == TERMINAL:
+        return _("Terminal")
+    if user_id == visit.user_id:
+        return _("You")
+    return f"{await listings.name_in(tx, visit.chat_id, user_id)} {user_id}".strip()
+
+
+def _saved(spenders: Sequence[Row], models: Catalog) -> Decimal:
+    """At today's prices: what reading the cache spared, less what writing it cost extra."""
+    saved = ZERO
+    for row in spenders:
+        if row.cache_read or row.cache_write:
+            with suppress(UserError):  # a model whose price is no longer known
+                price = models.describe(row.model).price
+                saved += row.cache_read * (price.input - price.cache_read)
+                saved -= row.cache_write * (price.cache_write - price.input)
+    return saved / 10**6
+
+
+def _ceiling(highest: Decimal) -> Decimal:
+    """A round sum for the top of a chart, whose half is round too."""
+    unit = Decimal(10) ** highest.adjusted() if highest else Decimal(1)
+    return next(step * unit for step in (1, 2, 3, 4, 6, 8, 10) if step * unit >= highest)

@@ -1,0 +1,76 @@
+"""One request by someone who is signed in."""
+
+import re
+from dataclasses import dataclass
+from urllib.parse import urlencode
+
+from babel import negotiate_locale
+from starlette.datastructures import QueryParams
+from starlette.requests import Request
+
+from bot.core.language import CATALOGUES, ENGLISH
+from bot.core.text import storable
+from bot.routing.event import Services
+from bot.store import chats, listings
+from bot.store.database import Tx
+from bot.web.dashboard.entrance import Entrance
+from bot.web.dashboard.problems import not_found
+
+_LANGUAGES = [ENGLISH, *(path.stem for path in CATALOGUES.glob("*.po"))]
+
+
+@dataclass(frozen=True)
+class Visit:
+    """The chat that may be shown, and what was asked for. No page takes its chat from anywhere else."""
+
+    entrance: Entrance
+    chat_id: int
+    user_id: int
+    language: str
+    asked: QueryParams
+
+    @property
+    def services(self) -> Services:
+        return self.entrance.services
+
+    def text(self, name: str) -> str:
+        return storable(self.asked.get(name, "")).strip()
+
+    def number(self, name: str) -> int | None:
+        return _number(self.text(name))
+
+    def url(self, path: str = "", /, **query: object) -> str:
+        """The operator's choice of chat goes along."""
+        query = {"chat": self.chat_id if self.entrance.operator else None} | query
+        given = urlencode({name: value for name, value in query.items() if value not in (None, "")})
+        return f"{self.entrance.root}{path}?{given}".removesuffix("?")
+
+    def decision_url(self, decision_id: int) -> str:
+        return f"{self.url('/decisions', upto=decision_id)}#decision-{decision_id}"
+
+
+async def begin(tx: Tx, entrance: Entrance, request: Request) -> Visit:
+    grant = await entrance.grant(tx, request)
+    asked = QueryParams({**request.query_params, **request.path_params})
+    if entrance.operator:
+        chosen = _number(asked.get("chat", ""), signed=True)
+        if chosen is None or "run_id" in request.path_params:
+            chosen = await listings.chat_of(tx, _number(request.path_params.get("run_id", "")))
+        return Visit(entrance, chosen, grant.user_id, browsers_language(request), asked)
+    defaults = (await chats.settings(tx, grant.chat_id)).get("defaults", {})
+    set_for_chat = defaults.get("language", entrance.services.config.defaults.language)
+    return Visit(entrance, grant.chat_id, grant.user_id, _first_known(set_for_chat, grant.language or ""), asked)
+
+
+def browsers_language(request: Request) -> str:
+    return _first_known(*re.findall(r"(?:^|,)\s*([\w-]+)", request.headers.get("Accept-Language", "")))
+
+
+def _first_known(*wanted: str) -> str:
+    return negotiate_locale([each.lower() for each in wanted], _LANGUAGES, sep="-", aliases={}) or ENGLISH
+
+
+def _number(text: str, *, signed: bool = False) -> int | None:
+    if text and not re.fullmatch(r"-?[0-9]{1,16}" if signed else r"[0-9]{1,16}", text):
+        raise not_found()
+    return int(text) if text else None
