@@ -5,6 +5,8 @@ from difflib import get_close_matches
 
 from pydantic import ValidationError
 
+from bot.core.language import _
+
 
 class UserError(Exception):
     """Bad input. Nothing was spent."""
@@ -29,11 +31,17 @@ def nearest(word: str, known: Iterable[str], cutoff: float = 0.7) -> str | None:
 def unknown(what: str, word: str, known: Iterable[str]) -> str:
     """Say that `word` is no known `what`, with the likely one and all the valid ones."""
     known = list(known)
-    guess = f" Did you mean {match}?" if (match := nearest(word, known)) else ""
-    return f"Unknown {what} “{word}”.{guess} Choose from: {', '.join(known)}."
+    sentences = [_("Unknown {what} “{word}”.", what=what, word=word)]
+    if match := nearest(word, known):
+        sentences.append(_("Did you mean {match}?", match=match))
+    sentences.append(_("Choose from: {choices}.", choices=", ".join(known)))
+    return " ".join(sentences)
 
 
 def problems(error: ValidationError) -> str:
     """Pydantic's complaints in one line, without the values, which may be secrets."""
-    found = ((".".join(map(str, each["loc"])), each["msg"].removeprefix("Value error, ")) for each in error.errors())
-    return "; ".join(f"{where}: {what}" if where else what for where, what in found)
+    found = []
+    for each in error.errors():
+        where, what = ".".join(map(str, each["loc"])), each["msg"].removeprefix("Value error, ")
+        found.append(f"{where}: {what}" if where else what)
+    return "; ".join(found)

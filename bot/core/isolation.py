@@ -13,7 +13,7 @@ import sys
 import tempfile
 from collections.abc import Callable
 from functools import lru_cache
-from subprocess import DEVNULL, PIPE
+from subprocess import DEVNULL
 from typing import TypeVar, TypeVarTuple, cast
 
 from bot.core.language import speaking, spoken
@@ -30,6 +30,10 @@ class Stopped(Exception):
     """The work did not finish. The message says why, as in "took more than 10 seconds"."""
 
 
+class TooSlow(Stopped):
+    """The work ran out of time."""
+
+
 async def isolated(work: Callable[[*Args], T], *args: *Args, seconds: float) -> T:
     """Return or raise what `work(*args)` does. It runs in an empty folder, which it may use for scratch files."""
     async with _places(asyncio.get_running_loop()):
@@ -42,27 +46,35 @@ def _places(loop: asyncio.AbstractEventLoop) -> asyncio.Semaphore:
 
 
 async def _in_a_child(work: Callable[[*Args], T], *args: *Args, seconds: float) -> T:
-    with tempfile.TemporaryDirectory(prefix="council-") as scratch:
+    # Nameless files carry the job and the reply. With pipes, this process would hold three copies of each.
+    with (
+        tempfile.TemporaryDirectory(prefix="council-") as scratch,
+        tempfile.TemporaryFile() as job,
+        tempfile.TemporaryFile() as reply,
+    ):
+        await asyncio.to_thread(pickle.dump, (work, args, seconds, spoken()), job)
+        job.seek(0)
         child = await asyncio.create_subprocess_exec(
             *(sys.executable, "-P", "-c", f"from {__name__} import serve; serve()"),
-            stdin=PIPE,
-            stdout=PIPE,
+            stdin=job,
+            stdout=reply,
             stderr=DEVNULL,
             cwd=scratch,
             env={name: os.environ[name] for name in _INHERITED if name in os.environ} | {"OPENBLAS_NUM_THREADS": "1"},
         )
         try:
             async with asyncio.timeout(seconds):
-                reply, _ = await child.communicate(pickle.dumps((work, args, seconds, spoken())))
+                await child.wait()
         except TimeoutError:
-            raise Stopped(f"took more than {seconds:g} seconds") from None
+            raise TooSlow(f"took more than {seconds:g} seconds") from None
         finally:
             with contextlib.suppress(ProcessLookupError):
                 child.kill()
             await child.wait()
-    if child.returncode:
-        raise Stopped("crashed or ran out of memory")
-    outcome = pickle.loads(reply)
+        if child.returncode:
+            raise Stopped("crashed or ran out of memory")
+        reply.seek(0)
+        outcome = await asyncio.to_thread(pickle.load, reply)
     if isinstance(outcome, Exception):
         raise outcome
     return cast(T, outcome)

@@ -1,5 +1,6 @@
 """The places in a document's text that a person would cite: pages, slides, clauses, headings and lines."""
 
+import itertools
 import re
 from collections.abc import Iterator
 from dataclasses import dataclass
@@ -12,7 +13,9 @@ _CLAUSE = re.compile(
     r"(\d{1,3}(?:\.\d{1,3})+|\d{1,3}(?=\\?[.)]))\\?[.)]?\**[ \t]+[*_\"“«(]*[^\W\d]",
     re.MULTILINE,
 )
-_HEADING = re.compile(r"^(#{1,6}) (\S.{0,200})\n(?=\n)", re.MULTILINE)  # a comment in code has no gap below it
+_HEADING = re.compile(r"^(#{1,6}) (?!\()(\S.{0,200})\n(?=\n)", re.MULTILINE)  # code's comments have no gap below
+_RANGE = re.compile(r"(page|slide|line|p\.?)s? ?(\d{1,9})(?: ?(?:-|–|to) ?(\d{1,9}))?")
+_NUMBER = re.compile(r"(?:article|section|clause|§)? ?(\d+(?:\.\d+)*)\.?(?: ?\(\w+\))*")
 
 
 @dataclass(frozen=True)
@@ -35,6 +38,46 @@ def places(text: str, most: int = PASSAGE) -> list[Place]:
             found.append(Place(labels.get(start, f"lines {line}-{last}"), at, piece))
             line += piece.count("\n")
     return found
+
+
+def passage(text: str, wanted: str) -> str:
+    """What stands at "pages 3-5", "clause 2.1", "lines 40-80" or under a heading. Empty if nothing does."""
+    wanted = " ".join(wanted.lower().split())
+    if asked := _RANGE.fullmatch(wanted):
+        first, last = int(asked[2]), int(asked[3] or asked[2])
+        if asked[1] == "line":
+            return "\n".join(text.split("\n")[max(first - 1, 0) : last])
+        return _numbered_pages(text, first, last)
+    number = _NUMBER.fullmatch(wanted)
+    return _clause(text, number[1]) if number else _section(text, wanted)
+
+
+def _numbered_pages(text: str, first: int, last: int) -> str:
+    pages = ((mark[1].split()[-1], page) for mark, page in _stretches(_PAGE, text))
+    return "".join(page for number, page in pages if number.isdecimal() and first <= int(number) <= last)
+
+
+def _clause(text: str, number: str) -> str:
+    """With the clauses below it."""
+    return "".join(clause for mark, clause in _stretches(_CLAUSE, text) if f"{mark[1]}.".startswith(f"{number}."))
+
+
+def _section(text: str, title: str) -> str:
+    """With the sections below it."""
+    found, level = [], None
+    for mark, section in _stretches(_HEADING, text):
+        if level is None or len(mark[1]) <= level:
+            level = len(mark[1]) if title in mark[2].lower() else None
+        if level:
+            found.append(section)
+    return "".join(found)
+
+
+def _stretches(start: re.Pattern[str], text: str) -> Iterator[tuple[re.Match[str], str]]:
+    """Each match, with the text from it to the next."""
+    for mark, following in itertools.pairwise([*start.finditer(text), None]):
+        if mark:
+            yield mark, text[mark.start() : following.start() if following else None]
 
 
 def _pages(text: str) -> dict[int, str]:

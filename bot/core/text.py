@@ -4,6 +4,8 @@ import re
 
 import chardet
 
+from bot.core.language import _
+
 _ERAS = chardet.EncodingEra.MODERN_WEB | chardet.EncodingEra.LEGACY_MAC
 _UNSTORABLE = re.compile("[\0\ud800-\udfff]")
 
@@ -13,9 +15,9 @@ def encoding_of(data: bytes) -> str:
     return (found["encoding"] or "utf-8").lower()  # it names none for a binary file
 
 
-def decode(data: bytes) -> str:
+def decode(data: bytes, encoding: str | None = None) -> str:
     """A text file's content, however it was saved, with Unix line ends."""
-    return data.decode(encoding_of(data), errors="replace").replace("\r\n", "\n").replace("\r", "\n")
+    return data.decode(encoding or encoding_of(data), errors="replace").replace("\r\n", "\n").replace("\r", "\n")
 
 
 def storable(text: str) -> str:
@@ -35,4 +37,8 @@ def count(number: int, noun: str) -> str:
 
 def duration(seconds: float) -> str:
     minutes, rest = divmod(round(seconds), 60)
-    return f"{minutes} min {rest} s".removesuffix(" 0 s") if minutes else f"{rest} s"
+    if not minutes:
+        return _("{seconds} s", seconds=rest)
+    if not rest:
+        return _("{minutes} min", minutes=minutes)
+    return _("{minutes} min {seconds} s", minutes=minutes, seconds=rest)

@@ -8,14 +8,14 @@ import zipfile
 import zlib
 from pathlib import PurePosixPath
 
+from bot.core.language import _
 from bot.files.ignoring import GitIgnores, is_hidden
 from bot.files.limits import MAX_UNPACKED_BYTES, check_limits, megabytes
-from bot.files.upload import Unreadable, Upload
+from bot.files.upload import Unreadable, Upload, damaged, locked
 
 _ENCRYPTED, _UTF8_NAME = 0x1, 0x800
 _OLE = b"\xd0\xcf\x11\xe0"  # how Office saves both its old formats and anything with a password
 _DAMAGE = (zipfile.BadZipFile, zlib.error, lzma.LZMAError, EOFError, OSError, ValueError, NotImplementedError)
-_DAMAGED = "it is damaged, cut off, or not the kind of file that its name says. Save it again."
 
 
 def unpack(file: Upload) -> list[Upload]:
@@ -26,29 +26,37 @@ def unpack(file: Upload) -> list[Upload]:
             check_limits([(name, member.file_size) for name, member in members.items()])
             files = [Upload(name, _read(archive, member), optional=True) for name, member in members.items()]
     except _DAMAGE:
-        raise Unreadable(_DAMAGED) from None
+        raise damaged() from None
     if not files:
-        raise Unreadable("it has no files, apart from empty, hidden and git-ignored ones. Send the files themselves.")
+        raise Unreadable(
+            _("it has no files, apart from empty, hidden and git-ignored ones. Send the files themselves.")
+        )
     return files
 
 
 def check_office(file: Upload) -> None:
     if file.data.startswith(_OLE):
-        raise Unreadable(f"it has a password, or is in an old format. Save it as {file.suffix} without a password.")
+        raise Unreadable(
+            _("it has a password, or is in an old format. Save it as {suffix} without a password.", suffix=file.suffix)
+        )
     try:
         with zipfile.ZipFile(io.BytesIO(file.data)) as archive:
             _check(archive.infolist())
     except _DAMAGE:
-        raise Unreadable(_DAMAGED) from None
+        raise damaged() from None
 
 
 def _check(members: list[zipfile.ZipInfo]) -> None:
     if any(member.flag_bits & _ENCRYPTED for member in members):
-        raise Unreadable("it is protected by a password. Send a copy without one.")
-    if (size := sum(member.file_size for member in members)) > MAX_UNPACKED_BYTES:
+        raise locked()
+    size = sum(member.file_size for member in members)
+    if size > MAX_UNPACKED_BYTES:
         raise Unreadable(
-            f"it unpacks to {megabytes(size)}, and the limit is {megabytes(MAX_UNPACKED_BYTES)}. "
-            "Send the part that matters."
+            _(
+                "it unpacks to {size}, and the limit is {limit}. Send the part that matters.",
+                size=megabytes(size),
+                limit=megabytes(MAX_UNPACKED_BYTES),
+            )
         )
 
 

@@ -39,7 +39,8 @@ def _files(path: Path) -> list[Path]:
 def _inherited(folder: Path) -> GitIgnores:
     """The rules from above `folder`, up to the root of its repository."""
     ignores = GitIgnores()
-    if root := next((each for each in [folder, *folder.parents] if (each / ".git").exists()), None):
+    root = next((each for each in [folder, *folder.parents] if (each / ".git").exists()), None)
+    if root:
         for parent in folder.parents:
             if parent.is_relative_to(root):
                 _learn(parent, ignores)

@@ -1,63 +1,110 @@
-"""PDF: the text of each page, or a picture of a page that was scanned."""
+"""PDF: the text of each page, and a picture of each page that the text does not do justice to."""
+
+import ctypes
+from collections.abc import Iterator
+from typing import Any
 
 import pypdfium2 as pdfium
 
 from bot.core.evidence import Document
+from bot.core.language import _, ngettext
 from bot.core.text import storable
-from bot.files import pictures
-from bot.files.limits import MAX_IMAGES
-from bot.files.upload import Part, Unreadable, Upload
+from bot.files import pdf_layout, pictures
+from bot.files.limits import MAX_ILLUSTRATIONS, MAX_IMAGES
+from bot.files.upload import Part, Summary, Unreadable, Upload, aside, damaged, locked
 
 _STAMP = 40  # characters: a scanner's name or a page number, not the page's text
+_PICTURED = aside("This page has a picture or a chart that its text does not show.")
 
 
 def read(file: Upload) -> list[Part]:
     pdf = _open(file.data)
-    texts, scans, illustrated = [], [], False
+    texts, marks = {}, {}
     for number, page in enumerate(pdf, 1):
-        text = _text(page)
-        cover = _largest_picture(page)
-        if (len(text) < _STAMP and cover > 0.5) or (not text and any(page.get_objects())):
-            scans.append(number)
-            text = f"{text}\n(This page is attached as an image.)".strip()
-        else:
-            illustrated |= cover > 0.1
-        texts.append(text)
+        texts[number], marks[number] = _text(page), pdf_layout.marks_on(page)
         page.close()
-    if not any(texts):
-        raise Unreadable("its pages are empty. Export it again.")
+    template = pdf_layout.template(list(marks.values()))
+    scans = [number for number, text in texts.items() if _is_scan(marks[number], text)]
+    drawn = [number for number, text in texts.items() if pdf_layout.is_illustrated(marks[number] - template, text)]
+    drawn = sorted(set(drawn) - set(scans), key=lambda number: len(texts[number]))  # fewest words, most need
+    if not scans and not any(texts.values()):
+        raise Unreadable(_("its pages are empty. Export it again."))
     if len(scans) > MAX_IMAGES:
-        raise Unreadable(f"it has {len(scans)} scanned pages, and the limit is {MAX_IMAGES}. Send those that matter.")
+        raise Unreadable(
+            _(
+                "it has {pages} scanned pages, and the limit is {limit}. Send those that matter.",
+                pages=len(scans),
+                limit=MAX_IMAGES,
+            )
+        )
 
-    parts: list[Part] = [_picture(f"{file.name}, page {number}", pdf[number - 1]) for number in scans]
-    if len(scans) < len(texts):
-        pages = (f"[Page {number}]\n{text}" for number, text in enumerate(texts, 1))
+    has_text = any(text for number, text in texts.items() if number not in scans)
+    shown = [*scans, *drawn[:MAX_ILLUSTRATIONS]]
+    parts: list[Part] = [_picture(file, pdf, number, optional=has_text) for number in shown]
+    if has_text:
+        for number in (*scans, *drawn):
+            texts[number] = f"{texts[number]}\n{_PICTURED}".strip()
+        pages = (f"[Page {number}]\n{text}" for number, text in texts.items())
         parts.append(Document(name=file.name, text="\n\n".join(pages)))
-    if illustrated:
-        parts.append(f"Pictures beside the text of {file.name} were not read. Send any that matter as images.")
-    return parts
+    summary = _summary(file.name, len(texts), len(shown))
+    return [*parts, summary, *pictures.left_out(file.name, len(drawn[MAX_ILLUSTRATIONS:]))]
 
 
 def _open(data: bytes) -> pdfium.PdfDocument:
     try:
         return pdfium.PdfDocument(data)
     except pdfium.PdfiumError as error:
-        if error.err_code in (pdfium.raw.FPDF_ERR_PASSWORD, pdfium.raw.FPDF_ERR_SECURITY):
-            raise Unreadable("it is protected by a password. Send a copy without one.") from None
-        raise Unreadable("it is damaged, cut off, or not a PDF. Export it again.") from None
+        has_password = error.err_code in (pdfium.raw.FPDF_ERR_PASSWORD, pdfium.raw.FPDF_ERR_SECURITY)
+        raise (locked() if has_password else damaged()) from None
+
+
+def _is_scan(marks: set[pdf_layout.Mark], text: str) -> bool:
+    if not text:
+        return bool(marks)
+    return len(text) < _STAMP and any(mark.checksum is not None and mark.share > 0.5 for mark in marks)
 
 
 def _text(page: pdfium.PdfPage) -> str:
     text = page.get_textpage().get_text_bounded().replace("\r\n", "\n")
-    return storable(text.replace("\x02", "-").replace("\ufffe", "-")).strip()  # pdfium's hyphens at a line's end
+    text = text.replace("\x02", "-").replace("\ufffe", "-")  # pdfium's hyphens at a line's end
+    return storable("\n".join([text, *_annotations(page)])).strip()
 
 
-def _largest_picture(page: pdfium.PdfPage) -> float:
-    """As a share of the page."""
-    bounds = (each.get_bounds() for each in page.get_objects(filter=[pdfium.raw.FPDF_PAGEOBJ_IMAGE]))
-    area = max(((right - left) * (top - bottom) for left, bottom, right, top in bounds), default=0)
-    return float(area / (page.get_width() * page.get_height()))
+def _annotations(page: pdfium.PdfPage) -> Iterator[str]:
+    """Comments, and what was typed into a form. Neither is in the page's text."""
+    for index in range(pdfium.raw.FPDFPage_GetAnnotCount(page)):
+        annotation = pdfium.raw.FPDFPage_GetAnnot(page, index)
+        kind = pdfium.raw.FPDFAnnot_GetSubtype(annotation)
+        title, value, comment = (_entry(annotation, key) for key in (b"T", b"V", b"Contents"))
+        pdfium.raw.FPDFPage_CloseAnnot(annotation)
+        if kind == pdfium.raw.FPDF_ANNOT_WIDGET and value:
+            yield aside(f"Form field {title}: {value}")
+        elif comment and kind not in (pdfium.raw.FPDF_ANNOT_LINK, pdfium.raw.FPDF_ANNOT_POPUP):
+            yield aside(f"Comment by {title or 'someone'}: {comment}")
 
 
-def _picture(name: str, page: pdfium.PdfPage) -> Part:
-    return pictures.encode(name, page.render(scale=pictures.LONGEST_SIDE / max(page.get_size())).to_pil())
+def _entry(annotation: Any, key: bytes) -> str:
+    size = pdfium.raw.FPDFAnnot_GetStringValue(annotation, key, None, 0)
+    buffer = (ctypes.c_ushort * (size // 2))()
+    pdfium.raw.FPDFAnnot_GetStringValue(annotation, key, buffer, size)
+    return bytes(buffer).decode("utf-16-le", errors="replace").rstrip("\0")
+
+
+def _picture(file: Upload, pdf: pdfium.PdfDocument, number: int, *, optional: bool) -> Part:
+    page = pdf[number - 1]
+    drawn = page.render(scale=pictures.LONGEST_SIDE / max(page.get_size())).to_pil()
+    return pictures.encode(f"{file.name}, page {number}", drawn, optional=optional)
+
+
+def _summary(name: str, pages: int, shown: int) -> Summary:
+    if not shown:
+        return Summary(ngettext("Read {name}: {n} page.", "Read {name}: {n} pages.", pages, name=name))
+    return Summary(
+        ngettext(
+            "Read {name}: {n} page, with a picture of it.",
+            "Read {name}: {n} pages, with pictures of {shown}.",
+            pages,
+            name=name,
+            shown=shown,
+        )
+    )

@@ -1,34 +1,76 @@
 """Images, made small enough for a model."""
 
+import contextlib
 import io
 import warnings
+from collections.abc import Sequence
 
+import pi_heif
 import PIL.Image
 from PIL import ImageOps
 
 from bot.core.evidence import Image
-from bot.files.limits import MAX_PIXELS
+from bot.core.language import _, ngettext
+from bot.files.limits import MAX_ILLUSTRATIONS, MAX_PIXELS
 from bot.files.upload import Part, Unreadable, Upload
 
 LONGEST_SIDE = 1568  # providers scale anything larger down themselves
-_FORMATS = ("PNG", "JPEG", "WEBP", "GIF", "BMP", "TIFF", "AVIF")
+_FORMATS = ("PNG", "JPEG", "WEBP", "GIF", "BMP", "TIFF", "AVIF", "HEIF")
 _LARGEST_PNG = 400_000
+WORTH_SEEING = 0.06  # of a page: anything smaller is a logo, an icon or a face
 
 
 def read(file: Upload) -> list[Part]:
-    PIL.Image.MAX_IMAGE_PIXELS = MAX_PIXELS
-    try:
-        with warnings.catch_warnings(action="error", category=PIL.Image.DecompressionBombWarning):
-            picture = PIL.Image.open(io.BytesIO(file.data), formats=_FORMATS)
-    except (PIL.Image.DecompressionBombWarning, PIL.Image.DecompressionBombError):
-        raise Unreadable(f"it has more than {MAX_PIXELS // 10**6} megapixels. Send a smaller copy.") from None
+    picture = _open(file.data)
     several = picture.format != "MPO" and getattr(picture, "is_animated", False)  # MPO is a phone's ordinary photo
-    notes = [f"Only the first frame or page of {file.name} was read."] if several else []
-    picture.draft(None, (LONGEST_SIDE, LONGEST_SIDE))
+    notes = [_("Only the first frame or page of {name} was read.", name=file.name)] if several else []
     return [encode(file.name, ImageOps.exif_transpose(picture)), *notes]
 
 
-def encode(name: str, picture: PIL.Image.Image) -> Image:
+def embedded(name: str, found: Sequence[tuple[str, bytes]], small: int, *, optional: bool = True) -> list[Part]:
+    """The pictures inside a document, each given with its place, and a note that counts those left out."""
+    places: dict[bytes, str] = {}  # one that is repeated goes once
+    for place, data in found:
+        places.setdefault(data, place)
+    parts: list[Part] = []
+    for data, place in places.items():
+        # Office's own drawing formats cannot be opened, and one bad picture must not cost the document.
+        with contextlib.suppress(Unreadable, OSError, ValueError, SyntaxError):
+            if len(parts) < MAX_ILLUSTRATIONS:
+                parts.append(encode(f"{name}, {place}", ImageOps.exif_transpose(_open(data)), optional=optional))
+    return [*parts, *left_out(name, small + len(places) - len(parts))]
+
+
+def is_template(uses: int, pages: int) -> bool:
+    """What most pages have is a logo or a background."""
+    return uses > max(pages / 2, 2)
+
+
+def left_out(name: str, number: int) -> list[str]:
+    note = ngettext(
+        "{n} picture in {name} is left out. If it matters, send it as an image.",
+        "{n} pictures in {name} are left out. Send any that matter as images.",
+        number,
+        name=name,
+    )
+    return [note] if number else []
+
+
+def _open(data: bytes) -> PIL.Image.Image:
+    pi_heif.register_heif_opener()
+    PIL.Image.MAX_IMAGE_PIXELS = MAX_PIXELS
+    try:
+        with warnings.catch_warnings(action="error", category=PIL.Image.DecompressionBombWarning):
+            picture = PIL.Image.open(io.BytesIO(data), formats=_FORMATS)
+    except (PIL.Image.DecompressionBombWarning, PIL.Image.DecompressionBombError):
+        raise Unreadable(
+            _("it has more than {limit} megapixels. Send a smaller copy.", limit=MAX_PIXELS // 10**6)
+        ) from None
+    picture.draft(None, (LONGEST_SIDE, LONGEST_SIDE))
+    return picture
+
+
+def encode(name: str, picture: PIL.Image.Image, *, optional: bool = False) -> Image:
     """PNG keeps small print sharp; JPEG is for what PNG cannot make small. Neither keeps the camera's metadata."""
     if picture.mode.startswith("I;16"):
         picture = picture.point(lambda level: level / 256)  # converting would clip it to white
@@ -36,8 +78,9 @@ def encode(name: str, picture: PIL.Image.Image) -> Image:
     picture.thumbnail((LONGEST_SIDE, LONGEST_SIDE))
     flat = PIL.Image.new("RGB", picture.size, "white")
     flat.paste(picture, mask=picture if picture.mode == "RGBA" else None)
-    flat.save(png := io.BytesIO(), "PNG", compress_level=3)
+    png, jpeg = io.BytesIO(), io.BytesIO()
+    flat.save(png, "PNG", compress_level=3)
     if png.tell() <= _LARGEST_PNG:
-        return Image(name=name, media_type="image/png", data=png.getvalue())
-    flat.save(jpeg := io.BytesIO(), "JPEG", quality=85)
-    return Image(name=name, media_type="image/jpeg", data=jpeg.getvalue())
+        return Image(name=name, media_type="image/png", data=png.getvalue(), optional=optional)
+    flat.save(jpeg, "JPEG", quality=85)
+    return Image(name=name, media_type="image/jpeg", data=jpeg.getvalue(), optional=optional)

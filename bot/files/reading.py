@@ -7,9 +7,11 @@ from typing import TYPE_CHECKING, TypeVar
 
 from bot.core.errors import UserError
 from bot.core.evidence import Document, Image
-from bot.core.isolation import Stopped, isolated
+from bot.core.isolation import Stopped, TooSlow, isolated
+from bot.core.language import _, ngettext
+from bot.core.text import duration
 from bot.files import archives, kinds, limits
-from bot.files.upload import Part, Unreadable, Upload
+from bot.files.upload import Part, Summary, Unreadable, Upload
 from bot.tables.names import unique
 from bot.tables.sheet import Table
 
@@ -18,30 +20,41 @@ if TYPE_CHECKING:
 
 T = TypeVar("T")
 _SMALL_BYTES = 2**20
+_MOST_SUMMARIES = 3
 
 
 @dataclass(frozen=True)
 class Reading:
+    """All that was made of a request's files and links."""
+
     documents: tuple[Document, ...] = ()
     images: tuple[Image, ...] = ()
     datasets: tuple["Dataset", ...] = ()
-    notes: tuple[str, ...] = ()  # for the user: what was skipped, and how anything doubtful was read
+    notes: tuple[str, ...] = ()  # the receipt: what was read, what was left out, and what is ambiguous
 
 
-async def read(uploads: Sequence[Upload]) -> Reading:
+async def read(uploads: Sequence[Upload], linked: Sequence[Part] = ()) -> Reading:
     """Raises `UserError`, naming the file, for one that cannot be read or that goes over a limit."""
     files = await _unzipped(uploads)
     parts: list[Part] = []
-    for file in files:
-        parts += await _parts(file)
-        if sum(isinstance(part, Image) for part in parts) > limits.MAX_IMAGES:
-            raise UserError(
-                f"With {file.name}, there are more than {limits.MAX_IMAGES} images and scanned pages, "
-                "which is the limit. Send only those that matter."
-            )
-    if uploads and all(isinstance(part, str) for part in parts):
-        raise UserError(" ".join(["None of the files could be read.", *map(str, parts)]))
-    return _sorted(parts)
+    skipped: dict[str, list[str]] = {}  # names, by reason
+    while files:
+        file = files.pop(0)  # so that a zip's members are let go one by one
+        try:
+            parts += await parts_of(file)
+        except Unreadable as reason:
+            if not file.optional:
+                raise _refusal(file, reason) from None
+            skipped.setdefault(str(reason), []).append(file.name)
+        _check_totals(parts, file)
+    notes = [_("Skipped {names}: {reason}", names=", ".join(names), reason=reason) for reason, names in skipped.items()]
+    if uploads and not parts:
+        raise UserError(" ".join([_("None of the files could be read."), *notes]))
+    return _sorted([*parts, *notes, *linked])
+
+
+async def parts_of(file: Upload) -> list[Part]:
+    return await _run(kinds.read, file)
 
 
 async def _unzipped(uploads: Sequence[Upload]) -> list[Upload]:
@@ -49,38 +62,61 @@ async def _unzipped(uploads: Sequence[Upload]) -> list[Upload]:
     files: list[Upload] = []
     for upload in uploads:
         if upload.suffix == ".zip" and not upload.optional:
-            files += await _run(archives.unpack, upload)
+            try:
+                files += await _run(archives.unpack, upload)
+            except Unreadable as reason:
+                raise _refusal(upload, reason) from None
         else:
             files.append(upload)
         limits.check_limits([(file.name, len(file.data)) for file in files])
     return files
 
 
-async def _parts(file: Upload) -> list[Part]:
-    try:
-        return await _run(kinds.read, file)
-    except UserError as error:
-        if file.optional:
-            return [f"Skipped. {error}"]
-        raise
-
-
 async def _run(work: Callable[[Upload], T], file: Upload) -> T:
+    if kinds.is_plain(file) and len(file.data) <= _SMALL_BYTES:  # not worth the start of a process
+        return await asyncio.to_thread(work, file)
     try:
-        if kinds.is_plain(file) and len(file.data) <= _SMALL_BYTES:  # not worth the start of a process
-            return await asyncio.to_thread(work, file)
         return await isolated(work, file, seconds=limits.SECONDS)
-    except Unreadable as reason:
-        raise UserError(f"{file.name} cannot be read: {reason}") from None
-    except Stopped as reason:
-        raise UserError(f"{file.name} cannot be read: the reader {reason}. Send the part that matters.") from None
+    except TooSlow:
+        raise Unreadable(
+            _("reading it took more than {time}. Send the part that matters.", time=duration(limits.SECONDS))
+        ) from None
+    except Stopped:
+        raise Unreadable(_("the reader crashed or ran out of memory. Send the part that matters.")) from None
+
+
+def _refusal(file: Upload, reason: Unreadable) -> UserError:
+    return UserError(_("{name} cannot be read: {reason}", name=file.name, reason=reason))
+
+
+def _check_totals(parts: list[Part], last: Upload) -> None:
+    if sum(isinstance(part, Image) and not part.optional for part in parts) > limits.MAX_IMAGES:
+        raise UserError(
+            _(
+                "With {name}, there are more than {limit} images and scanned pages, which is the limit. "
+                "Send only those that matter.",
+                name=last.name,
+                limit=limits.MAX_IMAGES,
+            )
+        )
+    if kinds.characters(parts) > limits.MAX_CHARACTERS:
+        raise UserError(
+            _(
+                "With {name}, the files have more than {limit} characters, which is the limit. "
+                "Send only those that matter.",
+                name=last.name,
+                limit=f"{limits.MAX_CHARACTERS:,}",
+            )
+        )
 
 
 def _sorted(parts: list[Part]) -> Reading:
     from bot.store.datasets import Dataset
 
     datasets: dict[str, Dataset] = {}
-    notes = []
+    notes = [part.text for part in parts if isinstance(part, Summary)]
+    if len(notes) > _MOST_SUMMARIES:
+        notes = [ngettext("Read {n} file.", "Read {n} files.", len(notes))]
     for part in parts:
         if isinstance(part, str):
             notes.append(part)
@@ -88,11 +124,23 @@ def _sorted(parts: list[Part]) -> Reading:
             name = unique(part.name, datasets)
             datasets[name] = Dataset(name, part.summary, part.parquet)
             if name != part.name:
-                notes.append(f"Two tables would be called {part.name}, so the later one is {name}.")
+                notes.append(
+                    _("Two tables would be called {name}, so the later one is {other}.", name=part.name, other=name)
+                )
             notes += [f"Table {name}: {note}" for note in part.notes]
+    images = sorted((part for part in parts if isinstance(part, Image)), key=lambda image: image.optional)
+    if surplus := len(images[limits.MAX_IMAGES :]):
+        notes.append(
+            ngettext(
+                "{n} picture is left out: the limit is {limit}.",
+                "{n} pictures are left out: the limit is {limit}.",
+                surplus,
+                limit=limits.MAX_IMAGES,
+            )
+        )
     return Reading(
         documents=tuple(part for part in parts if isinstance(part, Document)),
-        images=tuple(part for part in parts if isinstance(part, Image)),
+        images=tuple(images[: limits.MAX_IMAGES]),
         datasets=tuple(datasets.values()),
         notes=tuple(notes),
     )

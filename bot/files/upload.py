@@ -5,16 +5,28 @@ from pathlib import PurePosixPath
 from typing import TypeAlias
 
 from bot.core.evidence import Document, Image
+from bot.core.language import _
 from bot.tables.sheet import Table
 
-Part: TypeAlias = Document | Image | Table | str  # a string is a note for the user
+
+@dataclass(frozen=True)
+class Summary:
+    """The receipt's sentence on what was read of one file."""
+
+    text: str
+
+
+Part: TypeAlias = Document | Image | Table | Summary | str  # a string says what was left out, or is ambiguous
 
 
 @dataclass(frozen=True)
 class Upload:
+    """A file's name and bytes, not yet read."""
+
     name: str
     data: bytes = field(repr=False)
     optional: bool = False  # it merely lay in a folder or a zip, so if it is unreadable it is skipped with a note
+    web_page: bool = False  # a server said so; an HTML file that is sent is code
 
     @property
     def suffix(self) -> str:
@@ -22,4 +34,21 @@ class Upload:
 
 
 class Unreadable(Exception):
-    """The reason and the remedy, as the end of a sentence that names the file."""
+    """The reason and the remedy, to follow the file's name and a colon."""
+
+
+def damaged() -> Unreadable:
+    return Unreadable(_("it is damaged, cut off, or not the kind of file that its name says. Save it again."))
+
+
+def locked() -> Unreadable:
+    return Unreadable(_("it is protected by a password. Send a copy without one."))
+
+
+def empty() -> Unreadable:
+    return Unreadable(_("it is empty. Check that it was saved."))
+
+
+def aside(text: str) -> str:
+    """Sets what a reader tells the seats apart from the document's own words."""
+    return f"⟦{' '.join(text.split())}⟧"

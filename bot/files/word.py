@@ -1,68 +1,130 @@
-"""DOCX as Markdown, read as if its tracked changes had been accepted.
+"""DOCX as Markdown, with their clause numbers.
 
-python-docx's own `text` leaves out tracked insertions, content controls and text boxes, which is where a contract's
-latest terms tend to be. So the text is taken from its XML.
+anydoc counts the clauses, and reads tracked changes as accepted. It passes over comments, headers and what was
+deleted, which is where a negotiation is. So those are first written into the document, each beside its paragraph.
 """
 
 import io
-import re
 from collections.abc import Iterator
 from typing import Any
 
+import anydoc
 import docx
-from docx.oxml import parse_xml
+from docx.oxml import OxmlElement, parse_xml
 from docx.oxml.ns import qn
 
 from bot.core.evidence import Document
-from bot.files.upload import Part, Unreadable, Upload
+from bot.core.language import _, ngettext
+from bot.files import pictures
+from bot.files.upload import Part, Summary, Unreadable, Upload, aside
 
-_CHARACTERS = {qn("w:tab"): "\t", qn("w:br"): "\n", qn("w:cr"): "\n", qn("w:noBreakHyphen"): "-"}
-_FALLBACK = "{http://schemas.openxmlformats.org/markup-compatibility/2006}Fallback"  # a second copy, for old readers
-_SKIPPED = {qn("w:del"), qn("w:moveFrom"), qn("w:pPr"), _FALLBACK}
-_ASIDES = ("header", "footer", "footnotes", "endnotes", "comments")
+_PAGE_AREA = 5_943_600 * 8_229_600  # inside a letter page's margins
+_PICTURES = "//a:blip | //*[local-name() = 'imagedata'][not(ancestor::*[local-name() = 'Fallback'])]"  # new and old
+_WORDS = (qn("w:t"), qn("w:delText"))
+_GAPS = (qn("w:p"), qn("w:tab"), qn("w:br"))
+_CHANGES = {
+    qn("w:ins"): "inserted",
+    qn("w:del"): "deleted",
+    qn("w:moveFrom"): "moved away",
+    qn("w:moveTo"): "moved here",
+}
 
 
 def read(file: Upload) -> list[Part]:
     document = docx.Document(io.BytesIO(file.data))
-    headings = {style.style_id: re.fullmatch(r"Heading (\d)", style.name or "") for style in document.styles}
-    prefixes = {style: "#" * int(level[1]) + " " for style, level in headings.items() if level}
-    blocks = list(_blocks(document.element.body, prefixes))
-    for link in document.part.rels.values():
-        if (kind := link.reltype.rpartition("/")[2]) in _ASIDES:
-            aside = list(_blocks(parse_xml(link.target_part.blob), {}))
-            blocks += [f"[{kind.capitalize()}]", *aside] if aside else []
-    if not blocks:
-        raise Unreadable("it has no text. If it is made of pictures, send it as a PDF.")
-    parts: list[Part] = [Document(name=file.name, text="\n\n".join(blocks))]
-    if document.inline_shapes:
-        parts.append(f"Pictures and charts in {file.name} were not read. Send any that matter as images.")
+    _unnumber_deleted(document)
+    changes, comments = _write_changes(document), _write_comments(document)
+    found, small = _mark_pictures(document)
+    text = "\n\n".join([_markdown(document), *dict.fromkeys(_margins(document))]).strip()
+    if not text:
+        raise Unreadable(_("it has no text. If it is made of pictures, send it as a PDF."))
+    summary = ngettext("Read {name}: {n} word.", "Read {name}: {n} words.", len(text.split()), name=file.name)
+    parts = [Document(name=file.name, text=text), Summary(summary), *pictures.embedded(file.name, found, small)]
+    if changes:
+        parts.append(
+            ngettext(
+                "{name} has {n} tracked change. It is read as accepted, and marked.",
+                "{name} has {n} tracked changes. They are read as accepted, and each is marked.",
+                changes,
+                name=file.name,
+            )
+        )
+    if comments:
+        parts.append(ngettext("Read {n} comment in {name}.", "Read {n} comments in {name}.", comments, name=file.name))
     return parts
 
 
-def _blocks(parent: Any, prefixes: dict[str, str]) -> Iterator[str]:
-    for element in parent:
-        if element.tag == qn("w:p"):
-            if text := _text(element).strip():
-                listed = element.xpath("w:pPr/w:numPr") or (element.style or "").startswith("List")
-                yield prefixes.get(element.style, "- " if listed else "") + text
-        elif element.tag == qn("w:tbl"):
-            yield "\n".join(map(_row, element.xpath("w:tr | w:sdt/w:sdtContent/w:tr")))
+def _markdown(document: Any) -> str:
+    saved = io.BytesIO()
+    document.save(saved)
+    return anydoc.to_markdown_bytes(saved.getvalue(), "docx", ocr="reject").strip()  # or it could go to a server
+
+
+def _unnumber_deleted(document: Any) -> None:
+    """A clause that was struck out gives up its number, as it does in Word."""
+    for paragraph in document.element.xpath("//w:p[w:pPr/w:rPr[w:del or w:moveFrom]]"):
+        if not paragraph.xpath(".//w:t[not(ancestor::w:moveFrom)]"):
+            paragraph.remove(paragraph.pPr)
+
+
+def _write_changes(document: Any) -> int:
+    count = 0
+    for change in list(document.element.iter(*_CHANGES)):
+        if text := _text(change):
+            _remark(change, f"Tracked change: {_author(change)} {_CHANGES[change.tag]} “{text}”")
+            count += 1
+    return count
+
+
+def _write_comments(document: Any) -> int:
+    anchors = {each.get(qn("w:id")): each for each in document.element.iter(qn("w:commentReference"))}
+    comments = [comment for part in _related(document, "comments") for comment in part.iter(qn("w:comment"))]
+    for comment in comments:
+        anchor = anchors.get(comment.get(qn("w:id")))
+        remark = f"Comment by {_author(comment)}: {_text(comment)}"
+        _remark(document.element.body if anchor is None else anchor, remark)
+    return len(comments)
+
+
+def _mark_pictures(document: Any) -> tuple[list[tuple[str, bytes]], int]:
+    """Those worth seeing, and how many others there are."""
+    found: list[tuple[str, bytes]] = []
+    small = 0
+    for picture in document.element.xpath(_PICTURES):
+        part = document.part.related_parts.get(picture.get(qn("r:embed")) or picture.get(qn("r:id")))
+        size = next(picture.iterancestors(qn("w:drawing")), picture).find(".//{*}extent")
+        if part and (size is None or int(size.get("cx")) * int(size.get("cy")) > pictures.WORTH_SEEING * _PAGE_AREA):
+            found.append((f"picture {len(found) + 1}", part.blob))
+            _remark(picture, f"Picture {len(found)}")
         else:
-            label = f"[^{element.get(qn('w:id'))}] " if element.tag == qn("w:footnote") else ""
-            yield from (label + block for block in _blocks(element, prefixes))
+            small += 1
+    return found, small
 
 
-def _row(row: Any) -> str:
-    cells = row.xpath("w:tc | w:sdt/w:sdtContent/w:tc")
-    return " | ".join(" ".join(_text(cell).split()) + " |" * (cell.grid_span - 1) for cell in cells)
+def _margins(document: Any) -> Iterator[str]:
+    for kind in ("header", "footer"):
+        for text in filter(None, map(_text, _related(document, kind))):
+            yield aside(f"Page {kind}: {text}")
+
+
+def _remark(beside: Any, text: str) -> None:
+    """At the end of the paragraph, so that the clause still reads as a sentence."""
+    paragraph = next(beside.iterancestors(qn("w:p")), None)
+    if paragraph is None:
+        paragraph = OxmlElement("w:p")
+        beside.append(paragraph)
+    paragraph.add_r().text = f" {aside(text)}"
+
+
+def _related(document: Any, kind: str) -> list[Any]:
+    links = (link for link in document.part.rels.values() if link.reltype.endswith(f"/{kind}"))
+    return [parse_xml(link.target_part.blob) for link in links]
 
 
 def _text(element: Any) -> str:
-    if element.tag in _SKIPPED:
-        return ""
-    if element.tag == qn("w:t"):
-        return element.text or ""
-    if element.tag == qn("w:footnoteReference"):
-        return f"[^{element.get(qn('w:id'))}]"
-    text = _CHARACTERS.get(element.tag) or "".join(map(_text, element))
-    return f"\n{text}\n" if element.tag == qn("w:p") else text
+    pieces = element.iter(*_WORDS, *_GAPS)
+    return "".join(" " if piece.tag in _GAPS else piece.text or "" for piece in pieces).strip()
+
+
+def _author(element: Any) -> str:
+    return str(element.get(qn("w:author")) or "someone")

@@ -2,7 +2,7 @@ import random
 
 import pytest
 
-from bot.core.places import places
+from bot.core.places import passage, places
 
 
 @pytest.mark.parametrize(
@@ -33,3 +33,24 @@ def test_the_places_are_the_whole_text():
         found = places(text, most=30)
         assert "".join(place.text for place in found) == text
         assert all(0 < len(place.text) <= 30 and text.startswith(place.text, place.start) for place in found)
+
+
+PAGES = "[Page 1]\n1. Price\n1.1 Fixed.\n[Page 2]\n1.10 Late.\n2. Term\n[Page 12]\nSigned by\nAda"
+PLAN = "# Plan\n\nSell.\n\n## Risks\n\nCash.\n\n### Later\n\nChurn.\n\n## Team\n\nTwo."
+
+
+@pytest.mark.parametrize(
+    ("text", "wanted", "found"),
+    [
+        (PAGES, "Page 1", "[Page 1]\n1. Price\n1.1 Fixed.\n"),
+        (PAGES, "pages 2–99", PAGES[PAGES.index("[Page 2]") :]),
+        (PAGES, "page 3", ""),
+        (PAGES, "§1.1", "1.1 Fixed.\n[Page 2]\n"),
+        (PAGES, "clause 1", "1. Price\n1.1 Fixed.\n[Page 2]\n1.10 Late.\n"),
+        (PAGES, "lines 2-3", "1. Price\n1.1 Fixed."),
+        (PLAN, "risks", "## Risks\n\nCash.\n\n### Later\n\nChurn.\n\n"),
+        (PLAN, "hiring", ""),
+    ],
+)
+def test_a_place_is_found_as_a_person_would_name_it(text, wanted, found):
+    assert passage(text, wanted) == found

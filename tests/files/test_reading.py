@@ -1,4 +1,3 @@
-import io
 import subprocess
 import sys
 import zipfile
@@ -6,77 +5,18 @@ from pathlib import Path
 
 import docx
 import PIL.Image
-import pptx
-import pypdfium2 as pdfium
 import pytest
-from docx.oxml import parse_xml
-from docx.oxml.ns import nsdecls
 from hypothesis import given, settings
 from hypothesis import strategies as st
-from pptx.chart.data import CategoryChartData
-from pptx.enum.chart import XL_CHART_TYPE
 
 from bot.core.errors import UserError
+from bot.core.isolation import isolated
+from bot.core.language import speaking, spoken
 from bot.files import Upload, archives, check_limits, collect, kinds, limits, read
 from bot.files.upload import Unreadable
+from tests.files.samples import memo, opened, pdf, saved, zipped
 
 MB = 2**20
-
-
-def saved(thing, *args, **options):
-    thing.save(data := io.BytesIO(), *args, **options)
-    return data.getvalue()
-
-
-def zipped(files):
-    with zipfile.ZipFile(data := io.BytesIO(), "w", zipfile.ZIP_DEFLATED, compresslevel=1) as archive:
-        for name, content in files.items():
-            archive.writestr(name, content)
-    return data.getvalue()
-
-
-def pdf(*pages, trailer=""):
-    """pdfium rebuilds the missing cross-reference table."""
-    font = "/Resources<</Font<</F<</Type/Font/Subtype/Type1/BaseFont/Helvetica>>>>>>"
-    kids = " ".join(f"{3 + 2 * index} 0 R" for index in range(len(pages)))
-    objects = ["<</Type/Catalog/Pages 2 0 R>>", f"<</Type/Pages/Kids[{kids}]/Count {len(pages)}>>"]
-    for text in pages:
-        content = text and f"BT /F 12 Tf 20 100 Td ({text}) Tj ET"
-        objects.append(f"<</Type/Page/Parent 2 0 R/MediaBox[0 0 300 200]{font}/Contents {len(objects) + 2} 0 R>>")
-        objects.append(f"<</Length {len(content)}>>stream\n{content}\nendstream")
-    body = "".join(f"{number} 0 obj\n{each}\nendobj\n" for number, each in enumerate(objects, 1))
-    return f"%PDF-1.4\n{body}trailer\n<</Root 1 0 R{trailer}>>\n%%EOF".encode()
-
-
-def memo():
-    document = docx.Document()
-    document.add_heading("Terms", 2)
-    document.add_paragraph("Vesting", "List Bullet")
-    changed = document.add_paragraph("The cap is ")._p
-    changed.append(parse_xml(f"<w:del {nsdecls('w')}><w:r><w:delText>$8M</w:delText></w:r></w:del>"))
-    changed.append(parse_xml(f"<w:ins {nsdecls('w')}><w:r><w:t>$6M</w:t></w:r></w:ins>"))
-    for cell, text in zip(document.add_table(1, 2).rows[0].cells, ["Discount", "20%"], strict=True):
-        cell.text = text
-    document.sections[0].footer.paragraphs[0].text = "Draft"
-    return saved(document)
-
-
-def deck():
-    slides = pptx.Presentation()
-    first, second = (slides.slides.add_slide(slides.slide_layouts[5]) for _ in range(2))
-    first.shapes.title.text = "Traction"
-    first.notes_slide.notes_text_frame.text = "Skip churn"
-    second.shapes.add_group_shape().shapes.add_textbox(0, 0, 9, 9).text = "Grouped"
-    second.shapes.add_table(1, 1, 0, 10, 9, 9).table.cell(0, 0).text = "Cell"
-    chart = CategoryChartData()
-    chart.categories = ["Q1", "Q2"]
-    chart.add_series("MRR", [10, 12.5])
-    second.shapes.add_chart(XL_CHART_TYPE.LINE, 0, 20, 9, 9, chart)
-    return saved(slides)
-
-
-def opened(image):
-    return PIL.Image.open(io.BytesIO(image.data))
 
 
 async def test_a_request_is_sorted_into_documents_images_and_tables():
@@ -91,40 +31,15 @@ async def test_a_request_is_sorted_into_documents_images_and_tables():
     assert [(each.name, each.text) for each in reading.documents] == [("plan.md", "Our café\n")]
     assert [each.name for each in reading.images] == ["photo"]
     assert [each.name for each in reading.datasets] == ["revenue", "revenue_2"]
-    assert reading.notes[0].startswith("Table revenue: Column mrr is ambiguous")
+    assert reading.notes[0] == "Read plan.md: 1 line."
+    assert any(note.startswith("plan.md is not Unicode, and was read as windows-1252.") for note in reading.notes)
+    assert any("ambiguous" in note for note in reading.notes)
 
 
 def test_importing_loads_no_parser():
-    heavy = {"duckdb", "PIL", "pypdfium2", "docx", "pptx", "openpyxl", "charset_normalizer", "sqlalchemy"}
+    heavy = {"duckdb", "PIL", "pypdfium2", "docx", "pptx", "openpyxl", "anydoc", "trafilatura", "httpx2", "sqlalchemy"}
     code = "import sys, bot.files, bot.tables.query; print(*sys.modules)"
     assert not heavy & set(subprocess.check_output([sys.executable, "-c", code], text=True).split())
-
-
-def test_pdf_pages_keep_their_numbers():
-    (document,) = kinds.read(Upload("deck.pdf", pdf("Problem", "", "Ask")))
-    assert document.text == "[Page 1]\nProblem\n\n[Page 2]\n\n\n[Page 3]\nAsk"
-
-
-def test_a_scanned_page_becomes_an_image():
-    mixed = pdfium.PdfDocument(pdf("Cover"))
-    mixed.import_pages(pdfium.PdfDocument(saved(PIL.Image.new("RGB", (400, 200), "red"), "PDF")))
-    image, document = kinds.read(Upload("deck.pdf", saved(mixed)))
-    assert (image.name, opened(image).size) == ("deck.pdf, page 2", (1568, 784))
-    assert opened(image).getpixel((9, 9)) == pytest.approx((255, 0, 0), abs=3)
-    assert document.text.endswith("[Page 2]\n(This page is attached as an image.)")
-
-
-def test_a_docx_reads_with_its_changes_accepted():
-    (document,) = kinds.read(Upload("safe.docx", memo()))
-    assert document.text == "## Terms\n\n- Vesting\n\nThe cap is $6M\n\nDiscount | 20%\n\n[Footer]\n\nDraft"
-
-
-def test_slides_keep_their_numbers_notes_and_chart_data():
-    (document,) = kinds.read(Upload("deck.pptx", deck()))
-    assert document.text == (
-        "[Slide 1]\nTraction\nSpeaker notes: Skip churn\n\n"
-        "[Slide 2]\nGrouped\nCell\nChart: \nSeries | Q1 | Q2\nMRR | 10 | 12.5"
-    )
 
 
 def test_a_photo_is_turned_upright_and_made_small():
@@ -133,6 +48,12 @@ def test_a_photo_is_turned_upright_and_made_small():
     photo = saved(PIL.Image.effect_noise((2000, 1000), 60), "JPEG", exif=exif)
     (image,) = kinds.read(Upload("board.jpg", photo))
     assert (image.media_type, opened(image).size, dict(opened(image).getexif())) == ("image/jpeg", (784, 1568), {})
+
+
+def test_an_iphones_photo_opens_upright():
+    (image,) = kinds.read(Upload("IMG_1.HEIC", Path(__file__).with_name("photo.heic").read_bytes()))
+    assert opened(image).size == (64, 128)
+    assert opened(image).getpixel((9, 9)) == pytest.approx((255, 0, 0), abs=5)
 
 
 def test_transparency_becomes_white():
@@ -146,7 +67,7 @@ UNREADABLE = {
     "blank.txt": (lambda: b" \n", "empty"),
     "long.txt": (lambda: b"a" * 6_000_000, "characters"),
     "program.exe": (lambda: bytes(range(256)) * 9, "not supported"),
-    "old.xls": (lambda: b"anything", "Save it as XLSX"),
+    "old.doc": (lambda: b"anything", "Save it as DOCX"),
     "cut.pdf": (lambda: b"%PDF-1.7 cut off", "damaged"),
     "blank.pdf": (lambda: pdf(""), "empty"),
     "locked.pdf": (lambda: pdf("Secret", trailer=LOCK), "password"),
@@ -223,7 +144,24 @@ async def test_a_zip_is_read_without_hidden_or_ignored_files_or_links():
     link.external_attr = 0o120777 << 16
     reading = await read([Upload("repo.zip", zipped(TREE | {link: "plan.md"}))])
     assert [each.name for each in reading.documents] == ["repo.zip/plan.md", "repo.zip/src/keep.log"]
-    assert len(reading.notes) == 1 and reading.notes[0].startswith("Skipped. repo.zip/font.bin")
+    assert reading.notes[-1].startswith("Skipped repo.zip/font.bin: this kind of file")
+
+
+async def test_the_receipt_for_many_files_is_short():
+    texts = [Upload(f"{number}.md", b"words") for number in range(9)]
+    reading = await read([*texts, Upload("a.txt", b" ", optional=True), Upload("b.txt", b" ", optional=True)])
+    assert reading.notes == ("Read 9 files.", "Skipped a.txt, b.txt: it is empty. Check that it was saved.")
+
+
+async def test_the_limit_on_text_is_for_all_files_together(monkeypatch):
+    monkeypatch.setattr(limits, "MAX_CHARACTERS", 9)
+    with pytest.raises(UserError, match=r"With b\.txt, the files have more than 9 characters"):
+        await read([Upload("a.txt", b"words"), Upload("b.txt", b"words")])
+
+
+async def test_a_child_process_speaks_the_askers_language():
+    with speaking("uk"):
+        assert await isolated(spoken, seconds=60) == "uk"
 
 
 @pytest.mark.parametrize(

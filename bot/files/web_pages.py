@@ -1,0 +1,16 @@
+"""A web page's main text, without its menus and footers."""
+
+import trafilatura
+
+from bot.core.evidence import Document
+from bot.core.language import _, ngettext
+from bot.core.text import decode, storable
+from bot.files.upload import Part, Summary, Unreadable, Upload
+
+
+def read(file: Upload) -> list[Part]:
+    text = trafilatura.extract(decode(file.data), output_format="markdown", favor_recall=True)
+    if not text:
+        raise Unreadable(_("the page has no text without a browser or a login. Paste the text, or send it as a PDF."))
+    summary = ngettext("Read {name}: {n} word.", "Read {name}: {n} words.", len(text.split()), name=file.name)
+    return [Document(name=file.name, text=storable(text)), Summary(summary)]
