@@ -3,11 +3,20 @@
 from bot.core.language import _
 from bot.formats.chamber import Request
 from bot.library.evidence import abridge
-from bot.runs import planning
+from bot.runs import pictures, planning
 from bot.runs.services import RunServices
 
 ROOMS = (40_000, 12_000, 3_000)  # characters for all the documents, tried in turn; a tool's results need room too
 SHORTEST = 2_000
+
+
+def with_pictures_that_fit(request: Request, services: RunServices) -> tuple[Request, list[str]]:
+    """Pictures of pages go before any text does."""
+    if not any(image.optional for image in request.evidence.images):
+        return request, []
+    calls = planning.expected_calls(request, services.models)
+    evidence, notes = pictures.fitted(request.evidence, calls, services.settings.council_call_cap_usd)
+    return request.model_copy(update={"evidence": evidence}), notes
 
 
 async def fitted(request: Request, services: RunServices) -> Request:

@@ -9,7 +9,7 @@ from bot.core.errors import UserError
 from bot.core.evidence import Document, Evidence, Image
 from bot.core.language import _
 from bot.core.posts import Post, literal, paragraphs
-from bot.files import Reading, Upload, check_limits
+from bot.files import Reading, Upload, check_limits, read_links
 from bot.files import read as read_uploads
 from bot.formats.chamber import Format, Request
 from bot.formats.display import estimated
@@ -61,11 +61,12 @@ class Intake:
 
     async def submit(self, format: Format[Any], request: Request, command: str | None = None) -> None:
         event, admissions = self.event, self.event.services.admissions
+        request, on_pictures = fitting.with_pictures_that_fit(request, event.services)
         whole = request.evidence
         if not format.reads_paths:  # a review must read every word
             request = await fitting.fitted(request, event.services)
         request = admissions.priced(request)
-        remarks = (*self.reading.notes, *self.seating.notes, *fitting.notes_on(request))
+        remarks = (*self.reading.notes, *self.seating.notes, *on_pictures, *fitting.notes_on(request))
         notes = "\n".join(f"ℹ️ {literal(note)}" for note in remarks)
         if self.flags.get("dry-run"):
             heading = _("**Dry run:** no model was called.")
@@ -89,6 +90,7 @@ async def gather(
     step: str = "",
     quote: str = "",
     files: bool = True,
+    links: bool = True,
 ) -> Intake:
     """Read what came with the request, and what the chat already knows. Nothing is spent or stored.
 
@@ -99,7 +101,7 @@ async def gather(
     quoted = None if after else incoming.quoted
     seating = Seating(event.services, parsed.flags, event.owner)
     attachments = [*incoming.attachments, *(quoted.attachments if quoted else ())]
-    sent = await read(event, attachments)
+    sent = await read(event, attachments, parsed.question if links else "")
     passed_on = [*documents, *(message.as_document() for message in incoming.forwarded)]
     question = parsed.question or (quoted and quoted.text) or (ABOUT_THE_FILES if attachments or passed_on else "")
     async with event.services.db.read() as tx:
@@ -131,11 +133,13 @@ def _identified(evidence: Evidence, whole: Evidence, ids: Mapping[Document | Ima
     return evidence.model_copy(update={"documents": texts, "images": images})
 
 
-async def read(event: Event, attachments: Sequence[Attachment]) -> Reading:
+async def read(event: Event, attachments: Sequence[Attachment], typed: str = "") -> Reading:
+    """The files, and the links in what the person typed. Never those in someone else's words."""
     if any(attachment.voice for attachment in attachments):
         raise UserError(_("Send a voice note by itself: I show you what I heard before anything is spent."))
     check_limits([(attachment.name, attachment.size) for attachment in attachments])
-    return await read_uploads([Upload(each.name, await event.fetch(each)) for each in attachments])
+    uploads = [Upload(each.name, await event.fetch(each)) for each in attachments]
+    return await read_uploads(uploads, await read_links(typed, private=event.services.settings.council_private_links))
 
 
 async def ask_for_question(event: Event, text: str, offer: Post | None = None) -> None:

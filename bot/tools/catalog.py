@@ -4,6 +4,7 @@ from bot.config.file import Config
 from bot.config.settings import Settings
 from bot.tools.calculate import CALCULATE
 from bot.tools.query_tables import QUERY_TABLES
+from bot.tools.read import read_tool
 from bot.tools.recall_memory import RECALL_MEMORY
 from bot.tools.record_decision import RECORD_DECISION
 from bot.tools.servers import Server
@@ -12,4 +13,5 @@ from bot.tools.toolbox import Toolbox
 
 def toolbox(settings: Settings, config: Config) -> Toolbox:
     servers = [Server(name, entry, settings) for name, entry in config.mcp_servers.items()]
-    return Toolbox([CALCULATE, QUERY_TABLES, RECALL_MEMORY, RECORD_DECISION], servers)
+    read = read_tool(private_links=settings.council_private_links)
+    return Toolbox([CALCULATE, QUERY_TABLES, RECALL_MEMORY, read, RECORD_DECISION], servers)

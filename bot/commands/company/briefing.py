@@ -1,6 +1,7 @@
 """Adding to the company brief within its limits, and showing it."""
 
 from collections.abc import Sequence
+from dataclasses import replace
 
 from bot.core.days import written
 from bot.core.errors import UserError
@@ -23,9 +24,12 @@ async def reading_of(event: Event) -> Reading:
     event.require_owner()
     quoted = event.incoming.quoted
     reading = await read(event, [*event.incoming.attachments, *(quoted.attachments if quoted else ())])
-    if reading.images:
-        name = reading.images[0].name
+    if needed := [image for image in reading.images if not image.optional]:
+        name = needed[0].name
         raise UserError(_("{name} is a picture, and the brief holds only text. Type what it says.", name=name))
+    if reading.images:
+        note = _("The brief holds only text, so the pictures are left out.")
+        return replace(reading, images=(), notes=(*reading.notes, note))
     return reading
 
 
