@@ -10,6 +10,13 @@ RUN uv sync --frozen --no-dev --no-editable
 
 FROM python:3.11-slim
 RUN useradd --uid 10001 --create-home council && install -d -o council -g council -m 700 /data
+# Most MCP servers start with npx or uvx.
+COPY --from=node:22-slim /usr/local/bin/node /usr/local/bin/
+COPY --from=node:22-slim /usr/local/lib/node_modules/npm /usr/local/lib/node_modules/npm
+COPY --from=build /usr/local/bin/uv /usr/local/bin/uvx /usr/local/bin/
+RUN ln -s ../lib/node_modules/npm/bin/npm-cli.js /usr/local/bin/npm \
+    && ln -s ../lib/node_modules/npm/bin/npx-cli.js /usr/local/bin/npx \
+    && npx --version && uvx --version
 COPY --from=build /opt/council /opt/council
 ENV PATH=/opt/council/bin:$PATH COUNCIL_HOME=/data COUNCIL_PORT=8080
 USER 10001

@@ -9,8 +9,12 @@ x-council: &council
     COUNCIL_HOME: /data
     COUNCIL_HOST: 0.0.0.0
     COUNCIL_PORT: 8080
+    OLLAMA_BASE_URL: ${OLLAMA_BASE_URL:-http://host.docker.internal:11434/v1}
+  extra_hosts:
+    - host.docker.internal:host-gateway # Docker Desktop has this name already, and Linux does not
   volumes:
     - home:/data
+    - caches:/home/council # what npx and uvx have downloaded
   depends_on:
     postgres:
       condition: service_healthy
@@ -34,7 +38,7 @@ services:
 
   postgres:
     image: postgres:17
-    command: postgres -c max_connections=300 # each process may open 20
+    command: postgres -c max_connections=300 # each process may open 15
     environment:
       POSTGRES_USER: council
       POSTGRES_PASSWORD: ${POSTGRES_PASSWORD:-council}
@@ -50,4 +54,5 @@ services:
 
 volumes:
   home:
+  caches:
   postgres:

@@ -28,7 +28,7 @@ from bot.telegram.webhook import Webhook
 log = structlog.get_logger()
 
 GRACE = 5  # seconds for turns under way to finish, of the ten that a stop may take
-WEBHOOK_PORT = 8080
+DEFAULT_PORT = 8080
 
 
 async def serve(
@@ -38,12 +38,15 @@ async def serve(
     if not receive and not db.postgres:
         raise SettingsError("Workers share a Postgres database. Set DATABASE_URL, or run council serve alone.")
     webhook = Webhook.of(services.settings) if receive else None
+    public = receive and (webhook or services.settings.council_public_url)
+    port = services.settings.council_port or (DEFAULT_PORT if public else None)
     async with connect(services.settings) as bot, _present(services) as heartbeat:
+        services.tools.start()
         await services.models.backend(services.models.default())  # so that the first question does not wait for it
         runner, sender = Runner(services, heartbeat.id), Sender(bot, db, heartbeat, services.previews, limits)
         engine, receiver = Engine(db, runner, heartbeat, partial(upkeep.tick, services)), Receiver(bot, services)
         async with (
-            _port(services, receiver, webhook, heartbeat.trouble, engine.trouble),
+            _port(services, port, receiver, webhook, heartbeat.trouble, engine.trouble),
             engine.launched(),
             _running(sender.run(), engine.take_orders(), engine.keep_sweeping()),
             _running(*(upkeep.stand_by(services, *each) for each in services.routes.urgent.items())),
@@ -68,9 +71,9 @@ async def serve(
 
 
 def _port(
-    services: Services, receiver: Receiver, webhook: Webhook | None, *checks: Callable[[], str | None]
+    services: Services, port: int | None, receiver: Receiver, webhook: Webhook | None, *checks: Callable[[], str | None]
 ) -> AbstractAsyncContextManager[None]:
-    if not (port := services.settings.council_port or (webhook and WEBHOOK_PORT)):
+    if not port:
         return nullcontext()
     from bot.web.port import serving
     from bot.web.site import site

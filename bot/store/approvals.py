@@ -29,6 +29,11 @@ async def get(tx: Tx, chat_id: int, approval_id: int) -> Row | None:
     return await tx.first(approvals.select().where(approvals.c.id == approval_id, approvals.c.chat_id == chat_id))
 
 
+async def undecided(tx: Tx, chat_id: int, run_id: int | None = None) -> Sequence[Row]:
+    query = approvals.select().filter_by(chat_id=chat_id, status="proposed").order_by(approvals.c.id)
+    return await tx.all(query.filter_by(run_id=run_id) if run_id else query)
+
+
 async def move(tx: Tx, approval_id: int, before: Status, after: Status, **values: Any) -> Row | None:
     """None if someone else has moved it first."""
     update = approvals.update().where(approvals.c.id == approval_id, approvals.c.status == before)

@@ -106,6 +106,36 @@ def doctor(context: typer.Context, env_file: EnvFile = None, config: ConfigFile 
     raise typer.Exit(examine(files(context, env_file, config)))
 
 
+@app.command()
+def connect(
+    context: typer.Context,
+    name: Annotated[str, typer.Argument(help="A server under mcpServers in config.json.")],
+    forget: Annotated[bool, typer.Option("--forget", help="Sign out, and delete its tokens.")] = False,
+    env_file: EnvFile = None,
+    config: ConfigFile = None,
+) -> None:
+    """Sign in to an MCP server that wants OAuth."""
+    from bot.terminal.connect import connect
+
+    connect(files(context, env_file, config), name, forget=forget)
+
+
+@app.command()
+def approvals(context: typer.Context, env_file: EnvFile = None, config: ConfigFile = None) -> None:
+    """Approve or reject the writes that were proposed outside Telegram."""
+    from bot.terminal.approvals import go_through
+
+    go_through(files(context, env_file, config))
+
+
+@app.command()
+def mcp(context: typer.Context, env_file: EnvFile = None, config: ConfigFile = None) -> None:
+    """Let another agent convene the board: an MCP server on stdio."""
+    from bot.terminal.mcp_server import serve_agents
+
+    serve_agents(files(context, env_file, config))
+
+
 @app.command("eval")
 def eval_(
     context: typer.Context,

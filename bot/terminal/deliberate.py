@@ -1,9 +1,7 @@
 """`council ask` and the other formats: the chat's own handlers, with the terminal as the door."""
 
 import asyncio
-import secrets
 from collections.abc import Sequence
-from dataclasses import dataclass
 from pathlib import Path
 
 from bot import app
@@ -12,16 +10,17 @@ from bot.commands.catalog import bundled_routes
 from bot.config.file import Config
 from bot.config.settings import Settings
 from bot.core.errors import UserError
-from bot.core.posts import TERMINAL, Place
+from bot.core.posts import TERMINAL
 from bot.models.catalog import LOCAL_MODEL
 from bot.models.failures import ModelError
-from bot.routing.event import Attachment, Event, Incoming, Person, Services
+from bot.routing.event import Services
 from bot.routing.flags import Flag, Parsed, parse_arguments
-from bot.store import audit, exports
+from bot.store import approvals, audit, exports
 from bot.store.runs import Run
 from bot.terminal.annotate import annotate, targets
+from bot.terminal.approvals import decide
 from bot.terminal.options import Files
-from bot.terminal.runner import TerminalRunner
+from bot.terminal.runner import command_event, see_through
 from bot.terminal.screen import Screen
 from bot.terminal.startup import load, tell
 
@@ -32,17 +31,6 @@ FLAGS = (
     Flag("help", "Show this."),
 )
 SMALL_MODEL = "A model this small shows how the council works. Its advice is poor: do not act on it."
-
-
-@dataclass(frozen=True)
-class TerminalDoor:
-    uploads: Sequence[readers.Upload]
-
-    def link(self, code: str) -> str:
-        raise UserError("Invitations are made in Telegram.")
-
-    async def fetch(self, attachment: Attachment) -> bytes:
-        return self.uploads[int(attachment.ref)].data
 
 
 def deliberate(files: Files, name: str, arguments: Sequence[str]) -> int:
@@ -59,9 +47,9 @@ def deliberate(files: Files, name: str, arguments: Sequence[str]) -> int:
         paths, words = paths + words, []
     settings, config = load(files, model=LOCAL_MODEL if parsed.flags.get("local") else None)
     named = [Path(path).expanduser() for path in paths]
-    door = TerminalDoor(readers.collect(named) if named else [])
+    uploads = readers.collect(named) if named else []
     to_annotate = targets(named) if parsed.flags.get("annotate") else []
-    return asyncio.run(_deliberate(settings, config, format.name, words, parsed, door, to_annotate))
+    return asyncio.run(_deliberate(settings, config, format.name, words, parsed, uploads, to_annotate))
 
 
 async def _deliberate(
@@ -70,31 +58,26 @@ async def _deliberate(
     command: str,
     words: list[str],
     parsed: Parsed,
-    door: TerminalDoor,
+    uploads: Sequence[readers.Upload],
     to_annotate: Sequence[Path],
 ) -> int:
     async with app.open_services(settings, config) as services:
         parsed.names, parsed.question = _names_and_question(words, services if command == "council" else None)
-        incoming = Incoming(
-            place=Place(chat=TERMINAL, thread=secrets.randbelow(2**31) + 1),  # other terminals have their own
-            person=Person(id=TERMINAL, name="terminal"),
-            command=command,
-            text=parsed.question,
-            attachments=[Attachment(name=f.name, size=len(f.data), ref=str(n)) for n, f in enumerate(door.uploads)],
-        )
-        if not parsed.flags.get("dry-run") and (parsed.question or door.uploads):
+        if not parsed.flags.get("dry-run") and (parsed.question or uploads):
             await _load_local_model(services)
-        screen = Screen(services, incoming.place, quiet=bool(parsed.flags.get("json")))
-        run = await TerminalRunner(services, screen).see_through(
-            Event(services, incoming, door, owner=True, parsed=parsed)
-        )
-        if run and parsed.flags.get("json"):
+        as_json = bool(parsed.flags.get("json"))
+        screen = Screen(command_event(services, command, parsed, uploads), quiet=as_json)
+        run = await see_through(screen)
+        if not run:
+            return 0
+        await decide(services, await services.db.look(approvals.undecided, TERMINAL, run.id), quiet=as_json)
+        if as_json:
             print(await _as_json(services, run))
-        if run and run.conclusion:
+        if run.conclusion:
             for path in to_annotate:
                 annotate(path, run.conclusion, screen.files[-1] if screen.files else None)
                 tell(f"Appended the summary to {path}")
-        return int(bool(run and run.status != "completed"))
+        return int(run.status != "completed")
 
 
 def _names_and_question(words: list[str], services: Services | None) -> tuple[list[str], str]:

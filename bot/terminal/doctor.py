@@ -45,7 +45,7 @@ class Doctor:
         await self._check_token()
         await check_database(self._checklist, self._settings)
         await self._check_models()
-        await check_mcp_servers(self._checklist, self._settings, self._config)
+        await check_mcp_servers(self._checklist, self._settings, self._config, self._personas)
 
     def _check_settings(self) -> None:
         settings = self._settings

@@ -1,66 +1,70 @@
-"""Takes a terminal's run to its end in this process, asking at the keyboard where a chat has buttons."""
+"""The terminal as a door: puts a command to the chat's own handler, and takes its run to the end in this process."""
 
 import asyncio
-import sys
-import threading
-from concurrent.futures import Future
+import secrets
+from collections.abc import Sequence
+from dataclasses import dataclass
 
-from bot.commands.dispatch import press
-from bot.routing.event import Event, Services
+from bot.core.errors import UserError
+from bot.core.posts import TERMINAL, Place
+from bot.files import Upload
+from bot.routing.event import Attachment, Event, Incoming, Person, Services
+from bot.routing.flags import Parsed
 from bot.runs.heartbeat import attending
 from bot.runs.runner import Runner
 from bot.store import runs
 from bot.store.runs import Run
-from bot.terminal.screen import Screen
-from bot.terminal.startup import tell
+from bot.terminal.feed import Feed
+from bot.terminal.keyboard import read_line as read_line
+
+OPERATOR = Person(id=TERMINAL, name="terminal")
 
 
-class TerminalRunner:
-    def __init__(self, services: Services, screen: Screen) -> None:
-        self._services, self._screen = services, screen
+@dataclass(frozen=True)
+class TerminalDoor:
+    """Hands over the files that were read already."""
 
-    async def see_through(self, event: Event) -> Run | None:
-        """None if the command started no run."""
-        async with attending(self._services) as worker:
-            await self._services.routes.commands[str(event.incoming.command)].handler(event)
-            await self._screen.catch_up()
-            while (run := await self._services.db.look(runs.latest_in, event.place)) and run.status in runs.OPEN:
-                await (self._answer(event, run) if run.status == "waiting" else self._pass(run, worker))
-            return run
+    uploads: Sequence[Upload]
 
-    async def _pass(self, run: Run, worker: str) -> None:
-        work = asyncio.create_task(Runner(self._services, worker).run(run.id, run.ticket))
-        try:
-            await self._screen.follow(work)
-        finally:
-            work.cancel()
-            await asyncio.wait([work])
-        work.result()
+    def link(self, code: str) -> str:
+        raise UserError("Invitations are made in Telegram.")
 
-    async def _answer(self, event: Event, run: Run) -> None:
-        assert run.pause and self._screen.last
-        keys = [key for row in self._screen.last.buttons for key in row]
-        tell("  ".join(f"[{number}] {key.label}" for number, key in enumerate(keys, 1)) or "Your answer:")
-        line = await read_line()
-        chosen = [key for number, key in enumerate(keys, 1) if line and _means(line, number, key.label)]
-        if line is None:
-            tell("No answer came, so the run is cancelled.")
-            await press(event, f"cancel:{run.id}")
-        elif chosen:
-            await press(event, chosen[0].action)
-        elif line and run.pause.typed:
-            async with event.commit() as tx:
-                await self._services.admissions.answer(tx, await event.run(tx, run.id, steer=True), line)
-        await self._screen.catch_up()
+    async def fetch(self, attachment: Attachment) -> bytes:
+        return self.uploads[int(attachment.ref)].data
 
 
-def _means(line: str, number: int, label: str) -> bool:
-    return line.lower() in (str(number), label.lower()) or (label in ("Yes", "No") and line.lower() == label[0].lower())
+def command_event(services: Services, command: str, parsed: Parsed, uploads: Sequence[Upload]) -> Event:
+    incoming = Incoming(
+        place=Place(chat=TERMINAL, thread=secrets.randbelow(2**31) + 1),  # other terminals have their own
+        person=OPERATOR,
+        command=command,
+        text=parsed.question,
+        attachments=[Attachment(name=each.name, size=len(each.data), ref=str(n)) for n, each in enumerate(uploads)],
+    )
+    return Event(services, incoming, TerminalDoor(uploads), owner=True, parsed=parsed)
 
 
-async def read_line() -> str | None:
-    """In a daemon thread: the heartbeat goes on meanwhile, and Ctrl-C need not wait for Enter."""
-    read: Future[str] = Future()
-    threading.Thread(target=lambda: read.set_result(sys.stdin.readline()), daemon=True).start()
-    line = await asyncio.shield(asyncio.wrap_future(read))
-    return line.strip() if line else None
+async def see_through(feed: Feed) -> Run | None:
+    """None if the command started no run."""
+    event, services = feed.event, feed.event.services
+    async with attending(services) as worker:
+        await services.routes.commands[str(event.incoming.command)].handler(event)
+        while True:
+            await feed.catch_up()
+            run = await services.db.look(runs.latest_in, event.place)
+            if not run or run.status not in runs.OPEN:
+                return run
+            if run.status == "waiting":
+                await feed.answer(run)
+            else:
+                await _one_pass(feed, Runner(services, worker), run)
+
+
+async def _one_pass(feed: Feed, runner: Runner, run: Run) -> None:
+    work = asyncio.create_task(runner.run(run.id, run.ticket))
+    try:
+        await feed.follow(work)
+    finally:
+        work.cancel()
+        await asyncio.wait([work])
+    work.result()

@@ -15,6 +15,7 @@ import httpx2
 import jsonschema
 import structlog
 from mcp import Client, MCPError, StdioServerParameters, types
+from mcp.client.oauth import AuthorizationRequiredError, OAuthError, UserAuth
 from mcp.client.sse import sse_client
 from mcp.client.stdio import stdio_client
 from mcp.client.streamable_http import streamable_http_client
@@ -22,6 +23,7 @@ from mcp.shared.exceptions import ConnectionClosedError, SessionNotFoundError
 
 from bot.config.file import McpServer
 from bot.core.text import shorten
+from bot.tools.oauth import sign_in_for
 from bot.tools.tool import ToolError
 
 log = structlog.get_logger()
@@ -31,14 +33,18 @@ _NOT_AT_THE_TOP = ("anyOf", "oneOf", "allOf", "not", "enum")  # providers refuse
 
 @dataclass(frozen=True)
 class Offered:
+    """A server's tool, with a schema that providers take."""
+
     name: str
     description: str
     schema: dict[str, Any]
 
 
 class Link:
-    def __init__(self, client: Client, stderr: TextIO) -> None:
-        self._client, self._stderr = client, stderr
+    """An open connection to a server."""
+
+    def __init__(self, server: str, client: Client, stderr: TextIO) -> None:
+        self._server, self._client, self._stderr = server, client, stderr
         self._listed: list[types.Tool] = []
         self._offered: list[Offered] = []
 
@@ -60,6 +66,8 @@ class Link:
             result = await self._client.call_tool(name, arguments)
         except (ConnectionClosedError, SessionNotFoundError) as error:
             raise ConnectionError from error
+        except OAuthError as error:
+            raise ToolError(_sign_in_failure(self._server, error)) from None
         except MCPError as error:
             if error.code == types.INTERNAL_ERROR:  # also a proxy's 502, which does not say whether the call ran
                 raise ConnectionError(error.message) from error
@@ -73,7 +81,7 @@ class Link:
 
 
 @asynccontextmanager
-async def connect(server: McpServer, home: Path) -> AsyncIterator[Link]:
+async def connect(name: str, server: McpServer, home: Path) -> AsyncIterator[Link]:
     """Raises TimeoutError, or ConnectionError with the cause and the remedy."""
     statuses: list[int] = []
     # Kept from the bot's own stderr, where it would break the log's JSON and pass its redaction by.
@@ -81,15 +89,24 @@ async def connect(server: McpServer, home: Path) -> AsyncIterator[Link]:
         try:
             with anyio.fail_after(server.timeout) as handshake:
                 async with AsyncExitStack() as stack:
-                    transport = await _http(server, stack, statuses) if server.url else _stdio(server, home, stderr)
+                    if server.url:
+                        transport = await _http(server, sign_in_for(server, home), stack, statuses)
+                    else:
+                        transport = _stdio(server, home, stderr)
                     client = await stack.enter_async_context(Client(transport, cache=None, validate_tool_results=False))
                     handshake.deadline = math.inf
-                    yield Link(client, stderr)
+                    yield Link(name, client, stderr)
         except Exception as raised:
-            if isinstance(error := _first(raised), TimeoutError):
+            error = _first(raised)
+            if isinstance(error, TimeoutError):
                 raise error from None
-            stderr.seek(0)
-            cause = _http_failure(statuses) if server.url else _stdio_failure(server, error, stderr.read())
+            if isinstance(error, OAuthError):
+                cause = _sign_in_failure(name, error)
+            elif server.url:
+                cause = _http_failure(name, statuses)
+            else:
+                stderr.seek(0)
+                cause = _stdio_failure(server, error, stderr.read())
             raise ConnectionError(cause) from error
 
 
@@ -115,14 +132,14 @@ def _stdio(server: McpServer, home: Path, stderr: TextIO) -> Any:
     )
 
 
-async def _http(server: McpServer, stack: AsyncExitStack, statuses: list[int]) -> Any:
+async def _http(server: McpServer, auth: UserAuth | None, stack: AsyncExitStack, statuses: list[int]) -> Any:
     async def note(response: httpx2.Response) -> None:  # the SDK's errors do not tell a 401 from a 500
         statuses[:] = [response.status_code]
 
     assert server.url
     if server.type == "sse":
-        return sse_client(server.url, server.headers)
-    client = httpx2.AsyncClient(headers=server.headers, timeout=None, event_hooks={"response": [note]})
+        return sse_client(server.url, server.headers, auth=auth)
+    client = httpx2.AsyncClient(headers=server.headers, auth=auth, timeout=None, event_hooks={"response": [note]})
     await stack.enter_async_context(client)
     # Saying goodbye to a server that hangs would hold up the bot's own stop.
     return streamable_http_client(
@@ -130,10 +147,17 @@ async def _http(server: McpServer, stack: AsyncExitStack, statuses: list[int]) -
     )
 
 
-def _http_failure(statuses: list[int]) -> str:
+def _sign_in_failure(name: str, error: OAuthError) -> str:
+    if isinstance(error, AuthorizationRequiredError):
+        return f"It wants a sign-in. Run `council connect {name}`, or give it a key under headers in config.json."
+    return f"Its sign-in could not be used: {shorten(str(error), 300)}. If that lasts, run `council connect {name}`."
+
+
+def _http_failure(name: str, statuses: list[int]) -> str:
     match statuses:
         case [401 | 403 as status]:
-            return f"It refused the credentials (HTTP {status}). Check its headers in config.json."
+            remedy = f"Check its headers in config.json, or remove them and sign in: `council connect {name}`."
+            return f"It refused the credentials (HTTP {status}). {remedy}"
         case [status]:
             return f"It did not answer as an MCP server (HTTP {status}). Check its url, which often ends in /mcp."
     return "It cannot be reached. Check that it is running, and its url and headers in config.json."
@@ -142,7 +166,8 @@ def _http_failure(statuses: list[int]) -> str:
 def _stdio_failure(server: McpServer, error: BaseException, printed: str) -> str:
     if isinstance(error, OSError) and error.filename:
         return f"{error.filename}: {error.strerror}. Install it, or mend command and cwd in config.json."
-    last = f" It last printed: {shorten(lines[-1], 300)}" if (lines := printed.strip().splitlines()) else ""
+    lines = printed.strip().splitlines()
+    last = f" It last printed: {shorten(lines[-1], 300)}" if lines else ""
     return f"{server.command} stopped. Run it by hand, with its args and env, to see why.{last}"
 
 

@@ -17,6 +17,7 @@ import structlog
 from bot.config.file import McpServer
 from bot.config.settings import Settings
 from bot.tools.tool import Scope, Tool, ToolError
+from bot.tools.variables import expanded, redacted
 
 if TYPE_CHECKING:
     from bot.tools.mcp import Link, Offered
@@ -25,8 +26,8 @@ log = structlog.get_logger()
 
 LONGEST_NAME = 64  # of a tool, at OpenAI
 CHECK_EVERY = 60  # seconds, whether it is connected or not
-PATIENCE = 5  # seconds that a turn waits for a server to start, and between two such tries
-_VARIABLE = re.compile(r"\$\{(?:env:)?(\w+)(?::-([^}]*))?\}")
+FIRST_START = 20  # seconds that a turn waits for a server that has not been tried yet
+PATIENCE = 5  # seconds that it waits for one that was away, and between two such tries
 
 
 class NoAnswer(ToolError):
@@ -64,13 +65,17 @@ class Server:
         prefix, (head, *wild) = f"{_plain(self.name)}__", re.split(r"[*?\[]", pattern)
         return head.startswith(prefix) or (bool(wild) and prefix.startswith(head))
 
+    def start(self) -> None:
+        """Connect in the background."""
+        self._wait_until = time.monotonic() + (PATIENCE if self._keeper else FIRST_START)
+        self._ask_for_check()
+
     async def summon(self) -> None:
         """Give an absent server a moment to come. One that is known to hang gets none."""
         if self._link or self._hangs:
             return
         if time.monotonic() > self._wait_until + PATIENCE:
-            self._wait_until = time.monotonic() + PATIENCE
-            self._ask_for_check()
+            self.start()
         with suppress(TimeoutError):
             await asyncio.wait_for(self._checked.wait(), self._wait_until - time.monotonic())
 
@@ -105,9 +110,9 @@ class Server:
                         await self._rest()
 
     async def _stay_connected(self) -> None:
-        entry = self._expanded()
+        entry = expanded(self._entry, self._settings)
         sdk = await asyncio.to_thread(importlib.import_module, "bot.tools.mcp")
-        async with sdk.connect(entry, self._settings.council_home) as link:
+        async with sdk.connect(self.name, entry, self._settings.council_home) as link:
             try:
                 while True:
                     with anyio.fail_after(entry.timeout):
@@ -126,7 +131,7 @@ class Server:
     def _note_failure(self, error: Exception) -> None:
         self._hangs = isinstance(error, TimeoutError)
         slow = f"It did not answer within {self._entry.timeout:g} seconds. Restart it, or raise its timeout."
-        failure = slow if self._hangs else self._redacted(str(error))
+        failure = slow if self._hangs else redacted(str(error), self._entry, self._settings)
         if failure != self.failure:
             log.warning("an MCP server is away", server=self.name, cause=failure)
         self.failure = failure
@@ -158,28 +163,3 @@ class Server:
             slow = f"did not answer within {self._entry.timeout:g} seconds"
             what = slow if isinstance(error, TimeoutError) else f"broke off. {error}".strip(". ")
             raise NoAnswer(f"The {self.name} server {what}.") from error
-
-    def _expanded(self) -> McpServer:
-        def value_of(match: re.Match[str]) -> str:
-            if (value := self._settings.variable(match[1]) or match[2]) is None:
-                raise LookupError(f"{match[1]} is not set. Add it to {self._settings.env_file} and restart.")
-            return value
-
-        def expand(value: Any) -> Any:
-            match value:
-                case str():
-                    return _VARIABLE.sub(value_of, value)
-                case list():
-                    return [expand(item) for item in value]
-                case dict():
-                    return {key: expand(item) for key, item in value.items()}
-            return value
-
-        return self._entry.model_copy(update=expand(self._entry.model_dump()))
-
-    def _redacted(self, text: str) -> str:
-        """Whatever a variable is called, it may hold a password, as a database's address does."""
-        for name, _ in _VARIABLE.findall(self._entry.model_dump_json()):
-            if len(value := self._settings.variable(name) or "") >= 8:
-                text = text.replace(value, f"${{{name}}}")
-        return self._settings.redact(text)

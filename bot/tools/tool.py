@@ -25,6 +25,8 @@ class Scope:
 
 @dataclass(frozen=True)
 class Tool:
+    """Something that a seat may call."""
+
     name: str
     description: str
     schema: dict[str, Any]  # JSON Schema of the arguments, which are checked against it before `run`

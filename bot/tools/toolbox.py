@@ -5,7 +5,6 @@ import json
 import re
 from collections.abc import Sequence
 from fnmatch import fnmatchcase
-from itertools import accumulate
 from typing import Any
 
 import structlog
@@ -29,6 +28,8 @@ def allows(patterns: Sequence[str], name: str) -> bool:
 
 
 class Toolbox:
+    """The built-in tools and the MCP servers', by name."""
+
     def __init__(self, built_in: Sequence[Tool], servers: Sequence[Server] = ()) -> None:
         self._built_in, self._servers = built_in, servers
         self._left_out: set[str] = set()
@@ -44,10 +45,36 @@ class Toolbox:
             if "__" not in pattern and not any(allows([pattern], name) for name in self.own_names):
                 raise UserError(f"{unknown('tool', pattern, self.own_names)} For an MCP server, write server__*.")
 
+    def start(self) -> None:
+        """Start every server now. Otherwise each starts when a seat first could use it."""
+        for server in self._servers:
+            server.start()
+
     async def allowed(self, patterns: Sequence[str]) -> list[Tool]:
-        """What is at hand. A server is started when a seat first could use it."""
+        """What is at hand, as far as a call can carry it."""
         await asyncio.gather(*(server.summon() for server in self._serving(patterns)))
-        return self._that_fit([tool for name, tool in self._at_hand().items() if allows(patterns, name)])
+        left_out = self.crowded_out(patterns)
+        if news := left_out - self._left_out:
+            log.warning("a seat has too many tools: narrow the list in its persona's file", left_out=sorted(news))
+            self._left_out |= news
+        return [tool for name, tool in self._at_hand().items() if allows(patterns, name) and name not in left_out]
+
+    def crowded_out(self, patterns: Sequence[str]) -> set[str]:
+        """Servers share the room evenly, and one that needs less leaves the rest to the others."""
+        line = [(0, tool) for tool in self._built_in if allows(patterns, tool.name)]
+        for server in self._servers:
+            taken = 0
+            for tool in sorted(server.tools, key=lambda tool: tool.writes):  # a seat needs its reads most
+                if allows(patterns, tool.name):
+                    taken += _size(tool)
+                    line.append((taken, tool))
+        room, left_out = MOST_DESCRIBED, set()
+        for _, tool in sorted(line, key=lambda place: place[0]):
+            if _size(tool) <= room:
+                room -= _size(tool)
+            else:
+                left_out.add(tool.name)
+        return left_out
 
     async def find(self, name: str) -> Tool | None:
         """Its server is checked first, so that an approved write is not spent on a dead connection."""
@@ -58,10 +85,10 @@ class Toolbox:
             return None
         return self._at_hand().get(name)
 
-    async def probe(self) -> dict[str, list[str] | str]:
-        """For each MCP server its tools' names, or why it cannot be reached and what to do."""
+    async def probe(self) -> dict[str, list[Tool] | str]:
+        """For each MCP server its tools, or why it cannot be reached and what to do."""
         await asyncio.gather(*(server.check() for server in self._servers))
-        return {server.name: server.failure or [tool.name for tool in server.tools] for server in self._servers}
+        return {server.name: server.failure or server.tools for server in self._servers}
 
     async def close(self) -> None:
         await asyncio.gather(*(server.close() for server in self._servers))
@@ -73,13 +100,10 @@ class Toolbox:
         served = (tool for server in self._servers for tool in server.tools)
         return {tool.name: tool for tool in (*self._built_in, *served)}
 
-    def _that_fit(self, tools: list[Tool]) -> list[Tool]:
-        sizes = accumulate(len(tool.description) + len(json.dumps(tool.schema)) for tool in tools[:MOST_TOOLS])
-        fitting = sum(size <= MOST_DESCRIBED for size in sizes)
-        if news := {tool.name for tool in tools[fitting:]} - self._left_out:
-            log.warning("a seat has too many tools: narrow the list in its persona's file", left_out=sorted(news))
-            self._left_out |= news
-        return tools[:fitting]
+
+def _size(tool: Tool) -> int:
+    """A small tool counts as an even share, which keeps their number within bounds too."""
+    return max(len(tool.description) + len(json.dumps(tool.schema)), MOST_DESCRIBED // MOST_TOOLS)
 
 
 def check(tool: Tool, arguments: Any) -> None:

@@ -1,9 +1,9 @@
 import asyncio
 import os
 import re
-import socket
 import sys
 from pathlib import Path
+from types import SimpleNamespace
 
 import pytest
 from hypothesis import given
@@ -16,6 +16,7 @@ from bot.tools.mcp import offerable
 from bot.tools.servers import tool_name
 from bot.tools.tool import Tool, ToolError
 from tests.fakes.models import Say
+from tests.fakes.postgres import free_port
 from tests.fakes.telegram import BEN, EVE, GROUP
 from tests.harness import KEY, on_postgres
 
@@ -46,16 +47,11 @@ def is_alive(pid):
     return True
 
 
-def free_port():
-    with socket.create_server(("127.0.0.1", 0)) as taken:
-        return taken.getsockname()[1]
-
-
 async def connected(bot):
     await bot.start()
 
     async def listed():
-        return (await bot.services.tools.probe())["stripe"] == ["stripe__balance", "stripe__refund"]
+        return isinstance((await bot.services.tools.probe())["stripe"], list)
 
     await bot.until(listed)
 
@@ -64,6 +60,8 @@ async def connected(bot):
 async def test_over_stdio_reads_run_at_once_and_a_write_runs_once_after_an_owners_press(bot):
     bot.env["STRIPE_LOGIN"] = LOGIN
     bot.config["mcpServers"] = {"stripe": STDIO | {"env": {"BILLING_LOGIN": "${STRIPE_LOGIN}"}}}
+    await bot.start()
+    await bot.until((bot.home / "environment").exists)  # it starts with the bot, before any seat asks for it
     await connected(bot)
     environment = (bot.home / "environment").read_text()
     assert LOGIN in environment and "PYTEST_CURRENT_TEST" not in environment and KEY not in environment
@@ -176,7 +174,8 @@ async def test_a_probe_names_each_failure_and_its_remedy(bot):
         "quits": STDIO | {"env": {"BILLING_LOGIN": "${STRIPE_LOGIN}"}},
         "mute": {"command": sys.executable, "args": ["-c", mute], "timeout": 1},
         "down": {"url": f"http://127.0.0.1:{free_port()}/mcp"},
-        "locked": {"url": f"{bot.models.url}/locked"},
+        "locked": {"url": f"{bot.models.url}/locked", "headers": {"Authorization": "Bearer wrong"}},
+        "hosted": {"url": f"{bot.models.url}/locked"},
     }
     tools = catalog.toolbox(bot.settings(), Config.model_validate({"mcpServers": servers}))
     found = await tools.probe()
@@ -188,6 +187,7 @@ async def test_a_probe_names_each_failure_and_its_remedy(bot):
     assert "cannot log in with ${STRIPE_LOGIN}" in found["quits"]
     assert "raise its timeout" in found["mute"] and not is_alive(int((bot.home / "mute").read_text()))
     assert "cannot be reached" in found["down"] and "HTTP 401" in found["locked"]
+    assert "council connect hosted" in found["hosted"]
 
 
 @given(st.text(min_size=1), st.sets(st.text(min_size=1) | st.text("a._").map(("x" * 55).__add__), max_size=4))
@@ -224,3 +224,22 @@ def test_a_schema_that_cannot_be_checked_is_left_to_its_server(argument):
 async def test_a_seat_is_offered_no_more_tools_than_a_call_can_carry(description, offered):
     tools = toolbox.Toolbox([Tool(f"tool{number}", description, {}, run=None) for number in range(200)])
     assert len(await tools.allowed(["*"])) == offered
+
+
+def test_servers_share_a_seats_room_and_reads_come_first():
+    def server(name, count, size):
+        tools = [Tool(f"{name}__{n}", "x" * size, {}, run=None, writes=n < count // 2) for n in range(count)]
+        return SimpleNamespace(tools=tools)
+
+    servers = [
+        server("sentry", 22, 2700),
+        server("notion", 24, 2700),
+        server("many", 200, 10),
+        server("stripe", 4, 900),
+    ]
+    tools = toolbox.Toolbox([Tool("calculate", "", {}, run=None)], servers)
+    left_out = tools.crowded_out(["*"])
+    kept = [[tool for tool in server.tools if tool.name not in left_out] for server in servers]
+    assert "calculate" not in left_out and [len(each) for each in kept] == [7, 6, 41, 4]
+    assert not any(tool.writes for each in kept[:3] for tool in each)
+    assert not tools.crowded_out(["sentry__*"])

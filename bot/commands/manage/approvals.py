@@ -6,7 +6,8 @@ from datetime import timedelta
 from typing import Any
 
 from bot.core.errors import Declined
-from bot.core.posts import Place, Post, button, code_block, literal, paragraphs, quote
+from bot.core.language import N_, _
+from bot.core.posts import Button, Place, Post, button, code_block, literal, paragraphs, quote
 from bot.routing.event import Event, Services
 from bot.routing.routes import Routes
 from bot.runs import lifecycle
@@ -20,14 +21,15 @@ from bot.tools.tool import Proposal, Scope, ToolError
 
 routes = Routes()
 
+PROPOSAL = "#approval/"  # starts the name of its message
 SECONDS = 60
 PRESUMED_DEAD = timedelta(seconds=SECONDS + 30)
 SHOWN = 1_500  # characters of a result
-DECIDED = "That has been decided already."
+DECIDED = N_("That has been decided already.")
 HEADLINES = {
-    "done": "✅ **{tool}** is done.",
-    "failed": "⚠️ **{tool}** failed.",
-    "unknown": "⚠️ **{tool}** may or may not have happened. It will not be repeated, so check before you ask again.",
+    "done": N_("✅ **{tool}** is done."),
+    "failed": N_("⚠️ **{tool}** failed."),
+    "unknown": N_("⚠️ **{tool}** may or may not have happened. It will not be repeated, so check before you ask again."),
 }
 
 
@@ -35,28 +37,43 @@ HEADLINES = {
 async def propose(tx: Tx, run: Run, proposal: Proposal) -> str:
     approval = await approvals.propose(tx, run, proposal.invocation_id, proposal.tool, proposal.arguments)
     text = paragraphs(
-        f"✋ {literal(proposal.seat_name)} wants to run **{literal(proposal.tool)}** with exactly this:",
+        _(
+            "✋ {seat} wants to run **{tool}** with exactly this:",
+            seat=literal(proposal.seat_name),
+            tool=literal(proposal.tool),
+        ),
         code_block(exactly(approval.arguments), "json"),
-        "Nothing happens unless an owner approves.",
+        _("Nothing happens unless an owner approves."),
     )
-    keys = [button("Approve", "approve", approval.id), button("Reject", "reject", approval.id)]
-    await lifecycle.tell(tx, run, Post(text=text, buttons=[keys], ring=True, answer=True), f"#approval/{approval.id}")
+    post = Post(text=text, buttons=[choices(approval.id)], ring=True, answer=True)
+    await lifecycle.tell(tx, run, post, f"{PROPOSAL}{approval.id}")
     return str(approval.id)
+
+
+def choices(approval_id: int) -> list[Button]:
+    return [button(_("Approve"), "approve", approval_id), button(_("Reject"), "reject", approval_id)]
 
 
 def exactly(arguments: dict[str, Any]) -> str:
     """JSON in which nothing hides: characters that are invisible, or that reorder others, are spelled out."""
     written = json.dumps(arguments, indent=2, ensure_ascii=False)
-    hidden = ("Cf", "Cs", "Co", "Zl", "Zp")
-    return "".join(json.dumps(char)[1:-1] if unicodedata.category(char) in hidden else char for char in written)
+    return "".join(json.dumps(char)[1:-1] if _hides(char) else char for char in written)
+
+
+def _hides(char: str) -> bool:
+    return char != "\n" and unicodedata.category(char) in ("Cc", "Cf", "Cs", "Co", "Zl", "Zp")
 
 
 @routes.button("approve")
 async def approve(event: Event, approval_id: str) -> None:
     services, approval = event.services, await _undecided(event, approval_id)
-    if not (tool := await services.tools.find(approval.tool)):
-        raise Declined(f"Nothing was done: {approval.tool} is out of reach. Press again when its server is back.")
-    await _decide(event, approval, "running", "Approved")  # first, so that a crash can lose the write but not repeat it
+    tool = await services.tools.find(approval.tool)
+    if not tool:
+        raise Declined(
+            _("Nothing was done: {tool} is out of reach. Try again when its server is back.", tool=approval.tool)
+        )
+    # First, so that a crash can lose the write but not repeat it.
+    await _decide(event, approval, "running", _("→ Approved by {name}", name=literal(event.person.name)))
     status: Status
     try:
         scope = Scope(services.db, approval.run_id, event.chat_id, event.person.id)
@@ -68,7 +85,8 @@ async def approve(event: Event, approval_id: str) -> None:
 
 @routes.button("reject")
 async def reject(event: Event, approval_id: str) -> None:
-    await _decide(event, await _undecided(event, approval_id), "rejected", "Rejected")
+    approval = await _undecided(event, approval_id)
+    await _decide(event, approval, "rejected", _("→ Rejected by {name}", name=literal(event.person.name)))
 
 
 @routes.duty
@@ -84,18 +102,18 @@ async def _undecided(event: Event, approval_id: str) -> Row:
     async with event.services.db.read() as tx:
         approval = await approvals.get(tx, event.chat_id, int(approval_id))
     if not approval:
-        raise Declined("This chat has no such proposal any more.")
+        raise Declined(_("This chat has no such proposal any more."))
     if approval.status != "proposed":
-        raise Declined(DECIDED)
+        raise Declined(_(DECIDED))
     return approval
 
 
-async def _decide(event: Event, approval: Row, status: Status, verb: str) -> None:
+async def _decide(event: Event, approval: Row, status: Status, remark: str) -> None:
     async with event.commit() as tx:
         if not await approvals.move(tx, approval.id, "proposed", status, decided_by=event.person.id):
-            raise Declined(DECIDED)
-        name = (await event.run(tx, approval.run_id)).message(f"#approval/{approval.id}")
-        await outbox.disarm(tx, event.chat_id, name, f"→ {verb} by {literal(event.person.name)}")
+            raise Declined(_(DECIDED))
+        name = (await event.run(tx, approval.run_id)).message(f"{PROPOSAL}{approval.id}")
+        await outbox.disarm(tx, event.chat_id, name, remark)
 
 
 async def _conclude(tx: Tx, approval_id: int, status: Status, result: str) -> None:
@@ -103,7 +121,7 @@ async def _conclude(tx: Tx, approval_id: int, status: Status, result: str) -> No
         return
     call = {"name": approval.tool, "arguments": approval.arguments, "result": result, "failed": status != "done"}
     await audit.add_tool_call(tx, approval.invocation_id, call | {"status": status, "approvedBy": approval.decided_by})
-    rest = f"The rest is in the transcript: /audit {approval.run_id}" if len(result) > SHOWN else None
-    text = paragraphs(HEADLINES[status].format(tool=literal(approval.tool)), quote(literal(result[:SHOWN])), rest)
+    rest = _("The rest is in the transcript: /audit {run}", run=approval.run_id) if len(result) > SHOWN else None
+    text = paragraphs(_(HEADLINES[status], tool=literal(approval.tool)), quote(literal(result[:SHOWN])), rest)
     place = Place(chat=approval.chat_id, thread=approval.thread_id)
     await outbox.put(tx, place, Post(text=text, answer=True, ring=status != "done"))

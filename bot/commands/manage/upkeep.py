@@ -5,6 +5,7 @@ from datetime import timedelta
 
 import structlog
 
+from bot.core.language import _
 from bot.core.posts import Post
 from bot.routing.event import Services
 from bot.routing.routes import Duty, Routes
@@ -25,7 +26,7 @@ async def tick(services: Services) -> None:
 async def stand_by(services: Services, signal: type, duty: Duty) -> None:
     """Do a duty as soon as this process gives the signal, rather than at the next minute."""
     given = asyncio.Event()
-    services.db.listen(signal, lambda _: given.set())
+    services.db.listen(signal, lambda heard: given.set())
     while await given.wait():
         given.clear()
         await _do(services, duty)
@@ -46,7 +47,8 @@ async def end_stale_waits(services: Services) -> None:
         async with services.db.write() as tx:
             if await runs.get(tx, run.id, lock=True) == run:
                 await lifecycle.cancel(tx, run)
-                await lifecycle.tell(tx, run, Post(text=f"Run {run.id} waited a day for an answer, and is cancelled."))
+                text = _("Run {run} waited a day for an answer, and is cancelled.", run=run.id)
+                await lifecycle.tell(tx, run, Post(text=text))
 
 
 @routes.duty
