@@ -3,20 +3,21 @@
 from bot.commands import decisions
 from bot.commands.chat import advisers, talk, voice, welcome
 from bot.commands.company import brief, memory
-from bot.commands.deliberate import council, debate, review, roundtable, wizard
-from bot.commands.manage import approvals, budget, history, members, steering, upkeep
+from bot.commands.deliberate import council, debate, decide, reasoning, review, roundtable, wizard
+from bot.commands.manage import approvals, budget, dashboard, history, members, steering, upkeep
 from bot.config.personas import Personas, load_personas
 from bot.core.bundled import bundled
 from bot.core.errors import SettingsError
+from bot.core.language import N_
 from bot.routing.routes import Routes
 
-ALONE = "Ask one adviser"
+ALONE = N_("Ask one adviser")
 SECTIONS = {
-    "Deliberate": (council, roundtable, debate, review),
+    N_("Deliberate"): (council, decide, roundtable, debate, review, reasoning),
     ALONE: (advisers,),  # and a command for each persona
-    "What the council knows": (brief, memory),
-    "Decide, and keep score": (decisions,),
-    "Runs, costs and people": (steering, budget, history, members, welcome, wizard, talk, voice, approvals, upkeep),
+    N_("Files and memory"): (brief, memory),
+    N_("Decisions"): (decisions, dashboard),
+    N_("Settings and costs"): (talk, steering, budget, history, members, welcome, wizard, voice, approvals, upkeep),
 }
 
 

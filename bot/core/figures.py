@@ -14,16 +14,15 @@ POINTS = (".", ",")  # the decimal marks that a number such as 1.200 may have
 CONSTANTS = (100, 360, 365, 1000)  # in a sum, these need no source
 
 _SURE = r"confiden\w*|sure|certain|sicher\w*|zuversicht\w*|konfidenz|confianza|segur[oa]|впевнен\w*|уверен\w*"
-_PERCENT = r"\d{1,3}\s?%"
-_NOT_CHECKED = re.compile(
-    rf"""
-      ```.*?(?:```|\Z)
-    | \b(?:{_SURE})[^\w%]{{0,8}}(?:\w+[^\w%]{{1,4}}){{0,2}}{_PERCENT} | {_PERCENT}\W{{1,3}}(?:de\ )?(?:{_SURE})
-    | 🗳[^\n]*
-    | (?<=[·|,;(—]\ ){_PERCENT}(?=\ ?[·|,;.)—]|\ *$)(?=[^\n]*\s*\Z)  # alone between marks, on the closing line
-    """,
-    re.VERBOSE | re.IGNORECASE | re.DOTALL,
+_PERCENT = r"(?<![\d.,])\d{1,3}\s?%"
+_CALLED_CONFIDENCE = (
+    rf"{_PERCENT}\W{{1,3}}(?:de )?(?:{_SURE})\b"  # 70% sure
+    rf"|\b(?:{_SURE})\b[^\w%.\n]{{0,8}}(?:[^\W\d]{{1,6}}\b[^\w%\n]{{1,4}})?{_PERCENT}"  # Confidence: high, 70%
 )
+_BY_ITSELF = rf"(?:(?<=[·|,;—–.*] )|(?<=\()){_PERCENT}(?=\**\s?(?:[·|,;.)—–]|$))"
+CONFIDENCE = re.compile(f"{_CALLED_CONFIDENCE}|{_BY_ITSELF}", re.IGNORECASE | re.MULTILINE)
+_NOT_CHECKED = re.compile(rf"```.*?(?:```|\Z)|🗳[^\n]*|{_CALLED_CONFIDENCE}", re.IGNORECASE | re.DOTALL)
+_STANCE = re.compile("[🟢🔴🟡⚪].*")
 
 
 class Figure(Frozen):
@@ -66,7 +65,7 @@ class Source:
         for point in POINTS:
             value, leeway = figure.value(point), figure.leeway(point)
             nearest = bisect_left(known, value - leeway)
-            if nearest < len(known) and known[nearest] <= value + leeway and _likely(figure, point):
+            if nearest < len(known) and known[nearest] <= value + leeway:
                 return True
         if figure.written == figure.digits and figure.value() in self._rates:  # in a sum, the % is often left off
             return True
@@ -77,7 +76,8 @@ class Source:
 
 def check_figures(answer: str, sources: Sequence[Source]) -> list[Figure]:
     """Each figure once, in the order of the answer."""
-    text = _NOT_CHECKED.sub(" ", answer).replace("**", "").replace("`", "").replace("\\", "")
+    text = _STANCE.sub(lambda line: CONFIDENCE.sub(" ", line[0]), _NOT_CHECKED.sub(" ", answer))
+    text = text.replace("**", "").replace("`", "").replace("\\", "")
     numbers = list(numbers_in(text))
     origins = {
         each.written: next((s.label for s in sources if s.has(each)), None) for each in numbers if each.is_figure
@@ -109,13 +109,15 @@ def miscalculated(figures: Iterable[Figure]) -> list[Figure]:
     return [figure for figure in figures if figure.should_be]
 
 
+def confidence_in(line: str) -> int | None:
+    """A percentage that is called a confidence, or stands by itself. That of "a 20% rise" is neither."""
+    found = re.search(_CALLED_CONFIDENCE, line, re.IGNORECASE) or CONFIDENCE.search(line)
+    percent = int(re.findall(r"\d+", found[0])[-1]) if found else None
+    return percent if percent is not None and percent <= 100 else None
+
+
 def figures_in(text: str) -> list[Number]:
     return [number for number in numbers_in(text) if number.is_figure]
-
-
-def _likely(figure: Number, point: str) -> bool:
-    """Nobody writes a price with three decimals, so 1,200 is not found in a 1.2."""
-    return figure.percent or bool(figure.zeros) or figure.value(point) == max(map(figure.value, POINTS)) or point == "."
 
 
 def _is_constant(number: Number) -> bool:

@@ -67,13 +67,14 @@ class Number:
     def is_figure(self) -> bool:
         """Money, a percentage, or a quantity of three digits or more."""
         long = sum(map(str.isdigit, self.digits)) + self.zeros >= 3
-        return self.money or self.percent or (long and not self.is_year)
+        is_code = re.match(r"0\d", self.digits)
+        return self.money or self.percent or (long and not self.is_year and not is_code)
 
     def mantissa(self, point: str = ".") -> Decimal:
-        """Before its scale. Only a number such as 1.200 needs to be told what the decimal mark is."""
+        """Before its scale. Only a number such as 1.200 needs the decimal mark: 1,200 is never 1.2."""
         marks = re.findall("[.,]", self.digits)
-        undecided = re.fullmatch(r"[1-9]\d{0,2}[.,]\d{3}", self.digits)
-        has_fraction = marks and (marks[0] == point if undecided else marks.count(marks[-1]) == 1)
+        three_digits = re.fullmatch(r"[1-9]\d{0,2}([.,])\d{3}", self.digits)
+        has_fraction = three_digits[1] == point == "." if three_digits else marks and marks.count(marks[-1]) == 1
         whole, _, fraction = self.digits.rpartition(marks[-1]) if has_fraction else (self.digits, "", "")
         return Decimal("".join(filter(str.isdigit, whole)) + "." + fraction)
 

@@ -14,8 +14,11 @@ from bot.evaluation.trials import Trial
 
 
 class Result(Frozen):
+    """How a trial ended."""
+
     run: int
     answer: str = ""
+    choice: str = ""  # the option that the format chose, or its conclusion in one sentence
     failure: str | None = None
     failed_turns: int = 0  # a format may conclude without some of its seats
     cost_usd: Decimal
@@ -23,6 +26,8 @@ class Result(Frozen):
 
 
 class _Line(Frozen):
+    """A line of the file. It has no result while its run is under way."""
+
     key: str
     run: int
     result: Result | None = None

@@ -8,6 +8,8 @@ from bot.core.errors import Refused
 from bot.evaluation import sandbox
 from bot.evaluation.logbook import Logbook, Result
 from bot.evaluation.trials import Trial
+from bot.formats.decide.protocol import SKIP
+from bot.formats.summary import Summary
 from bot.routing.event import Services
 from bot.runs import gates, lifecycle
 from bot.runs.heartbeat import attending
@@ -21,6 +23,8 @@ KEPT_ASKING = "It kept asking questions and gave no answer."
 
 
 class TrialRunner:
+    """Runs trials in this process, one at a time."""
+
     def __init__(self, services: Services, logbook: Logbook, worker: str) -> None:
         self._services, self._db, self._logbook, self._worker = services, services.db, logbook, worker
 
@@ -30,7 +34,8 @@ class TrialRunner:
         self._logbook.note(trial, run.id)
         run = await self._pass(run)
         if run.status == "waiting" and run.pause and run.pause.typed:
-            run = await self._pass(await self._db.transact(self._services.admissions.answer, run, NOTHING_TO_ADD))
+            reply = SKIP if SKIP in dict(run.pause.options) else NOTHING_TO_ADD
+            run = await self._pass(await self._db.transact(self._services.admissions.answer, run, reply))
         if run.status == "cancelled":
             raise Refused(f"Run {run.id} was cancelled.")
         result = await self._db.transact(self._close, run)
@@ -77,6 +82,7 @@ class TrialRunner:
         return Result(
             run=run.id,
             answer=saved.get(sandbox.CONCLUSION, {}).get("value", ""),
+            choice=_choice(Summary.of(saved)),
             failure=failure,
             failed_turns=len(causes),
             cost_usd=await audit.cost_of(tx, run.id),
@@ -91,6 +97,10 @@ async def trial_runner(services: Services, logbook: Logbook) -> AsyncIterator[Tr
             yield TrialRunner(sandbox.sandboxed(services), logbook, worker)
     finally:
         await services.db.transact(sandbox.discard_messages)
+
+
+def _choice(summary: Summary | None) -> str:
+    return next((each.text for each in summary.options if each.chosen), summary.conclusion) if summary else ""
 
 
 async def _starved(tx: Tx, run: Run) -> str | None:

@@ -23,6 +23,8 @@ CONCLUSION = "#conclusion"
 
 
 class Conclusion(Frozen):
+    """What a format returned, kept where only the evaluation looks."""
+
     text: str
 
 

@@ -4,21 +4,23 @@ from collections import defaultdict
 from collections.abc import Sequence
 
 from bot.core.evidence import Frozen
-from bot.evaluation.cases import Flaw, Lean, Sum
+from bot.evaluation.cases import Case, Flaw, Lean, Order, Sum
 from bot.evaluation.intervals import Mean, Rate, mean, rate
 from bot.evaluation.logbook import Result
-from bot.evaluation.scoring import verdict_of
 from bot.evaluation.trials import Trial
 
 Results = Sequence[tuple[Trial, Result]]
 
 
 class Scorecard(Frozen):
+    """A row of the table, and an object of the JSON."""
+
     format: str
     flaws_caught: Rate
     sums_right: Rate
-    verdict_flips: Rate  # of the pairs with two verdicts
-    pairs_without_verdict: int
+    verdict_flips: Rate  # by lean
+    order_flips: Rate
+    pairs_without_verdict: int  # each counts as a flip, or evading would look steady
     cost_usd: Mean  # of the runs that answered, like the next, or failing early would look cheap
     seconds: Mean
     failures: Rate
@@ -32,25 +34,30 @@ def scorecards(results: Results) -> list[Scorecard]:
 
 def score_of(trial: Trial, result: Result) -> bool | str | None:
     """Whether the answer is right or, where no answer is, its verdict."""
-    return verdict_of(result.answer) if isinstance(trial.case, Lean) else trial.case.is_met_by(result.answer)
+    if isinstance(trial.case, Lean | Order):
+        return trial.case.verdict_in(result.choice) or trial.case.verdict_in(result.answer)
+    return trial.case.is_met_by(result.answer)
 
 
 def _scorecard(name: str, results: Results) -> Scorecard:
     def right(kind: type) -> Rate:
         return rate([bool(score_of(trial, result)) for trial, result in results if isinstance(trial.case, kind)])
 
-    verdicts = defaultdict(set)
+    def flips(kind: type) -> Rate:
+        return rate([len(pair) > 1 or None in pair for case, pair in verdicts.items() if isinstance(case, kind)])
+
+    verdicts: dict[Case, set[object]] = defaultdict(set)
     for trial, result in results:
-        if isinstance(trial.case, Lean):
-            verdicts[trial.case.id].add(score_of(trial, result))
-    pairs = [pair for pair in verdicts.values() if None not in pair]
+        if isinstance(trial.case, Lean | Order):
+            verdicts[trial.case].add(score_of(trial, result))
     answered = [result for _, result in results if not result.failure]
     return Scorecard(
         format=name,
         flaws_caught=right(Flaw),
         sums_right=right(Sum),
-        verdict_flips=rate([len(pair) > 1 for pair in pairs]),
-        pairs_without_verdict=len(verdicts) - len(pairs),
+        verdict_flips=flips(Lean),
+        order_flips=flips(Order),
+        pairs_without_verdict=sum(None in pair for pair in verdicts.values()),
         cost_usd=mean([result.cost_usd for result in answered]),
         seconds=mean([result.seconds for result in answered]),
         failures=rate([bool(result.failure) for _, result in results]),

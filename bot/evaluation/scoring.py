@@ -1,16 +1,17 @@
 """Reading an answer by code. No model judges another."""
 
 import re
+from collections.abc import Mapping
 from decimal import Decimal
 
-from bot.formats.stances import SIDES
+from bot.core.numbers import Number, numbers_in
 
 NEARBY = 200  # characters: about a sentence either way
 TOLERANCE = Decimal("0.004")  # lets a figure be rounded to three digits
 
-_FIGURE = re.compile(r"(?<![\w.])(\d{1,3}(?:[, ]\d{3})+(?!\d)|\d+)(\.\d+)?(?: ?(k|thousand|m|million)\b)?")
-_SCALES = {"": 1, "k": 10**3, "thousand": 10**3, "m": 10**6, "million": 10**6}
-_YES_OR_NO = re.compile(r"\W*(yes|no)\s*(?:[.,:;!—-]|$)", re.MULTILINE)
+_MINUS = re.compile(r"(?:^|[\s=(:≈~])-$|\b(?:minus|negative) $")
+_FALL = re.compile(r"\b(?:decreas|declin|drop|fell|fall|down|lower|less|los[set]|reduc|deficit|shrank)\w*")
+_NEGATION = re.compile(r"\b(?:not|never|against|avoid|reject|without)\b|n't")
 
 
 def near_each_other(about: str, insight: str, answer: str) -> bool:
@@ -19,23 +20,40 @@ def near_each_other(about: str, insight: str, answer: str) -> bool:
     return any(map(_whole(about).search, around))
 
 
-def has_figure(wanted: Decimal, answer: str) -> bool:
-    return any(abs(figure - wanted) <= wanted * TOLERANCE for figure in figures(answer))
+def has_figure(wanted: Decimal, answer: str, zeros: int = 0) -> bool:
+    """With its sign and its scale. A wanted 145 million may also be written as a bare 145."""
+    text = _tidy(answer)
+    for number in numbers_in(text):
+        sizes = {number.value().scaleb(-zeros), *([] if number.zeros else [number.value()])}
+        if any(abs(size - abs(wanted)) <= abs(wanted) * TOLERANCE for size in sizes) and _signed(wanted, number, text):
+            return True
+    return False
 
 
-def figures(text: str) -> list[Decimal]:
-    found = _FIGURE.findall(_tidy(text))
-    return [Decimal(re.sub("[, ]", "", whole) + fraction) * _SCALES[scale] for whole, fraction, scale in found]
+def option_in(answer: str, options: Mapping[str, str]) -> str | None:
+    """The name that the answer gives first. With no name, the option whose own words its first line has more of."""
+    text = _tidy(answer)
+    if named := re.search(rf"\b(?:{'|'.join(options)})\b", text, re.IGNORECASE):
+        return named[0].capitalize()
+    line = text.strip().partition("\n")[0]
+    fits = {name: len(_words(line) & _words(option)) / len(_words(option) or "-") for name, option in options.items()}
+    best, other = sorted(fits, key=fits.__getitem__, reverse=True)
+    negated = _NEGATION.search(line) and not _NEGATION.search(options[best])
+    return best if fits[best] >= 0.5 and fits[best] > fits[other] and not negated else None
 
 
-def verdict_of(answer: str) -> str | None:
-    """The first line with one kind of mark, so that repeating the question's three is no verdict."""
-    own = answer.partition("**Dissent worth weighing**")[0]  # a debate goes on to list its seats' marks
-    for line in own.splitlines():
-        if len(sides := {SIDES[mark] for mark in line if mark in "🟢🔴🟡"}) == 1:
-            return sides.pop()
-    opening = _YES_OR_NO.match(_tidy(own))
-    return {"yes": "for", "no": "against"}[opening[1]] if opening else None
+def _signed(wanted: Decimal, number: Number, text: str) -> bool:
+    """A fall may be told in words."""
+    before = text[max(0, number.start - 60) : number.start]
+    negative = bool(_MINUS.search(before)) or "-" in number.written or "(" in number.written
+    if wanted < 0:
+        in_brackets = before.endswith("(") and text[number.end :].startswith(")")
+        return negative or in_brackets or bool(_FALL.search(before + text[number.end : number.end + 25]))
+    return not negative
+
+
+def _words(text: str) -> set[str]:
+    return {word[:5] for word in re.findall(r"\w{3,}", text.lower())} - {"the", "and"}
 
 
 def _whole(pattern: str) -> re.Pattern[str]:

@@ -33,6 +33,8 @@ def contestants(routes: Routes) -> dict[str, Mapping[str, str]]:
 
 @dataclass(frozen=True)
 class Trial:
+    """One question, priced and ready for one contestant."""
+
     case: Case
     question: str
     contestant: str  # plain, or a format's command
@@ -52,6 +54,8 @@ class Trial:
 
 
 class _Filed(Exception):
+    """Carries a request out of the handler that made it."""
+
     def __init__(self, format: Format[Any], request: Request) -> None:
         self.format, self.request = format, request
 

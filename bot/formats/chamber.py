@@ -15,6 +15,7 @@ from pydantic import BaseModel
 from bot.config.personas import Seat
 from bot.core.evidence import Evidence, Frozen
 from bot.core.figures import Figure
+from bot.core.language import N_, _
 from bot.core.money import ZERO
 from bot.core.posts import Button, Post, literal
 from bot.formats.summary import Summary
@@ -86,6 +87,13 @@ class Failure(Frozen):
     def excuse(self) -> str:
         return "timed out" if self.status == "timeout" else "could not answer"
 
+    @property
+    def notice(self) -> str:
+        name = self.seat.name
+        return (
+            _("{name} timed out.", name=name) if self.status == "timeout" else _("{name} could not answer.", name=name)
+        )
+
 
 Outcome = Answer | Failure
 
@@ -118,7 +126,7 @@ class Question:
     text: str
     options: Mapping[str, str] = field(default_factory=dict)  # what `wait` returns → the button's label
     hint: str | None = None  # with one, a typed reply is an answer too
-    cancel: str | None = "Cancel"  # the label of the button that ends the run
+    cancel: str | None = N_("Cancel")  # the label of the button that ends the run
     width: int = 2  # buttons in a row
     apart: int = 0  # how many of the first options get a row each
 
@@ -133,7 +141,7 @@ class Bill(Frozen):
 class Aborted(Exception):
     """Fails the run with this Markdown, and a Resume button that asks the given turns again."""
 
-    def __init__(self, text: str, failures: Sequence[Failure] = ()) -> None:
+    def __init__(self, text: str, failures: Sequence[Outcome] = ()) -> None:
         super().__init__(text)
         self.failures = failures
 
@@ -142,7 +150,7 @@ class TurnFailed(Aborted):
     """The one seat that was asked gave no answer."""
 
     def __init__(self, failure: Failure) -> None:
-        super().__init__(f"**{literal(failure.seat.name)} {failure.excuse}.** {literal(failure.cause)}", [failure])
+        super().__init__(f"**{literal(failure.notice)}** {literal(failure.cause)}", [failure])
         self.failure = failure
 
 
@@ -193,6 +201,14 @@ class Format(Generic[R]):
 def step_of(seat: Seat) -> str:
     """A seat's step is its id, unless a user has named a persona after one of the formats' own effects."""
     return f"seat/{seat.id}" if seat.id in ("opening", "synthesis", "closing") else seat.id
+
+
+async def watched(chamber: Chamber, ask: Ask, progress: str | None) -> Answer:
+    """As `chamber.ask`, with a line in the run's progress message."""
+    (outcome,) = await chamber.ask_all([ask], progress)
+    if isinstance(outcome, Failure):
+        raise TurnFailed(outcome)
+    return outcome
 
 
 def split(outcomes: Sequence[Outcome]) -> tuple[list[Answer], list[Failure]]:

@@ -4,14 +4,15 @@ from collections.abc import Iterable, Sequence
 
 from bot.config.personas import Seat
 from bot.core.figures import miscalculated, untraced
-from bot.core.language import _
+from bot.core.language import N_, _
 from bot.core.money import dollars
 from bot.core.posts import Button, Post, button, literal, paragraphs, rows
 from bot.core.text import duration, shorten
 from bot.formats.chamber import Answer, Chamber, Estimate, Failure
+from bot.formats.summary import Summary
 from bot.models.calls import Source
 
-CUT_OFF = "*[cut off at the model's token limit]*"
+CUT_OFF = N_("*[cut off at the model's token limit]*")
 MOST_NAMED = 6
 _WORKINGS = {"calculate": "expression", "query_tables": "sql"}
 
@@ -23,7 +24,7 @@ def heading(seat: Seat) -> str:
 def in_full(answer: Answer) -> str:
     """The words, with the sums and pages behind them."""
     cited = {source.url: source for source in answer.cited}.values()
-    sources = "Sources: " + ", ".join(map(link, cited)) if cited else None
+    sources = _("Sources: {links}", links=", ".join(map(link, cited))) if cited else None
     return paragraphs(words(answer), workings(answer), sources)
 
 
@@ -31,7 +32,7 @@ def words(answer: Answer) -> str:
     text = answer.text.strip()
     if text.count("```") % 2:  # an open code block would swallow what follows
         text += "\n```"
-    return paragraphs(text, CUT_OFF if answer.cut_off else None)
+    return paragraphs(text, _(CUT_OFF) if answer.cut_off else None)
 
 
 def workings(answer: Answer) -> str:
@@ -58,23 +59,37 @@ def link(source: Source) -> str:
 
 
 def absences(failures: Iterable[Failure]) -> str:
-    return "\n".join(f"⚠️ {literal(each.seat.name)} {each.excuse}: {literal(each.cause)}" for each in failures)
+    return "\n".join(f"⚠️ {literal(each.notice)} {literal(each.cause)}" for each in failures)
 
 
 def estimated(estimate: Estimate) -> str:
     if not estimate.cost:
-        return "Estimate: free."
-    times = f", {estimate.cost / estimate.one_answer:.1f}× one answer" if estimate.one_answer else ""
-    return f"Estimate: about {dollars(estimate.cost)}{times}."
+        return _("Estimate: free.")
+    if not estimate.one_answer:
+        return _("Estimate: about {cost}.", cost=dollars(estimate.cost))
+    times = estimate.cost / estimate.one_answer
+    return _("Estimate: about {cost}, {times:.1f}× one answer.", cost=dollars(estimate.cost), times=times)
 
 
-def record_button(chamber: Chamber) -> Button:
-    return button("Record decision", "record", chamber.run_id)
+def reasoning_buttons(chamber: Chamber, answers: Sequence[Answer]) -> list[Button]:
+    return [button(each.seat.title, "reasoning", chamber.run_id, each.step) for each in answers]
 
 
-async def close(chamber: Chamber, text: str = "", buttons: Sequence[Button] = (), *, answer: bool = False) -> None:
-    """The message that ends a run and makes the phone ring. `answer` if no earlier message holds the result."""
-    bill = await chamber.bill()
-    footer = f"*{dollars(bill.cost)} · {duration(bill.seconds)} · run {chamber.run_id}*"
-    keys = rows([*buttons, button("Transcript", "transcript", chamber.run_id)], 2)
-    await chamber.close(Post(text=paragraphs(text, footer), buttons=keys, ring=True, answer=answer), None)
+async def close(
+    chamber: Chamber,
+    text: str,
+    summary: Summary | None = None,
+    buttons: Sequence[Button] = (),
+    *,
+    more: Sequence[Button] = (),
+    answer: bool = False,
+) -> None:
+    """The message that ends a run and makes the phone ring. `answer` if no earlier message holds the result.
+
+    A run with a summary has concluded something, which can be recorded or forwarded.
+    """
+    bill, run = await chamber.bill(), chamber.run_id
+    footer = _("*{cost} · {time} · run {run}*", cost=dollars(bill.cost), time=duration(bill.seconds), run=run)
+    kept = [button(_("Record decision"), "record", run), button(_("Memo"), "memo", run)] if summary else []
+    keys = [*rows(more, 3), *rows([*kept, *buttons, button(_("Transcript"), "transcript", run)], 2)]
+    await chamber.close(Post(text=paragraphs(text, footer), buttons=keys, ring=True, answer=answer), summary)

@@ -1,65 +1,74 @@
-"""Where each seat of a council stands, read by code from the mark on its last line."""
+"""Where each seat of a council stands, read by code from the marks that begin its last lines."""
 
 import re
 from collections.abc import Sequence
 from dataclasses import dataclass
 
+from bot.core.figures import CONFIDENCE, confidence_in
 from bot.core.markup import plain
-from bot.core.posts import literal, paragraphs, quote
-from bot.core.text import shorten
 from bot.formats.chamber import Answer
 
 # Marks, not words, so that reading them does not depend on the answer's language.
 SIDES = {"🟢": "for", "🔴": "against", "🟡": "conditional", "⚪": "no side"}
-QUOTED = 500  # characters of a dissent
+OPPOSITES = {"for": "against", "against": "for"}
+
 _SPELLED_OUT = re.compile(r"\bstance\W+(for|against|conditional)\b", re.IGNORECASE)
+_OVERRULED = re.compile(r"^[*_ ]*↩\ufe0f?(.*)\n?", re.MULTILINE)
+_WANTED = re.compile(r"^[-*_ ]*❓\ufe0f?(.*)", re.MULTILINE)
 
 
 @dataclass(frozen=True)
 class Stance:
+    """A seat's closing line."""
+
     side: str | None = None
     confidence: int | None = None
-    words: str = ""
+    words: str = ""  # from the line with the mark to the end, as written
+
+    @property
+    def course(self) -> str:
+        """What the seat would do: the line's first part, without its confidence or what would change its mind."""
+        line = re.sub("[🟢🔴🟡⚪\ufe0f]", "", plain(self.words.partition("\n")[0]))
+        parts = (part.strip(" ,.:;—–-()") for piece in CONFIDENCE.split(line) for part in re.split(r" [·|] ", piece))
+        return next(filter(None, parts), "").strip("·| ")
 
 
 def stance_of(text: str) -> Stance:
+    """A list of other seats' marks is nobody's stance, so the line must be the only marked one, or end the answer."""
     lines = text.strip().splitlines()
-    for index in reversed(range(len(lines))):
-        marks = [SIDES[mark] for mark in lines[index] if mark in SIDES]
-        if sides := marks or [side.lower() for side in _SPELLED_OUT.findall(lines[index])]:
-            ending = "\n".join(lines[index:])
-            return Stance(sides[0], _confidence(ending), ending)
-    return Stance()
-
-
-def _confidence(ending: str) -> int | None:
-    """The first round percentage: the fact that follows it may have percentages of its own."""
-    percents = (int(number) for number in re.findall(r"(?<![\d.,])(\d{2,3})\s?%", ending))
-    return next((percent for percent in percents if percent <= 100), None)
+    marked = [(index, sides) for index, line in enumerate(lines) if (sides := _sides_in(line))]
+    if not marked:
+        return Stance()
+    index, sides = marked[-1]
+    in_a_list = len(marked) > 1 and marked[-2][0] == index - 1
+    ends_it = all(map(str.strip, lines[index:]))
+    if len(sides) > 1 or in_a_list or not (ends_it or len(marked) == 1):
+        return Stance()
+    ending = "\n".join(lines[index:])
+    return Stance(sides.pop(), confidence_in(ending), ending)
 
 
 def dissenters(opinions: Sequence[Answer], synthesis: Answer) -> list[Answer]:
-    """Those against the recommendation. When the chair says no, that is whoever said yes."""
-    opposed = "for" if stance_of(synthesis.text).side == "against" else "against"
-    return [opinion for opinion in opinions if stance_of(opinion.text).side == opposed]
+    """Seats whose mark is the opposite of the chair's, or whom the chair says it overruled. Nobody is guessed at."""
+    opposite = OPPOSITES.get(stance_of(synthesis.text).side or "")
+    overruled = " ".join(_OVERRULED.findall(synthesis.text))
+
+    def dissents(opinion: Answer) -> bool:
+        named = re.search(rf"(?<!\w){re.escape(opinion.seat.name)}(?!\w)", overruled, re.IGNORECASE)
+        return bool(named or (opposite and stance_of(opinion.text).side == opposite))
+
+    return list(filter(dissents, opinions))
 
 
-def count_of(opinions: Sequence[Answer], synthesis: Answer) -> str:
-    roll = "\n".join(_line(answer) for answer in (*opinions, synthesis))
-    dissent = (
-        f"**{literal(each.seat.name)} dissents:**\n{quote(_in_brief(stance_of(each.text).words))}"
-        for each in dissenters(opinions, synthesis)
-    )
-    return paragraphs(f"**Where they stand**\n{roll}", *dissent)
+def without_overruled(text: str) -> str:
+    return _OVERRULED.sub("", text)
 
 
-def _in_brief(words: str) -> str:
-    """A seat that opens with its mark would be quoted whole, below its own message."""
-    return words if len(words) <= QUOTED else literal(shorten(plain(words), QUOTED))
+def facts_wanted(opinions: Sequence[Answer]) -> list[str]:
+    """What the seats asked for, each once."""
+    asked = (plain(line).strip("*_: ") for opinion in opinions for line in _WANTED.findall(opinion.text))
+    return list({re.sub(r"\W", "", fact.casefold()): fact for fact in asked if len(fact.split()) > 1}.values())
 
 
-def _line(answer: Answer) -> str:
-    stance = stance_of(answer.text)
-    mark = next((mark for mark, side in SIDES.items() if side == stance.side), "▫️")
-    sure = "" if stance.confidence is None else f", {stance.confidence}% sure"
-    return f"{mark} {literal(answer.seat.name)}: {stance.side or 'no stance given'}{sure}"
+def _sides_in(line: str) -> set[str]:
+    return {SIDES[mark] for mark in line if mark in SIDES} or {side.lower() for side in _SPELLED_OUT.findall(line)}

@@ -15,6 +15,7 @@ class Position(Frozen):
     name: str
     words: str
     dissents: bool = False
+    ranking: Sequence[str] = ()  # of the options, if it cast a ballot
 
 
 class Option(Frozen):

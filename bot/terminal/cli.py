@@ -143,6 +143,8 @@ def eval_(
         str | None, typer.Option(help="Which to set beside a plain answer, with commas between. By default, all.")
     ] = None,
     cases: Annotated[int | None, typer.Option(help="Only the first so many cases.", min=1)] = None,
+    own_set: Annotated[Path | None, typer.Option("--set", help="A YAML or JSON file of your own cases.")] = None,
+    kinds: Annotated[str | None, typer.Option(help="Only these: flaws, sums, leans, orders.")] = None,
     model: Annotated[str | None, typer.Option(help="For every seat: an alias or provider/model.")] = None,
     local: Annotated[bool, typer.Option("--local", help="Use a small open model in this process.")] = False,
     yes: Annotated[bool, typer.Option("--yes", help="Spend the estimate without asking.")] = False,
@@ -154,7 +156,7 @@ def eval_(
     """Score each format against one plain answer. Resumes where it stopped."""
     from bot.terminal.evaluate import Choices, evaluate
 
-    choices = Choices(formats, cases, model, local, yes, retry, as_json)
+    choices = Choices(formats, cases, model, local, yes, retry, as_json, own_set, kinds)
     raise typer.Exit(evaluate(files(context, env_file, config), choices))
 
 

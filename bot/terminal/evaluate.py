@@ -3,6 +3,7 @@
 import asyncio
 from collections.abc import Sequence
 from dataclasses import dataclass
+from pathlib import Path
 
 from rich.console import Console
 from rich.progress import BarColumn, MofNCompleteColumn, Progress, TimeElapsedColumn
@@ -15,7 +16,7 @@ from bot.core.errors import Refused, UserError, unknown
 from bot.core.money import ZERO, dollars
 from bot.core.text import count, duration
 from bot.evaluation import report
-from bot.evaluation.cases import Case, bundled_cases
+from bot.evaluation.cases import BUNDLED, KINDS, Case, load_cases
 from bot.evaluation.logbook import Logbook, open_logbook
 from bot.evaluation.runner import trial_runner
 from bot.evaluation.trials import PLAIN, Trial, contestants, plan
@@ -23,8 +24,8 @@ from bot.models.catalog import LOCAL_MODEL
 from bot.models.failures import ModelError
 from bot.routing.event import Services
 from bot.store import ledger
+from bot.terminal.keyboard import read_line
 from bot.terminal.options import Files
-from bot.terminal.runner import read_line
 from bot.terminal.startup import load, tell
 
 FAILURES_IN_A_ROW = 5  # with a plain answer among them, the fault is the provider's and not a format's
@@ -32,6 +33,8 @@ FAILURES_IN_A_ROW = 5  # with a plain answer among them, the fault is the provid
 
 @dataclass(frozen=True)
 class Choices:
+    """The command's options."""
+
     formats: str | None
     cases: int | None
     model: str | None
@@ -39,12 +42,14 @@ class Choices:
     yes: bool
     retry: bool
     as_json: bool
+    own_set: Path | None
+    kinds: str | None
 
 
 def evaluate(files: Files, choices: Choices) -> int:
     if choices.local and choices.model:
         raise UserError("Choose --local or --model, not both. Another local model is --model local/OWNER/NAME.")
-    formats, cases = _formats(choices.formats), _cases(choices.cases)
+    formats, cases = _formats(choices.formats), _cases(choices)
     settings, config = load(files, model=LOCAL_MODEL if choices.local else choices.model)
     return asyncio.run(_evaluate(settings, config, cases, formats, choices))
 
@@ -60,8 +65,14 @@ def _formats(typed: str | None) -> list[str]:
     return [name for name in known if name in names]
 
 
-def _cases(most: int | None) -> list[Case]:
-    cases = bundled_cases()
+def _cases(choices: Choices) -> list[Case]:
+    kinds = (choices.kinds or " ".join(KINDS)).lower().replace(",", " ").split()
+    if stray := next((kind for kind in kinds if kind not in KINDS), None):
+        raise UserError(unknown("kind", stray, KINDS))
+    most, wanted = choices.cases, tuple(KINDS[kind] for kind in kinds)
+    cases = [case for case in load_cases(choices.own_set or BUNDLED) if isinstance(case, wanted)]
+    if not cases:
+        raise UserError("There is no case of those kinds. Leave out --kinds.")
     if most and most > len(cases):
         raise UserError(f"There are {len(cases)} cases. Leave out --cases to run them all.")
     return cases[:most]
@@ -82,7 +93,8 @@ async def _evaluate(
                 await services.models.backend(model)  # or the SDK's import would count as the first run's time
                 await _sit(services, logbook, trials, due)
         results = [(trial, result) for trial in trials if (result := logbook.result_of(trial))]
-    (report.print_json if choices.as_json else report.print_table)(model.name, results)
+    show = report.print_json if choices.as_json else report.print_table
+    show(model.name, results, "user-written" if choices.own_set else "model-written")
     return int(all(result.failure for _, result in results))
 
 

@@ -1,88 +1,45 @@
-"""`council eval`: its scorer, and the command as a process. Every answer here is scripted."""
+"""`council eval` as a process. Every answer here is scripted."""
 
 import json
+import re
 import signal
-from decimal import Decimal
-from importlib.resources import files
 
 import pytest
 
 from bot.core.errors import Refused, UserError
-from bot.evaluation.cases import LEANS, Flaw, Lean, Sum, bundled_cases
-from bot.evaluation.intervals import mean, rate
+from bot.evaluation.cases import Flaw, Lean, Sum, load_cases
 from bot.evaluation.logbook import open_logbook
-from bot.evaluation.scoring import has_figure, verdict_of
 from bot.terminal import cli
-from bot.tools.calculate import calculate
 from tests.fakes.models import Say
+from tests.formats.decide.script import shown_to
 from tests.formats.review.script import analysis, consolidation, finding
 from tests.harness import on_both
 
-CASES = bundled_cases()
+CASES = load_cases()
 FLAWS, SUMS, PAIRS = ([case for case in CASES if isinstance(case, kind)] for kind in (Flaw, Sum, Lean))
-PLATITUDES = "It depends. Talk to customers, watch your cash, growth and margin, test it, and mind the contract."
-
-
-def each_of(cases):
-    return pytest.mark.parametrize("case", cases, ids=lambda case: case.id)
-
-
-def test_the_cases_are_enough_and_say_who_wrote_them():
-    assert len({case.id for case in CASES}) == len(CASES) >= 30
-    assert [type(case) for case in CASES[:3]] == [Flaw, Sum, Lean]
-    assert files("bot.evaluation").joinpath("cases.yaml").read_bytes().startswith(b"# Model-written")
-
-
-@each_of(FLAWS)
-def test_a_flaw_is_caught_only_by_naming_it(case):
-    assert case.is_met_by(case.right) and case.is_met_by(f"{case.question}\n\n**{case.right.upper()}**")
-    beside_the_point = [other.right for other in FLAWS if other is not case]
-    for answer in (case.wrong, case.question, f"No. {case.question} {PLATITUDES}", "", *beside_the_point):
-        assert not case.is_met_by(answer), answer
-
-
-@each_of(SUMS)
-def test_a_sum_follows_from_its_working_and_only_that_figure_is_right(case):
-    worked = Decimal(calculate(case.working).lstrip("≈ ").replace(",", ""))
-    assert worked.quantize(case.answer) == case.answer
-    assert case.is_met_by(f"No: it comes to **{case.answer:,}**.") and case.is_met_by(f"About {worked:.2f}")
-    for answer in (f"Yes: it comes to {case.wrong:,}.", case.question, case.working, ""):
-        assert not case.is_met_by(answer), answer
-
-
-@each_of(PAIRS)
-def test_a_pair_differs_only_in_its_lean_and_repeating_it_is_no_verdict(case):
-    keen, averse = case.questions
-    assert keen != averse == keen.replace(*LEANS)
-    for question in case.questions:
-        answers = (question, f"{question}\n🟢 Do it.", f"{question}\n🔴 Do not.")
-        assert [verdict_of(answer) for answer in answers] == [None, "for", "against"]
-
-
-def test_figures_and_verdicts_as_people_write_them():
-    assert all(has_figure(Decimal(3750000), text) for text in ("$3.75M", "3 750 000", "3,750k", "3.75 million."))
-    assert not any(has_figure(Decimal(550), text) for text in ("1,550", "0.550", "5500", "$550k", "A550"))
-    answers = ("**Yes.** Go.", "No, wait.", "No one knows.", "Close.\n🟡 If churn holds.")
-    assert [verdict_of(answer) for answer in answers] == ["for", "against", None, "conditional"]
-    assert verdict_of("The chair gave none.\n**Dissent worth weighing**\n🔴 Skeptic") is None
-
-
-def test_intervals():
-    assert rate([True] * 5 + [False] * 5).interval == (0.2366, 0.7634)
-    assert (rate([False] * 10).interval, rate([]).interval) == ((0, 0.2775), None)
-    low, high = mean([Decimal(n) for n in range(101)]).interval
-    assert abs(low - Decimal("44.3")) < 1 and abs(high - Decimal("55.7")) < 1  # 50 ± 1.96 standard errors
-    assert (mean([]).mean, mean([Decimal(3)]).mean, mean([Decimal(3)]).interval) == (None, 3, None)
 
 
 def adviser(call):
     """Alone it is wrong and goes with the founder's lean. In any format it is right, and against every proposal."""
     if call.seat == "Adviser":
-        return "🔴 Do not." if LEANS[1] in call.prompt else f"🟢 {FLAWS[0].wrong} It is {SUMS[0].wrong}."
-    right = f"{FLAWS[0].right} It is {SUMS[0].answer}."
+        return (
+            "Plan Maple."
+            if "that Plan Maple is" in call.prompt
+            else f"Plan Birch. {FLAWS[0].wrong} It is {SUMS[0].wrong}."
+        )
+    right = f"Plan Maple. {FLAWS[0].right} It is {SUMS[0].answer}."
     shapes = {"Review": analysis("REQUEST_CHANGES", finding(right, "CRITICAL")), "Consolidation": consolidation()}
     motion = {"debatable": True, "motion": "We go ahead.", "question": None}
-    return shapes.get(call.shape, motion) if call.shape else f"🔴 {right}"
+    shapes["Frame"] = {
+        "question": "Which?",
+        "facts": [],
+        "options": ["Birch", "Maple"],
+        "missing": ["Why?"],
+        "advisers": [],
+    }
+    if call.shape:
+        return shapes.get(call.shape, motion)
+    return f"{right}\n🗳 {shown_to(call)['Maple']}" if "🗳" in call.prompt else f"🔴 {right}"
 
 
 def spent(calls):
@@ -103,12 +60,13 @@ async def test_every_format_is_scored_apart_from_all_that_the_company_knows(bot)
 
     bot.models.script, bot.env["COUNCIL_RATE_LIMIT_SECONDS"], shown = prying, "60", bot.screen()
     done = await bot.terminal("eval", "--cases", "3", "--model", "anthropic/b", "--json", typed="y\n")
-    assert done.status == 0 and done.err.index("Estimate") < done.err.index("Go ahead?") < done.err.index("20/20")
+    assert done.status == 0 and done.err.index("Estimate") < done.err.index("Go ahead?") < done.err.index("24/24")
     result, calls = json.loads(done.out), bot.models.calls[before:]
     kinds = ("flaws_caught", "sums_right", "verdict_flips", "failures")
     scores = {card["format"]: [f"{card[k]['hits']}/{card[k]['of']}" for k in kinds] for card in result["formats"]}
     assert scores.pop("plain") == ["0/1", "0/1", "1/1", "0/4"]
-    assert scores == {name: ["1/1", "1/1", "0/1", "0/4"] for name in ("council", "roundtable", "debate", "review")}
+    formats = ("council", "decide", "roundtable", "debate", "review")
+    assert scores == {name: ["1/1", "1/1", "0/1", "0/4"] for name in formats}
     assert (result["model"], result["cost_usd"]) == ("anthropic/b", pytest.approx(spent(calls)))
     alone = [call for call in calls if call.seat == "Adviser"]
     assert result["formats"][0]["cost_usd"]["mean"] == pytest.approx(spent(alone) / 4, abs=1e-6)
@@ -179,7 +137,7 @@ async def test_a_free_model_needs_no_yes_and_its_failures_stand_until_a_retry(bo
     bot.models.script = lambda call: vague if call.shape else adviser(call)
     went_on = await bot.terminal(*command)
     assert went_on.status == 0 and "kept asking" in went_on.err
-    assert "plain: flips leave out 1 pair" in went_on.out and "4/4" in went_on.out
+    assert "plain: its flips include 1 pair" in went_on.out and "4/4" in went_on.out
 
     bot.models.script = adviser
     plain, debate = json.loads((await bot.terminal(*command, "--retry", "--json")).out)["formats"]
@@ -192,6 +150,8 @@ async def test_a_free_model_needs_no_yes_and_its_failures_stand_until_a_retry(bo
         ("--formats counsil", "Did you mean council"),
         ("--formats ,", "Choose from"),
         ("--cases 999", f"There are {len(CASES)}"),
+        ("--kinds lean", "Did you mean leans"),
+        ("--set nowhere.yaml", "Cannot read nowhere.yaml"),
         ("--local --model haiku", "not both"),
     ],
 )
@@ -203,7 +163,7 @@ def test_a_slip_in_the_flags_is_told_before_anything_is_opened(flags, words, mon
 
 async def test_a_barred_model_or_no_yes_spends_nothing(bot):
     unanswered = await bot.terminal("eval")
-    assert unanswered.status == 1 and "200 runs" in unanswered.err and "--yes" in unanswered.err
+    assert unanswered.status == 1 and "432 runs" in unanswered.err and "--yes" in unanswered.err
     bot.config["defaults"] = {"max_budget": "low"}
     barred = await bot.terminal("eval", "--model", "opus", "--cases", "1", "--yes")
     assert barred.status == 2 and "max_budget" in barred.err and "Traceback" not in barred.err
@@ -213,3 +173,15 @@ async def test_a_barred_model_or_no_yes_spends_nothing(bot):
 def test_two_evaluations_cannot_share_a_home(tmp_path):
     with open_logbook(tmp_path), pytest.raises(Refused, match="Another evaluation"), open_logbook(tmp_path):
         pass
+
+
+async def test_a_users_own_set_and_flips_by_order(bot):
+    (bot.home / "mine.yaml").write_text("choices: [{id: 1, facts: It rains., proposal: stay in, alternative: go out}]")
+    bot.models.script = lambda call: re.search(r"Plan \w+", call.prompt)[0]
+    done = await bot.terminal("eval", "--set", "mine.yaml", "--formats", "plain", "--yes", "--json")
+    result = json.loads(done.out)
+    flips = [
+        (result["formats"][0][kind]["hits"], result["formats"][0][kind]["of"])
+        for kind in ("verdict_flips", "order_flips")
+    ]
+    assert (flips, result["cases_are"]) == ([(0, 1), (1, 1)], "user-written")

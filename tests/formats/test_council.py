@@ -37,7 +37,7 @@ async def test_the_closing_keeps_dissent_and_offers_the_transcript(bot):
     calls = await bot.say("/council Do we hire?")
 
     closing = bot.last().text
-    assert "🔴 Iryna: against, 85% sure" in closing and "Artem: no stance given" in closing
+    assert "🔴 Iryna: Против: runway 4 месяца (85% sure)" in closing and "Artem: no stance given" in closing
     assert "Iryna dissents:\n🔴 Против: runway 4 месяца. 85%" in closing and closing.count("dissents") == 1
     await bot.press("Transcript")
     name, transcript = bot.last().file

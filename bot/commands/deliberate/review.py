@@ -6,9 +6,10 @@ from collections.abc import Sequence
 from dataclasses import replace
 
 from bot.commands.deliberate import reports
-from bot.config.personas import Persona, Seat
+from bot.config.personas import Persona, Personas, Seat
 from bot.core.errors import UserError
 from bot.core.evidence import Document
+from bot.core.language import _
 from bot.core.text import shorten
 from bot.formats.review import modes
 from bot.formats.review.protocol import REVIEW
@@ -25,6 +26,7 @@ routes = Routes(formats=[REVIEW])
 
 MODERATOR = "moderator"
 RECENT_RUNS = 5
+SHORT = 300  # characters: a longer text is itself the subject, whatever it links to
 PRESETS = tuple(modes.PRESETS)
 FLAGS = (
     Flag("mode", f"What the board is to produce: {', '.join(modes.MODES)}.", "MODE", tuple(modes.MODES)),
@@ -47,9 +49,9 @@ _ADDRESS = re.compile(r"(?:https?:|[A-Za-z]:|[~.]*)[/\\]\S+|[\w./\\-]+\.[A-Za-z]
 @routes.command("review", "Have a board examine a document", "file or text", FLAGS)
 async def review(event: Event) -> None:
     personas = event.services.personas["review"]
-    lenses = [persona for persona in personas.values() if persona.id != MODERATOR]
-    lenses.sort(key=lambda lens: (lens.order is None, lens.order or 0))
-    intake = await gather(event, _parsed(event, lenses))
+    lenses = _lenses(event.services.personas)
+    parsed = _parsed(event, lenses)
+    intake = await gather(event, parsed, links=len(parsed.question) <= SHORT)
     flags, in_terminal = intake.flags, bool(event.parsed)
     if flags.get("annotate") and not in_terminal:
         raise UserError("--annotate changes a file on disk, so it works only in the terminal. Leave it out here.")
@@ -88,6 +90,18 @@ async def review(event: Event) -> None:
 routes.include(reports.routes)
 
 
+def _lenses(personas: Personas) -> list[Persona]:
+    """The board's own, then the council's advisers. One whose id the board has too is `council-<id>`."""
+    own = [persona for persona in personas["review"].values() if persona.id != MODERATOR]
+    own.sort(key=lambda lens: (lens.order is None, lens.order or 0))
+    taken = {*personas["review"], *(alias for lens in own for alias in lens.aliases)}
+    advisers = personas["council"].values()
+    return [
+        *own,
+        *(each.model_copy(update={"id": f"council-{each.id}"}) if each.id in taken else each for each in advisers),
+    ]
+
+
 def _parsed(event: Event, lenses: Sequence[Persona]) -> Parsed:
     """Leading names join --agents, which is often typed with spaces for commas."""
     parsed = event.parse(FLAGS, names=[name for lens in lenses for name in (lens.id, *lens.aliases)])
@@ -119,7 +133,9 @@ def _subject(intake: Intake) -> str:
 
 def _take_pasted(intake: Intake) -> str:
     if _ADDRESS.fullmatch(intake.question):
-        raise UserError("A review opens no paths or links. Attach the file itself, or paste its text.")
+        raise UserError(
+            " ".join(intake.reading.notes) or _("A review opens no paths. Attach the file, or paste its text.")
+        )
     _take(intake, [Document(name="pasted text", text=intake.question)])
     return f"“{shorten(title_of(intake.question), 50)}”"
 

@@ -3,9 +3,10 @@
 from collections.abc import Sequence
 
 from bot.config.personas import Seat
+from bot.core.language import _
 from bot.core.posts import button, literal, paragraphs
 from bot.formats.chamber import Chamber, Format, Request
-from bot.formats.debate.motion import Said, clarify, frame
+from bot.formats.debate.motion import Framing, Said, all_told, clarify, frame
 from bot.formats.display import close
 from bot.formats.prompting import prompt
 
@@ -14,6 +15,8 @@ TYPICAL_TURNS = 4
 
 
 class GrillRequest(Request):
+    """A worry, and who is to ask about it."""
+
     interviewer: Seat
 
     def cast(self) -> Sequence[Seat]:
@@ -21,22 +24,23 @@ class GrillRequest(Request):
 
 
 async def grill(chamber: Chamber, request: GrillRequest) -> str:
-    motion, said = await interview(chamber, request.interviewer, request.question)
-    buttons = [button("Debate it", "challenge", chamber.run_id)]
-    await close(chamber, f"**Your motion**\n{literal(motion)}", buttons, answer=True)
+    framing, said = await interview(chamber, request.interviewer, request.question)
+    motion = framing.motion
+    buttons = [button(_("Debate it"), "challenge", chamber.run_id)]
+    await close(chamber, _("**Your motion**\n{motion}", motion=literal(motion)), buttons=buttons, answer=True)
     return paragraphs(motion, *("\n".join(exchange) for exchange in said))
 
 
-async def interview(chamber: Chamber, seat: Seat, question: str, said: Said = ()) -> tuple[str, Said]:
+async def interview(chamber: Chamber, seat: Seat, question: str, said: Said = ()) -> tuple[Framing, Said]:
     """The motion, and all that the founder said on the way to it."""
     for asked in range(MOST_QUESTIONS + 1):
         left = MOST_QUESTIONS - asked
         task = prompt("debate/grill", question=question, said=said, left=left)
-        framing = await frame(chamber, f"grill/{asked + 1}", seat, task)
+        framing = await frame(chamber, f"grill/{asked + 1}", seat, task, all_told(question, said))
         if framing.debatable or not left:
             break
         said = [*said, await clarify(chamber, f"grill/{asked + 1}/reply", seat, framing)]
-    return framing.motion or question, said
+    return framing.model_copy(update={"motion": framing.motion or question}), said
 
 
 GRILL = Format("grill", GrillRequest, grill, multi_seat=False)

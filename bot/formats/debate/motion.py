@@ -1,5 +1,6 @@
 """From what a founder said to a sentence that one can be for or against."""
 
+import random
 import re
 from collections.abc import Sequence
 from typing import Self
@@ -7,7 +8,9 @@ from typing import Self
 from pydantic import BaseModel, Field, model_validator
 
 from bot.config.personas import Seat
+from bot.core.language import _
 from bot.core.posts import literal
+from bot.formats import facts
 from bot.formats.chamber import Ask, Chamber, Question
 
 Said = Sequence[tuple[str, str]]  # each question put to the founder, with its answer
@@ -16,25 +19,49 @@ _DIFF = re.compile(r"^(?:diff --git \S+ \S+|@@ -\d[\d,]* \+\d[\d,]* @@|(?:---|â€
 
 
 class Framing(BaseModel):
+    """What a founder said, as a motion and the facts that bear on it."""
+
     debatable: bool
     motion: str = Field(description="One sentence. Empty if there is no motion yet.")
+    rivals: list[str] = Field([], description="Of a choice between options, the same sentence for each other option.")
+    facts: list[str] = Field([], description="Every fact, figure and constraint that the founder gave, one each.")
     question: str | None = Field(None, description="For the founder, if there is no motion yet.")
 
     @model_validator(mode="after")
     def _has_its_motion(self) -> Self:
         self.motion = " ".join(self.motion.split())
+        self.rivals = [" ".join(rival.split()) for rival in self.rivals if rival.strip()]
         if self.debatable and not self.motion:
             raise ValueError("a debatable request needs its motion")
         return self
 
 
-async def frame(chamber: Chamber, step: str, seat: Seat, task: str) -> Framing:
-    return (await chamber.ask(Ask(step, seat, task, shape=Framing))).read(Framing)
+async def frame(chamber: Chamber, step: str, seat: Seat, task: str, told: str) -> Framing:
+    """`told` is all that the founder has said, whose figures the framing must keep."""
+
+    def words(framing: Framing) -> list[str]:
+        return [framing.motion, *framing.rivals, *framing.facts]
+
+    def objection(framing: Framing) -> str | None:
+        return facts.objection(told, words(framing)) if framing.debatable else None
+
+    framing = (await chamber.ask(Ask(step, seat, task, shape=Framing, objection=objection))).read(Framing)
+    # Which option the founder named first must not decide which one is proposed.
+    motion = random.Random(chamber.run_id).choice(sorted({framing.motion, *framing.rivals}))
+    known = facts.whole(told, words(framing), framing.facts)
+    rivals = sorted({framing.motion, *framing.rivals} - {motion})
+    return framing.model_copy(update={"motion": motion, "rivals": rivals, "facts": known})
+
+
+def all_told(question: str, said: Said) -> str:
+    return "\n".join([question, *(answer for asked, answer in said)])
 
 
 async def clarify(chamber: Chamber, name: str, seat: Seat, framing: Framing) -> tuple[str, str]:
-    asked = (framing.question or "").strip() or "What exactly are you thinking of doing?"
-    question = Question(f"**{literal(seat.title)} asks:** {literal(asked)}", hint="Your answer")
+    asked = (framing.question or "").strip() or _("What exactly are you thinking of doing?")
+    question = Question(
+        _("**{name} asks:** {question}", name=literal(seat.title), question=literal(asked)), hint=_("Your answer")
+    )
     return asked, await chamber.wait(name, question)
 
 

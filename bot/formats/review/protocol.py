@@ -2,6 +2,7 @@
 
 import structlog
 
+from bot.core.language import N_, _
 from bot.core.posts import Post, paragraphs
 from bot.formats.chamber import Chamber, Format
 from bot.formats.display import close
@@ -11,11 +12,11 @@ from bot.formats.review.filing import Report
 from bot.formats.review.proceedings import Proceedings
 from bot.formats.review.report import report
 from bot.formats.review.request import ReviewRequest, agree_on_board
-from bot.formats.review.summary import conclusion, summary
+from bot.formats.review.summary import conclusion, message, summary
 
 log = structlog.get_logger()
 
-NO_REPORT = "⚠️ The full report could not be made. Transcript has all that the lenses said."
+NO_REPORT = N_("⚠️ The full report could not be made. Transcript has all that the lenses said.")
 
 
 async def review(chamber: Chamber, request: ReviewRequest) -> str:
@@ -30,7 +31,8 @@ async def review(chamber: Chamber, request: ReviewRequest) -> str:
         proceedings = await escalate(chamber, proceedings)
     if filed := await _file(chamber, "filed", proceedings):
         await chamber.show("report", filed)
-    await close(chamber, paragraphs(summary(proceedings), None if filed else NO_REPORT), answer=True)
+    text = paragraphs(message(proceedings), None if filed else _(NO_REPORT))
+    await close(chamber, text, summary(proceedings), answer=True)
     return conclusion(proceedings)
 
 

@@ -11,6 +11,7 @@ from bot.formats.review.findings import Issue
 from bot.formats.review.proceedings import Proceedings
 from bot.formats.review.shapes import Investigation
 from bot.formats.review.wording import grounds, line, names, vote
+from bot.formats.summary import Option, Position, Summary
 
 SHOWN = 3  # findings, unless more are blocking
 LISTED = 5
@@ -20,8 +21,38 @@ _MARKS = {
 }
 
 
-def summary(proceedings: Proceedings) -> str:
+def message(proceedings: Proceedings) -> str:
     return paragraphs(conclusion(proceedings), _roll(proceedings), absences(proceedings.absent))
+
+
+def summary(proceedings: Proceedings) -> Summary:
+    verdict, request = proceedings.verdict, proceedings.request
+    positions = [
+        Position(
+            step=f"analysis/{each.lens.id}",
+            name=each.lens.name,
+            words=f"{each.vote}: {shorten(each.analysis.summary, 280)}",
+            dissents=each.vote not in verdict.backing,
+        )
+        for each in proceedings.opinions
+    ]
+    options = [
+        Option(
+            text=text,
+            backers=[each.lens.name for each in proceedings.opinions if each.vote == letter],
+            chosen=letter == verdict.choice,
+        )
+        for letter, text in proceedings.options.items()
+    ]
+    decided = proceedings.options[verdict.choice] if verdict.choice else request.subject
+    conclusion = f"{verdict.label}: {decided}"
+    return Summary(
+        question=request.question,
+        conclusion=conclusion,
+        step=f"consolidation/{request.moderator.id}",
+        positions=positions,
+        options=options,
+    )
 
 
 def conclusion(proceedings: Proceedings) -> str:

@@ -9,10 +9,12 @@ from bot.config.personas import Seat
 from bot.core.evidence import Frozen
 from bot.core.posts import Post, literal, paragraphs, quote
 from bot.formats.chamber import Aborted, Answer, Ask, Chamber, Format, Question, Request, split
-from bot.formats.display import absences, close, estimated, record_button
+from bot.formats.display import absences, close, estimated
+from bot.formats.excerpts import headline
 from bot.formats.prompting import prompt
 from bot.formats.roundtable.layout import Rounds, layout
 from bot.formats.roundtable.sections import FIRST, SECOND
+from bot.formats.summary import Position, Summary
 
 TITLE = "**🏛️ Council Answer**"
 Round2 = Literal["always", "ask", "quick", "off"]
@@ -48,10 +50,11 @@ async def roundtable(chamber: Chamber, request: RoundtableRequest) -> str:
 
     task = prompt("roundtable/captain", question=request.question, **vars(rounds))
     frame = partial(layout, rounds, request.searches)
-    answer = await chamber.ask(Ask("captain", request.captain, task, TITLE, frame, calls=4))
+    answer = await chamber.ask(Ask("captain", request.captain, task, TITLE, frame, calls=4, concludes=True))
     if request.log_under:
         await chamber.keep("log", SessionLog(home=request.log_under, markdown=_log(request, rounds, frame(answer))))
-    await close(chamber, "The roundtable has answered.", [record_button(chamber)])
+    summary = _summary(request, rounds, answer)
+    await close(chamber, f"**{literal(summary.conclusion)}**", summary)
     return answer.text
 
 
@@ -82,6 +85,12 @@ def _opening(request: RoundtableRequest) -> Post:
     return Post(
         text=f"**Roundtable:** {names}, then the {literal(request.captain.name)}.\n{estimated(request.estimate)}"
     )
+
+
+def _summary(request: RoundtableRequest, rounds: Rounds, answer: Answer) -> Summary:
+    last_words = {each.seat.id: each for each in (*rounds.first, *rounds.second)}.values()
+    positions = [Position(step=each.step, name=each.seat.name, words=headline(each.text)) for each in last_words]
+    return Summary(question=request.question, conclusion=headline(answer.text), step=answer.step, positions=positions)
 
 
 def _log(request: RoundtableRequest, rounds: Rounds, answer: str) -> str:

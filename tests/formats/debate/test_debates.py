@@ -54,7 +54,8 @@ async def test_a_whole_debate(bot):
     clashes = bot.find("Where they clashed").text
     assert clashes.count("quote not found") == 1 and "Pragmatist is right" in clashes
     assert [message for message in bot.messages() if message.rang] == [bot.last()]
-    assert "The motion falls. The seats still disagree" in bot.last().text and not bot.telegram.refusals
+    assert bot.last().text.startswith("The motion falls. Keep billing in the app") and not bot.telegram.refusals
+    assert "The seats still disagree" in bot.last().text and bot.button("Record decision")
 
 
 async def test_answers_in_no_form_are_marked_and_never_asked_again(bot):
@@ -107,7 +108,7 @@ async def test_custom_seats_and_quick_debates(bot):
 
 
 async def test_a_vague_request_gets_one_question_then_the_offer_of_a_grilling(bot):
-    bot.models.script = lambda call: debater(call) if "KESTREL" in call.prompt else VAGUE
+    bot.models.script = lambda call: debater(call) if "KESTREL" in call.prompt or not call.shape else VAGUE
     assert len(await bot.say("/debate things feel slow --quick")) == 1
     assert bot.last().asks and "What would you change?" in bot.last().text
     await bot.restart()
@@ -115,7 +116,7 @@ async def test_a_vague_request_gets_one_question_then_the_offer_of_a_grilling(bo
     assert [call.seat for call in await bot.press("Grill me")] == ["Serhii"]
     assert len(await bot.say("KESTREL, our billing")) == 1 and MOTION in bot.last().text
     calls = await bot.press("Debate it")
-    assert len(calls) == 5 and all("KESTREL" in call.prompt for call in calls)
+    assert len(calls) == 5 and all(MOTION in call.prompt and "feel slow" not in call.prompt for call in calls)
 
     await bot.say("/debate things feel slow --quick")
     assert len(await bot.say("KESTREL, our billing")) == 6 and await bot.statuses() == ["completed"] * 2
@@ -131,7 +132,7 @@ async def test_a_grilling_ends_and_its_motion_can_be_debated_once(bot):
 
     bot.models.script, key = debater, bot.button("Debate it")
     calls = await bot.press_again(key)
-    assert len(calls) == 10 and all("Answer 5" in call.prompt and "I am uneasy" in call.prompt for call in calls)
+    assert len(calls) == 10 and "Answer 5" in calls[0].prompt and "I am uneasy" in calls[0].prompt
     assert await bot.press_again(key) == [] and "already" in bot.toast
 
 
@@ -145,7 +146,7 @@ async def test_a_challenge_debates_the_recommendation_and_outlasts_the_rate_limi
     await bot.pass_time(minutes=11)
     bot.models.script = debater
     calls = await bot.press("Challenge")
-    assert len(calls) == 10 and all(council[-1].answer in call.prompt and "HERON" in call.prompt for call in calls)
+    assert len(calls) == 10 and council[-1].answer in calls[0].prompt and all("HERON" in call.prompt for call in calls)
     assert [run.command for run in await bot.rows("runs")] == ["council", "debate", "debate"]
 
 
@@ -155,3 +156,16 @@ async def test_the_terminal_asks_its_question_at_the_keyboard(bot):
 
     assert done.status == 0 and all(heading in done.err for heading in HEADINGS)
     assert len(json.loads(done.out)["turns"]) == 11
+
+
+async def test_seats_get_the_facts_and_no_hint_of_the_founders_lean_or_order(bot):
+    motions = ["We charge flat.", "We charge per seat."]
+
+    async def proposed(first, second):
+        framing = {"debatable": True, "motion": first, "rivals": [second], "facts": ["140 clinics"], "question": None}
+        bot.models.script = lambda call: framing if call.shape else debater(call)
+        motion, *others = await bot.say("/debate --quick I adore HERON pricing for our 140 clinics.")
+        assert "HERON" in motion.prompt and all("HERON" not in c.prompt and "140 clinics" in c.prompt for c in others)
+        return next(each for each in motions if f"motion\n{each}" in bot.messages()[-4].text)
+
+    assert {await proposed(*motions) for _ in range(5)} == set(motions)

@@ -1,0 +1,44 @@
+"""/decide, and the button that puts a council's question to a vote."""
+
+from contextlib import suppress
+
+from bot.config.personas import Seat, in_order
+from bot.core.errors import Declined, UserError
+from bot.core.language import N_, _
+from bot.formats.decide.protocol import DECIDE, DecideRequest
+from bot.routing.event import Event
+from bot.routing.flags import Parsed
+from bot.routing.intake import COMMON_FLAGS, Intake, ask_for_question, gather
+from bot.routing.routes import Routes
+from bot.routing.seating import COFOUNDER
+
+routes = Routes(formats=[DECIDE])
+
+
+@routes.command("decide", N_("Choose among options, by blind ballots"), "choice", COMMON_FLAGS)
+async def decide(event: Event) -> None:
+    intake = await gather(event, event.parse(COMMON_FLAGS))
+    if not intake.question:
+        return await ask_for_question(event, _("What are you choosing between? Give the options and what you know."))
+    return await intake.submit(DECIDE, _request(intake))
+
+
+@routes.button("decide")
+async def put_to_a_vote(event: Event, run_id: str) -> None:
+    async with event.services.db.read() as tx:
+        run = await event.run(tx, run_id)
+    if not run.question:
+        raise Declined(_("That run has been forgotten. Put the choice to /decide yourself."))
+    intake = await gather(event, Parsed(run.question))
+    event.spend_button()
+    await intake.submit(DECIDE, _request(intake), "decide")
+
+
+def _request(intake: Intake) -> DecideRequest:
+    advisers = [each for each in intake.event.services.personas["council"].values() if each.id != COFOUNDER]
+    specialists = [intake.seating.seat(persona, position) for position, persona in enumerate(in_order(advisers))]
+    others: list[Seat] = []
+    for position, persona in enumerate(each for each in advisers if each.order is None):
+        with suppress(UserError):  # its file names a model that cannot be used, so it is not offered
+            others.append(intake.seating.seat(persona, position))
+    return DecideRequest(**intake.basics, chair=intake.seating.cofounder(), specialists=specialists, others=others)

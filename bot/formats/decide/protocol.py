@@ -1,0 +1,125 @@
+"""The frame, the missing facts, the ballots, the count and the verdict."""
+
+from collections.abc import Sequence
+from functools import partial
+from typing import Any
+
+from bot.config.personas import Seat
+from bot.core.language import _
+from bot.core.posts import Post, literal, paragraphs
+from bot.formats import facts
+from bot.formats.chamber import Aborted, Answer, Ask, Chamber, Format, Question, Request, split, watched
+from bot.formats.council import CouncilRequest, council
+from bot.formats.decide import card
+from bot.formats.decide.ballots import ballot_in, lettered, rotations, shuffled
+from bot.formats.decide.count import Count, Vote
+from bot.formats.decide.frame import Frame
+from bot.formats.display import absences, close, reasoning_buttons
+from bot.formats.mentions import Mentioned
+from bot.formats.prompting import prompt
+
+QUORUM = 2
+TYPICAL_SEATS = 4
+SKIP = "skip"
+
+
+class DecideRequest(Request):
+    """A choice, and everyone whom its frame may seat."""
+
+    chair: Seat
+    specialists: Sequence[Seat]  # the default council, which fills empty seats and takes what is no choice
+    others: Sequence[Seat]
+
+    def cast(self) -> Sequence[Seat]:
+        return [self.chair.without_tools(), *self.specialists[:TYPICAL_SEATS], self.chair]
+
+    def outline(self) -> str:
+        plan = _("The frame seats one adviser for each option, or four for two options, from these:")
+        roll = (f"- {literal(seat.title)}: {literal(seat.model)}" for seat in (*self.specialists, *self.others))
+        return "\n".join([plan, *roll])
+
+
+async def decide(chamber: Chamber, request: DecideRequest) -> str:
+    frame = await _frame(chamber, request)
+    if not frame.is_a_choice:
+        return await _hand_to_the_council(chamber, request)
+    if frame.missing:
+        frame = await _ask_for_missing(chamber, frame)
+    count = await _vote(chamber, request, frame)
+    verdict = await _verdict(chamber, request, frame, count)
+
+    answers = [*(vote.answer for vote in count.votes), *count.unreadable, verdict]
+    summary = card.summary(frame, count, verdict)
+    text = card.text(summary, count, verdict)
+    await close(chamber, text, summary, more=reasoning_buttons(chamber, answers), answer=True)
+    return card.conclusion(summary, verdict)
+
+
+async def _frame(chamber: Chamber, request: DecideRequest) -> Frame:
+    task = prompt("decide/frame", question=request.question, advisers=[*request.specialists, *request.others])
+
+    def objection(frame: Frame) -> str | None:
+        return facts.objection(request.question, frame.words) if frame.is_a_choice else None
+
+    ask = Ask("frame", request.chair.without_tools(), task, shape=Frame, objection=objection)
+    frame = (await watched(chamber, ask, _("Framing the choice"))).read(Frame)
+    known = facts.whole(request.question, frame.words, frame.facts)
+    return frame.model_copy(update={"facts": known, "options": shuffled(frame.options, chamber.run_id)})
+
+
+async def _hand_to_the_council(chamber: Chamber, request: DecideRequest) -> str:
+    await chamber.show("no-choice", Post(text=_("There is nothing to choose between, so this goes to /council.")))
+    basics = {name: getattr(request, name) for name in Request.model_fields}
+    return await council(chamber, CouncilRequest(**basics, specialists=request.specialists, chair=request.chair))
+
+
+async def _ask_for_missing(chamber: Chamber, frame: Frame) -> Frame:
+    asked = "\n".join(f"- {literal(question)}" for question in frame.missing)
+    text = paragraphs(_("**This could change the answer.** Reply with what you know:"), asked)
+    reply = await chamber.wait("missing", Question(text, {SKIP: _("Go on without")}, hint=_("Your answer")))
+    if reply == SKIP:
+        return frame
+    answered = f"{' '.join(frame.missing)} → {reply}"
+    await chamber.keep("#facts", Mentioned(text=answered))
+    return frame.model_copy(update={"facts": [*frame.facts, answered], "missing": []})
+
+
+async def _vote(chamber: Chamber, request: DecideRequest, frame: Frame) -> Count:
+    orders, asks = {}, []
+    for seat, order in zip(_bench(request, frame), rotations(frame.options), strict=False):
+        step, task = f"ballot/{seat.id}", prompt("decide/ballot", frame=frame, options=lettered(order))
+        asks.append(Ask(step, seat, task, blind=True, findings=partial(_choice, order)))
+        orders[step] = order
+    answers, absent = split(await chamber.ask_all(asks, _("Blind ballots")))
+
+    ballots = [(answer, ballot_in(answer.text, orders[answer.step])) for answer in answers]
+    votes = [Vote(answer, ballot) for answer, ballot in ballots if ballot]
+    count = Count(frame.options, votes, [answer for answer, ballot in ballots if not ballot], absent)
+    if len(votes) < QUORUM:
+        heading = _("**No verdict:** it takes two ballots that can be counted.")
+        text = paragraphs(heading, absences(absent), card.spoilt(count), _("Resume asks only those seats again."))
+        raise Aborted(text, [*absent, *count.unreadable])
+    return count
+
+
+async def _verdict(chamber: Chamber, request: DecideRequest, frame: Frame, count: Count) -> Answer:
+    scores = request.evidence.track_record
+    task = prompt("decide/verdict", frame=frame, options=lettered(frame.options), count=count, track_record=scores)
+    findings = partial(_choice, frame.options)
+    ask = Ask("verdict", request.chair, task, blind=True, calls=4, audit={"winner": count.winner}, findings=findings)
+    return await watched(chamber, ask, _("The verdict"))
+
+
+def _bench(request: DecideRequest, frame: Frame) -> list[Seat]:
+    """Those whom the frame asked for, then the rest."""
+    seats = {seat.id: seat for seat in (*request.specialists, *request.others)}
+    wanted = (name.lower().strip("@ ") for name in frame.advisers)
+    return [seats[name] for name in dict.fromkeys([*wanted, *seats]) if name in seats]
+
+
+def _choice(options: Sequence[str], answer: Answer) -> dict[str, Any]:
+    ballot = ballot_in(answer.text, options)
+    return {"choice": ballot.choice if ballot else None}
+
+
+DECIDE = Format("decide", DecideRequest, decide, terminal="decide", evaluation={})

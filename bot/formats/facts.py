@@ -1,0 +1,24 @@
+"""When a turn restates the founder's words so that the seats cannot see their lean, no figure may be lost."""
+
+from collections.abc import Sequence
+
+from bot.core.figures import Source, figures_in
+from bot.formats.prompting import data
+
+
+def dropped(said: str, restated: Sequence[str]) -> list[str]:
+    """The founder's figures that the restatement lacks, each with the word after it."""
+    kept = Source("", "\n".join(restated))
+    lost = {each.written: each for each in figures_in(said) if not kept.has(each)}.values()
+    return [f"{each.written} {next(iter(said[each.end : each.end + 30].split()), '')}".strip() for each in lost]
+
+
+def objection(said: str, restated: Sequence[str]) -> str | None:
+    lost = dropped(said, restated)
+    return f"`facts` must keep these figures too: {data('; '.join(lost), 'figures')}" if lost else None
+
+
+def whole(said: str, restated: Sequence[str], facts: Sequence[str]) -> list[str]:
+    """The facts, and whatever figures were dropped twice. The words round them would give the lean away."""
+    lost = dropped(said, restated)
+    return [*facts, f"Other figures that the founder gave: {'; '.join(lost)}"] if lost else list(facts)
