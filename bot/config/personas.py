@@ -108,4 +108,5 @@ def _read(path: Path) -> Persona:
         raise SettingsError(f"{path}{line}: {cause}. Put quotes round a value that has : or * in it.") from None
     except ValidationError as error:
         raise SettingsError(f"{path}: {problems(error)}. {_EXAMPLE}") from None
-    return Persona(id=path.stem.lower(), brief=parts[2].strip(), path=path, **front.model_dump(exclude_unset=True))
+    brief = "\n".join(line.rstrip() for line in parts[2].strip().split("\n"))
+    return Persona(id=path.stem.lower(), brief=brief, path=path, **front.model_dump(exclude_unset=True))

@@ -11,6 +11,7 @@ MAX_FILE_BYTES = 20 * MB
 MAX_UNPACKED_BYTES = 100 * MB
 MAX_FILES = 30
 MAX_IMAGES = 50
+MAX_IMAGE_BYTES = 200_000  # as sent: every call carries every image
 MAX_ILLUSTRATIONS = 20  # pictures from one file whose text goes too
 MAX_PIXELS = 120_000_000
 MAX_CHARACTERS = 5_000_000  # of all its documents: more than any model's context

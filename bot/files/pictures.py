@@ -3,7 +3,7 @@
 import contextlib
 import io
 import warnings
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 
 import pi_heif
 import PIL.Image
@@ -11,12 +11,11 @@ from PIL import ImageOps
 
 from bot.core.evidence import Image
 from bot.core.language import _, ngettext
-from bot.files.limits import MAX_ILLUSTRATIONS, MAX_PIXELS
+from bot.files.limits import MAX_ILLUSTRATIONS, MAX_IMAGE_BYTES, MAX_PIXELS
 from bot.files.upload import Part, Unreadable, Upload
 
 LONGEST_SIDE = 1568  # providers scale anything larger down themselves
 _FORMATS = ("PNG", "JPEG", "WEBP", "GIF", "BMP", "TIFF", "AVIF", "HEIF")
-_LARGEST_PNG = 400_000
 WORTH_SEEING = 0.06  # of a page: anything smaller is a logo, an icon or a face
 
 
@@ -71,16 +70,28 @@ def _open(data: bytes) -> PIL.Image.Image:
 
 
 def encode(name: str, picture: PIL.Image.Image, *, optional: bool = False) -> Image:
-    """PNG keeps small print sharp; JPEG is for what PNG cannot make small. Neither keeps the camera's metadata."""
+    """On white, and without the camera's metadata."""
     if picture.mode.startswith("I;16"):
         picture = picture.point(lambda level: level / 256)  # converting would clip it to white
     picture = picture.convert("RGBA" if picture.has_transparency_data else "RGB")
     picture.thumbnail((LONGEST_SIDE, LONGEST_SIDE))
     flat = PIL.Image.new("RGB", picture.size, "white")
     flat.paste(picture, mask=picture if picture.mode == "RGBA" else None)
-    png, jpeg = io.BytesIO(), io.BytesIO()
-    flat.save(png, "PNG", compress_level=3)
-    if png.tell() <= _LARGEST_PNG:
-        return Image(name=name, media_type="image/png", data=png.getvalue(), optional=optional)
-    flat.save(jpeg, "JPEG", quality=85)
-    return Image(name=name, media_type="image/jpeg", data=jpeg.getvalue(), optional=optional)
+    kind, data = next(each for each in _encodings(flat) if len(each[1]) <= MAX_IMAGE_BYTES)
+    return Image(name=name, media_type=f"image/{kind}", data=data, optional=optional)
+
+
+def _encodings(picture: PIL.Image.Image) -> Iterator[tuple[str, bytes]]:
+    """Ever smaller. PNG keeps small print sharp, and a coarse JPEG keeps more of it than a shrunken one."""
+
+    def saved(kind: str, **options: int) -> tuple[str, bytes]:
+        data = io.BytesIO()
+        picture.save(data, kind, **options)
+        return kind, data.getvalue()
+
+    yield saved("png", compress_level=3)
+    for quality in (85, 65, 45):
+        yield saved("jpeg", quality=quality)
+    while True:
+        picture = ImageOps.scale(picture, 0.8)
+        yield saved("jpeg", quality=45)

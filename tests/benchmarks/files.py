@@ -61,7 +61,7 @@ async def measure(bot, name):
     before = peak(process)
     await bot.send("/council What do you make of this?", file=FILES[name]())
     await bot.settle(seconds=900)
-    outcome = " ".join((await bot.statuses())[1:]) or bot.last().text[:90]
+    outcome = "completed" if (await bot.statuses())[1:] == ["completed"] else bot.last().text[:150]
     print(f"{name:<16}{peak(process):>5.0f} MiB (limit {LIMIT}; {before:.0f} before the file)  {outcome}", flush=True)
 
 

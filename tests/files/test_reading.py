@@ -45,9 +45,14 @@ def test_importing_loads_no_parser():
 def test_a_photo_is_turned_upright_and_made_small():
     exif = PIL.Image.Exif()
     exif[0x0112] = 6
-    photo = saved(PIL.Image.effect_noise((2000, 1000), 60), "JPEG", exif=exif)
+    photo = saved(PIL.Image.effect_noise((2000, 1000), 9), "JPEG", exif=exif)
     (image,) = kinds.read(Upload("board.jpg", photo))
     assert (image.media_type, opened(image).size, dict(opened(image).getexif())) == ("image/jpeg", (784, 1568), {})
+
+
+def test_even_a_grainy_photo_is_light_enough_to_send_fifty():
+    (image,) = kinds.read(Upload("grain.png", saved(PIL.Image.effect_noise((1500, 1500), 90), "PNG")))
+    assert limits.MAX_IMAGE_BYTES / 3 < len(image.data) <= limits.MAX_IMAGE_BYTES
 
 
 def test_an_iphones_photo_opens_upright():
