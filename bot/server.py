@@ -10,7 +10,7 @@ import filelock
 import structlog
 
 from bot.commands.manage import upkeep
-from bot.commands.manage.members import pairing_code
+from bot.commands.manage.members import pairing_code, shut_out_strangers
 from bot.core.errors import SettingsError
 from bot.routing.event import Services
 from bot.runs.engine import Engine
@@ -40,11 +40,14 @@ async def serve(
     webhook = Webhook.of(services.settings) if receive else None
     public = receive and (webhook or services.settings.council_public_url)
     port = services.settings.council_port or (DEFAULT_PORT if public else None)
+    if receive:
+        await db.transact(shut_out_strangers, services)
     async with connect(services.settings) as bot, _present(services) as heartbeat:
         services.tools.start()
         await services.models.backend(services.models.default())  # so that the first question does not wait for it
         runner, sender = Runner(services, heartbeat.id), Sender(bot, db, heartbeat, services.previews, limits)
-        engine, receiver = Engine(db, runner, heartbeat, partial(upkeep.tick, services)), Receiver(bot, services)
+        engine = Engine(db, runner, heartbeat, partial(upkeep.tick, services))
+        receiver = Receiver(bot, services, limits)
         async with (
             _port(services, port, receiver, webhook, heartbeat.trouble, engine.trouble),
             engine.launched(),
@@ -60,7 +63,8 @@ async def serve(
                     )
                 updates = webhook.register(bot) if webhook else poll(bot, receiver)
                 alarm = warn_of_full_disk(bot, db, services.settings.council_allowed_users)
-                receiving = [receiver.run(), updates, alarm, set_menu(bot, services.routes.commands.values())]
+                menus = set_menu(bot, services.routes.commands.values(), services.settings.mini_app_url)
+                receiving = [receiver.run(), updates, alarm, menus]
             async with _running(*receiving):
                 announce(f"@{bot.username} is {'listening' if receive else 'working'}.")
                 await stop.wait()

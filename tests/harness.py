@@ -28,7 +28,7 @@ from tests.fakes.models import PRICE
 from tests.fakes.telegram import ADA, BEN, TOKEN
 
 KEY = "sk-ant-a-key-for-tests-and-nothing-else"
-UNPACED = Limits((1000, 1000), (1000, 1000), (1000, 1000), preview_gap=0.02)
+UNPACED = Limits((1000, 1000), (1000, 0.01), (1000, 1000), 0.02, 0.02, lull=0.01, upgrade_lag=0.3)
 BUSY = """SELECT (SELECT count(*) FROM inbox WHERE payload IS NOT NULL)
     + (SELECT count(*) FROM runs WHERE status IN ('queued', 'running') AND chat_id != 0)
     + (SELECT count(*) FROM outbox WHERE pending AND chat_id != 0) AS busy"""

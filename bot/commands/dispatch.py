@@ -7,6 +7,7 @@ import structlog
 from bot.commands.chat import talk
 from bot.commands.manage import members
 from bot.core.errors import Declined, UserError, nearest
+from bot.core.language import _
 from bot.core.posts import Post, literal
 from bot.routing.event import AlreadyHandled, Event
 from bot.runs.gates import TurnedAway
@@ -27,6 +28,12 @@ async def dispatch(event: Event) -> None:
                     await event.say(tx, Post(text=f"⚠️ {literal(complaint)}", ring=True))
 
 
+async def abandon(event: Event) -> None:
+    """Mark a message handled under the handler that is still reading it, whose first commit then comes to nothing."""
+    with suppress(AlreadyHandled):
+        await event.reply(_("I stopped reading your message. Nothing was spent on it."))
+
+
 async def _attempt(event: Event) -> str | None:
     pressed = event.incoming.action
     try:
@@ -42,14 +49,14 @@ async def _attempt(event: Event) -> str | None:
         raise
     except Exception:
         log.exception("a handler failed", command=event.incoming.command)
-        return "Something went wrong in the bot, and its log says what. Please try again."
+        return _("Something went wrong in the bot, and its log says what. Please try again.")
     return None
 
 
 async def press(event: Event, action: str) -> None:
     name, *arguments = action.split(":")
     if not (handler := event.services.routes.buttons.get(name)):
-        raise Declined("That button is out of date.")
+        raise Declined(_("That button is out of date."))
     await handler(event, *arguments)
 
 
@@ -61,8 +68,11 @@ async def _message(event: Event) -> None:
         await _end_prompt(event)
         await commands[name].handler(event)
     elif event.place.private or event.incoming.addressed:  # in a group it may be another bot's
-        guess = f" Did you mean /{match}?" if (match := nearest(name, commands)) else ""
-        raise UserError(f"There is no /{name}.{guess} /help lists the commands.")
+        if guess := nearest(name, commands):
+            raise UserError(
+                _("There is no /{name}. Did you mean /{guess}? /help lists the commands.", name=name, guess=guess)
+            )
+        raise UserError(_("There is no /{name}. /help lists the commands.", name=name))
 
 
 async def _end_prompt(event: Event) -> None:

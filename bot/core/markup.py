@@ -6,9 +6,11 @@ from dataclasses import dataclass, replace
 from functools import cache
 
 from markdown_it import MarkdownIt
+from markdown_it.rules_inline import StateInline
 from markdown_it.token import Token
 from markdown_it.tree import SyntaxTreeNode as Node
 
+from bot.core.formulas import formula_at, readable
 from bot.core.text import storable
 
 _DEEPEST = 20  # the parser drops whatever is nested deeper
@@ -18,6 +20,8 @@ _STYLES = {"strong": "b", "em": "i", "s": "s"}
 
 @dataclass(frozen=True)
 class Span:
+    """A stretch of text that has one look."""
+
     text: str
     styles: frozenset[str] = frozenset()  # b, i, s, code, pre, blockquote
     url: str | None = None
@@ -45,7 +49,18 @@ def plain(markdown: str) -> str:
 def _parser() -> MarkdownIt:
     # These rules swallow text, or read prose as something else: `[1]: url`, an indented line, a line above dashes.
     parser = MarkdownIt("commonmark", {"html": False, "maxNesting": _DEEPEST})
+    parser.inline.ruler.before("escape", "formula", _formula)
     return parser.enable(["table", "strikethrough"]).disable(["reference", "code", "lheading"])
+
+
+def _formula(state: StateInline, silent: bool) -> bool:
+    found = formula_at(state.src, state.pos)
+    if not found or found[1] > state.posMax:
+        return False
+    text, state.pos = found
+    if not silent:
+        state.push("text", "", 0).content = text
+    return True
 
 
 def _unmark_literals(tokens: list[Token]) -> None:
@@ -63,6 +78,8 @@ def _unmark_literals(tokens: list[Token]) -> None:
 
 @dataclass
 class _Walk:
+    """Goes through the parsed blocks, with the source's lines at hand."""
+
     source: Sequence[str]
 
     def blocks(self, nodes: Sequence[Node], between: str, depth: int = 0) -> Iterator[Span]:
@@ -83,6 +100,8 @@ class _Walk:
             case "list_item":
                 yield Span("  " * depth + (f"{node.info}. " if node.info else "• "))
                 yield from self.blocks(node.children, "\n", depth + 1)
+            case "fence" if node.info.strip() == "math":
+                yield Span(readable(node.content))
             case "fence":
                 remark = "" if re.fullmatch(r"[a-z+#]*", node.info.strip()) else f"{node.info.strip()}\n"
                 yield Span(remark + node.content.removesuffix("\n"), frozenset({"pre"}))

@@ -9,6 +9,8 @@ TERMINAL = 0  # the chat, and the person, of every run started in a terminal
 
 
 class Place(Frozen):
+    """A chat, or one topic of it."""
+
     chat: int
     thread: int = 0  # a forum topic
 
@@ -18,16 +20,26 @@ class Place(Frozen):
 
 
 class Button(Frozen):
+    """A button under a message."""
+
     label: str
     action: str
 
 
 class File(Frozen):
+    """A file to send."""
+
     name: str
     data: bytes
 
+    @property
+    def is_picture(self) -> bool:
+        return self.name.endswith(".png")
+
 
 class Post(Frozen):
+    """How one message should look."""
+
     text: str  # Markdown: pass other people's words through `literal`
     buttons: Sequence[Sequence[Button]] = ()
     file: File | None = None
@@ -36,6 +48,10 @@ class Post(Frozen):
     answer: bool = False  # must never show twice, so it is delivered as an edit
     hint: str | None = None  # opens the reply box, with this in it
     reply_to: int | None = None
+    asker: int | None = None  # in a group: whose reply box opens, and who is told if the group refuses it
+
+    def to(self, place: Place, user_id: int) -> "Post":
+        return self if place.private else self.model_copy(update={"asker": user_id})
 
 
 def button(label: str, action: str, *arguments: object) -> Button:
@@ -49,7 +65,7 @@ def rows(buttons: Sequence[Button], width: int) -> list[Sequence[Button]]:
 
 def literal(text: str) -> str:
     """Markdown that shows `text` exactly."""
-    text = re.sub(r"[\\`*_\[\]<&~|]", r"\\\g<0>", text)
+    text = re.sub(r"[\\`*_\[\]<&~|]|(?<=\$)\$", r"\\\g<0>", text)
     return re.sub(r"(?m)^(\s*(?=[#>+=-])|\s*\d+(?=[.)]))(.)", r"\1\\\2", text)
 
 

@@ -5,6 +5,8 @@ from collections.abc import Callable
 
 
 class Previews:
+    """The latest words of each draft, by chat."""
+
     def __init__(self) -> None:
         self.listener: Callable[[int], object] = lambda chat_id: None
         self._texts: defaultdict[int, dict[int, Callable[[], str]]] = defaultdict(dict)

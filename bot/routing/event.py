@@ -163,7 +163,7 @@ class Event:
             await refusal.record(tx)
 
     async def say(self, tx: Tx, post: Post | str, name: str | None = None) -> None:
-        await outbox.put(tx, self.place, _post(post), name)
+        await outbox.put(tx, self.place, _post(post).to(self.place, self.person.id), name)
 
     async def edit(self, tx: Tx, post: Post | str) -> None:
         """Change the message whose button was pressed."""

@@ -6,6 +6,7 @@ from dataclasses import dataclass, field
 from typing import NoReturn
 
 from bot.core.errors import UserError, nearest, unknown
+from bot.core.language import _
 from bot.core.posts import literal
 
 _QUOTED = r"\"[^\"]*\"|[“„”][^“”\"]*[“”\"]|«[^»]*»"
@@ -19,6 +20,8 @@ _YES, _NO = {"true", "yes", "on", "1"}, {"false", "no", "off", "0"}
 
 @dataclass(frozen=True)
 class Flag:
+    """An option that a command takes."""
+
     name: str
     about: str
     value: str | None = None  # what to call its value; a switch has none
@@ -33,10 +36,11 @@ class Flag:
         """The value in its proper form. A switch that is off gives an empty one."""
         if not self.value:
             if value is not None and value.lower() not in _YES | _NO:
-                raise UserError(f"--{self.name} takes no value. Write it alone.")
+                raise UserError(_("--{flag} takes no value. Write it alone.", flag=self.name))
             return "" if value and value.lower() in _NO else "yes"
         if not value or not value.strip():
-            raise UserError(f"--{self.name} needs a value: {', '.join(self.choices) or self.usage}.")
+            examples = ", ".join(self.choices) or self.usage
+            raise UserError(_("--{flag} needs a value: {examples}.", flag=self.name, examples=examples))
         if self.choices and value.lower() not in self.choices:
             raise UserError(unknown(f"--{self.name}", value, self.choices))
         return value.lower() if self.choices else value.strip()
@@ -44,6 +48,8 @@ class Flag:
 
 @dataclass
 class Parsed:
+    """A command's text, taken apart."""
+
     question: str = ""
     flags: dict[str, str] = field(default_factory=dict)
     names: list[str] = field(default_factory=list)
@@ -74,7 +80,7 @@ def parse_arguments(arguments: Sequence[str], flags: Sequence[Flag]) -> tuple[li
             words.append(argument)
             continue
         flag = known.get(_canonical(match[1])) or _reject(match[1], known)
-        _, equals, value = argument.partition("=")
+        equals, value = argument.partition("=")[1:]
         following = remaining.pop(0) if flag.value and not equals and remaining else None
         given.append((flag.name, flag.accept(value if equals else following)))
     return words, given
@@ -144,10 +150,14 @@ def _canonical(name: str) -> str:
 
 
 def _reject(name: str, known: dict[str, Flag]) -> NoReturn:
-    guess = nearest(name, known)
-    hint = f"Did you mean --{guess}?" if guess else f"Choose from: --{', --'.join(known)}."
-    raise UserError(f"Unknown flag “--{name}”. {hint} If it is part of the question, put the question in quotes.")
+    if guess := nearest(name, known):
+        hint = _("Unknown flag “--{name}”. Did you mean --{guess}?", name=name, guess=guess)
+    else:
+        flags = ", ".join(f"--{each}" for each in known)
+        hint = _("Unknown flag “--{name}”. Choose from: {flags}.", name=name, flags=flags)
+    remedy = _("If it is part of the question, put the question in quotes.")
+    raise UserError(f"{hint} {remedy}")
 
 
 def flag_list(flags: Sequence[Flag]) -> str:
-    return "\n".join(f"- `{flag.usage}` {literal(flag.about)}" for flag in flags)
+    return "\n".join(f"- `{flag.usage}` {literal(_(flag.about))}" for flag in flags)

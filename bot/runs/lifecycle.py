@@ -3,6 +3,7 @@
 from dataclasses import dataclass
 from typing import Any
 
+from bot.core.language import _
 from bot.core.posts import Post, button
 from bot.formats.chamber import Request
 from bot.store import audit, documents, ledger, outbox, runs
@@ -14,21 +15,29 @@ REQUEST = "#request"  # the checkpoint that a run begins with
 
 @dataclass(frozen=True)
 class Queued:
+    """The signal that a run wants a worker."""
+
     run: Run
 
 
 @dataclass(frozen=True)
 class Cancelled:
+    """The signal that work on a run should stop."""
+
     run: Run
 
 
 @dataclass(frozen=True)
 class Ended:
+    """The signal that a run has ended, for the metrics."""
+
     status: Status
 
 
 @dataclass(frozen=True)
 class TurnEnded:
+    """The signal that a turn has ended, for the metrics."""
+
     status: str
 
 
@@ -44,15 +53,14 @@ async def freeze(tx: Tx, run: Run, request: Request) -> None:
 async def queue(tx: Tx, run: Run) -> Run:
     run = await runs.update(tx, run.id, status="queued", ticket=run.ticket + 1, pause=None, finished_at=None)
     if run.multi_seat and await runs.is_busy(tx, run.place, besides=run.id):
-        await tell(
-            tx, run, Post(text="Another run has the floor here. Yours starts when it ends.", draft=True), "#wait"
-        )
+        notice = Post(text=_("Another run has the floor here. Yours starts when it ends."), draft=True)
+        await tell(tx, run, notice, "#wait")
     tx.signal(Queued(run))
     return run
 
 
 async def tell(tx: Tx, run: Run, post: Post, name: str | None = None) -> int:
-    return await outbox.put(tx, run.place, post, name and run.message(name), run.id)
+    return await outbox.put(tx, run.place, post.to(run.place, run.user_id), name and run.message(name), run.id)
 
 
 async def end(tx: Tx, run: Run, status: Status, **values: Any) -> Run:
@@ -66,7 +74,7 @@ async def fail(tx: Tx, run: Run, text: str, retry: list[str]) -> None:
     await abandon_turns(tx, run, "error", "The run failed while this turn was under way.")
     name = f"#failed/{run.ticket}"
     await end(tx, run, "failed", pause=Pause(message=name, retry=retry))
-    resume = button("Resume", "resume", run.id, run.ticket)
+    resume = button(_("Resume"), "resume", run.id, run.ticket)
     await tell(tx, run, Post(text=f"⚠️ {text}", buttons=[[resume]], ring=True), name)
 
 

@@ -16,6 +16,8 @@ RECENT = timedelta(minutes=5)
 
 @dataclass(frozen=True)
 class Backlog:
+    """The work that is waiting, for /metrics."""
+
     runs: dict[str, int]  # by status
     updates: int
     messages: int

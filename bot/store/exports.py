@@ -1,5 +1,6 @@
 """Rows as CSV and JSON."""
 
+import codecs
 import csv
 import io
 import json
@@ -8,9 +9,12 @@ from datetime import date
 from decimal import Decimal
 from typing import Any
 
+from bot.store import audit
+from bot.store.database import Tx
 from bot.store.schema import invocations
 
 AUDIT_COLUMNS = [column.name for column in invocations.columns]
+_PAGE = 50  # rows, each of which holds a whole question and answer
 
 
 def csv_lines(columns: Sequence[str] | None, rows: Iterable[Sequence[Any]]) -> Iterator[str]:
@@ -18,6 +22,21 @@ def csv_lines(columns: Sequence[str] | None, rows: Iterable[Sequence[Any]]) -> I
         line = io.StringIO()
         csv.writer(line).writerow(map(_cell, row))
         yield line.getvalue()
+
+
+async def latest_as_csv(tx: Tx, which: audit.Filter, most_bytes: int) -> tuple[bytes, bool]:
+    """The newest turns that fit, oldest first, and whether any were left out."""
+    header = codecs.BOM_UTF8 + next(csv_lines(AUDIT_COLUMNS, [])).encode()
+    lines: list[bytes] = []
+    size, query = len(header), which.query().order_by(invocations.c.id.desc()).limit(_PAGE)
+    page = await tx.all(query)
+    while page and size <= most_bytes:
+        for line in map(str.encode, csv_lines(None, page)):
+            size += len(line)
+            if size <= most_bytes:
+                lines.append(line)
+        page = await tx.all(query.where(invocations.c.id < page[-1].id))
+    return b"".join([header, *reversed(lines)]), size > most_bytes
 
 
 def json_object(columns: Sequence[str], row: Sequence[Any]) -> str:

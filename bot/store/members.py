@@ -12,6 +12,10 @@ from bot.store.schema import invites, members
 
 INVITE_LASTS = timedelta(days=7)
 
+# All of Telegram shares these: every group's anonymous admins, everyone who posts as a channel, and linked channels.
+ANONYMOUS_ADMIN = 1087968824
+SHARED_IDS = frozenset({ANONYMOUS_ADMIN, 136817688, 777000})
+
 
 async def get(tx: Tx, user_id: int) -> Row | None:
     return await tx.first(members.select().where(members.c.user_id == user_id))
@@ -24,16 +28,27 @@ async def everyone(tx: Tx) -> Sequence[Row]:
 async def add(tx: Tx, user_id: int, name: str, *, owner: bool) -> None:
     """Never demotes."""
     known = await get(tx, user_id)
-    await tx.put(members, user_id=user_id, name=name, owner=owner or bool(known and known.owner))
+    if known:
+        name, owner = name or known.name, owner or known.owner
+    await tx.put(members, user_id=user_id, name=name, owner=owner)
 
 
 async def remove(tx: Tx, user_id: int) -> None:
-    await tx.run(members.delete().where(members.c.user_id == user_id))
+    """With their invitations. One from release 0.1.0 names no inviter, so it could be any owner's."""
+    removed = await tx.first(members.delete().where(members.c.user_id == user_id).returning(members.c.owner))
+    await tx.run(invites.delete().where(invites.c.invited_by == user_id))
+    if removed and removed.owner:
+        await tx.run(invites.delete().where(invites.c.invited_by.is_(None)))
 
 
-async def invite(tx: Tx, *, owner: bool, lasts: timedelta | None = INVITE_LASTS) -> str:
+async def inviters(tx: Tx) -> set[int]:
+    return {row.invited_by for row in await tx.all(sa.select(invites.c.invited_by)) if row.invited_by}
+
+
+async def invite(tx: Tx, *, owner: bool, by: int | None = None, lasts: timedelta | None = INVITE_LASTS) -> str:
     code = secrets.token_urlsafe(18)
-    await tx.run(invites.insert().values(digest=_digest(code), owner=owner, expires_at=lasts and tx.now + lasts))
+    expires_at = tx.now + lasts if lasts else None
+    await tx.run(invites.insert().values(digest=_digest(code), owner=owner, invited_by=by, expires_at=expires_at))
     return code
 
 

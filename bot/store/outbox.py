@@ -12,11 +12,15 @@ from bot.store.schema import lanes, outbox, sent
 
 @dataclass(frozen=True)
 class Posted:
+    """The signal that a chat has something to send."""
+
     chat_id: int
 
 
 @dataclass(frozen=True)
 class Entry:
+    """A row of the outbox."""
+
     id: int
     place: Place
     name: str | None
@@ -88,6 +92,16 @@ async def repaint(tx: Tx, entry_id: int) -> None:
     await _rewrite(tx, outbox.c.id == entry_id)
 
 
+async def repaint_named(tx: Tx, chat_id: int, name: str) -> None:
+    await _rewrite(tx, (outbox.c.chat_id == chat_id) & (outbox.c.name == name))
+
+
+async def leave_behind(tx: Tx, old: int, new: int) -> None:
+    """A chat's rows are about to move to another, where its messages cannot be edited."""
+    await tx.run(outbox.update().where(outbox.c.chat_id == old).values(message_ids=[], version=outbox.c.version + 1))
+    tx.signal(Posted(new))
+
+
 async def _rewrite(tx: Tx, which: sa.ColumnElement[bool], **values: object) -> bool:
     update = (
         outbox.update().where(which).values(pending=True, changed_at=tx.now, version=outbox.c.version + 1, **values)
@@ -110,7 +124,7 @@ _NEXT = _PENDING.order_by(outbox.c.id).limit(1)
 _THIS = outbox.c.id == sa.bindparam("entry")
 _GET = outbox.select().where(_THIS)
 _OURS = sa.exists().where(lanes.c.chat_id == sa.bindparam("chat"), lanes.c.worker == sa.bindparam("sender"))
-_UPDATE_IF_OURS = outbox.update().where(_THIS, _OURS)
+_UPDATE_IF_OURS = outbox.update().where(_THIS, _OURS, outbox.c.chat_id == sa.bindparam("chat"))
 _UPDATE_IF_UNCHANGED = outbox.update().where(_THIS, outbox.c.version == sa.bindparam("seen"))
 
 
@@ -119,8 +133,8 @@ async def waiting_chats(tx: Tx) -> list[int]:
     return [row.chat_id for row in await tx.all(query.distinct())]
 
 
-async def next_pending(tx: Tx, chat_id: int) -> Entry | None:
-    row = await tx.first(_NEXT, chat=chat_id)
+async def next_pending(tx: Tx, chat_id: int, besides: Sequence[int] = ()) -> Entry | None:
+    row = await tx.first(_NEXT.where(outbox.c.id.not_in(besides)) if besides else _NEXT, chat=chat_id)
     return Entry.of(row) if row else None
 
 
@@ -140,6 +154,11 @@ async def placed(tx: Tx, entry: Entry, message_ids: Sequence[int], worker: str) 
     origin = {"outbox_id": entry.id, "run_id": entry.run_id, "name": entry.name}
     for message_id in message_ids[-1:]:
         await tx.put(sent, chat_id=entry.place.chat, message_id=message_id, **origin)
+
+
+async def replace(tx: Tx, entry: Entry, post: Post) -> None:
+    """Put something that can be sent in the place of what cannot."""
+    await tx.run(_UPDATE_IF_UNCHANGED, entry=entry.id, seen=entry.version, post=post.model_dump(mode="json"))
 
 
 async def delivered(tx: Tx, entry: Entry) -> None:

@@ -6,18 +6,25 @@ from contextlib import suppress
 
 import structlog
 from telegram import Bot
-from telegram.error import BadRequest, ChatMigrated, Forbidden, RetryAfter, TelegramError
+from telegram.error import BadRequest, ChatMigrated, Forbidden, TelegramError
 
+from bot.core.language import _
+from bot.core.posts import File, literal, paragraphs
 from bot.core.previews import Previews
+from bot.runs import unheard
 from bot.runs.heartbeat import Heartbeat
 from bot.store import outbox, supergroups, workers
 from bot.store.database import Database
 from bot.store.outbox import Entry
+from bot.telegram.errors import TOPIC_GONE, Stuck, says, shuts_out
 from bot.telegram.pacing import Bucket, Limits
-from bot.telegram.render import render
-from bot.telegram.writer import MessageWriter, wait_out
+from bot.telegram.previewer import Previewer
+from bot.telegram.writer import MessageWriter
 
 log = structlog.get_logger()
+
+ASIDE_SECONDS = 60  # for which a stuck message lets the others by
+ASIDE_TIMES = 30
 
 
 class _Lapsed(Exception):
@@ -25,7 +32,7 @@ class _Lapsed(Exception):
 
 
 class ChatSender:
-    """One worker has a chat until its bucket is full again, so the next can start with a full one."""
+    """One worker has a chat until its allowance is whole again, so the next can start with a whole one."""
 
     def __init__(
         self,
@@ -37,13 +44,15 @@ class ChatSender:
         limits: Limits,
         overall: Bucket,
     ) -> None:
-        self._chat_id, self._db, self._heartbeat, self._previews = chat_id, db, heartbeat, previews
-        self._bucket, self._overall, self._gap = limits.of_chat(chat_id), overall, limits.preview_gap
+        pace = limits.of_chat(chat_id)
+        self._chat_id, self._db, self._heartbeat = chat_id, db, heartbeat
+        self._allowance, self._overall = pace.allowance, overall
         self._writer = MessageWriter(bot, self._turn, self._placed)
+        self._previewer = Previewer(chat_id, self._writer, db, previews, pace, overall)
         self._woken, self._posted = asyncio.Event(), True
         self._taken_at = time.monotonic()
-        self._shown: dict[int, tuple[float, str]] = {}  # each preview's time and text
         self._current: int | None = None
+        self._stuck: dict[int, list[float]] = {}  # when each entry was set aside
 
     def wake(self, *, posted: bool) -> None:
         self._posted |= posted
@@ -61,11 +70,13 @@ class ChatSender:
             await self._serve()
             self._check()
         except _Lapsed:
-            if self._current:  # a late request of ours may have landed on top of the new sender's
-                await self._db.transact(outbox.repaint, self._current)
+            # A late request of ours may have landed on top of the new sender's.
+            for entry_id in filter(None, {self._current, self._previewer.touched}):
+                await self._db.transact(outbox.repaint, entry_id)
             self._posted = False
         finally:
-            if not (task := asyncio.current_task()) or not task.cancelling():
+            task = asyncio.current_task()
+            if not task or not task.cancelling():
                 await self._db.transact(workers.free_lane, self._chat_id, self._heartbeat.id)
 
     async def _serve(self) -> None:
@@ -73,59 +84,52 @@ class ChatSender:
             self._woken.clear()
             if self._posted:
                 self._posted = False
-                while entry := await self._db.look(outbox.next_pending, self._chat_id):
+                while entry := await self._db.look(outbox.next_pending, self._chat_id, self._aside()):
                     await self._deliver(entry)
-            pause = (
-                await self._preview() if self._previews.of(self._chat_id) else self._bucket.until(self._bucket.burst)
-            )
+            pause = await self._previewer.refresh()
+            self._check()
+            if pause is None:
+                pause = ASIDE_SECONDS if self._aside() else self._allowance.until(self._allowance.burst)
             if not pause and not self._woken.is_set():
                 return
             with suppress(TimeoutError):
                 async with asyncio.timeout(pause):
                     await self._woken.wait()
 
+    def _aside(self) -> list[int]:
+        return [entry_id for entry_id, times in self._stuck.items() if time.monotonic() - times[-1] < ASIDE_SECONDS]
+
     async def _deliver(self, entry: Entry) -> None:
         self._current = entry.id
         try:
-            await self._writer.deliver(entry)
+            if not self._previewer.holds_back(entry):
+                await self._writer.deliver(entry)
         except ChatMigrated as moved:
             await self._db.transact(supergroups.move, self._chat_id, moved.new_chat_id)
             return
-        except (BadRequest, Forbidden) as error:  # blocked or removed: the audit table still has every answer
-            log.warning("a message cannot be delivered", run_id=entry.run_id, chat=self._chat_id, cause=error.message)
+        except (BadRequest, Forbidden, Stuck) as error:
+            log.warning("a message cannot be delivered", run_id=entry.run_id, chat=self._chat_id, cause=str(error))
+            if await self._tries_again(entry, error):
+                return
         self._check()
         await self._db.transact(outbox.delivered, entry)
 
-    async def _preview(self) -> float:
-        """Refresh the stalest preview, if that delays no real message. Returns when to look again."""
-        previews = self._previews.of(self._chat_id)
-        reserve = max(self._bucket.burst / 2, len(previews) + 1) if self._shown else 1
-        next_at = max((at for at, _ in self._shown.values()), default=0) + self._gap
-        waits = (self._bucket.until(reserve), self._overall.until(self._overall.burst / 2), next_at - time.monotonic())
-        if (wait := max(waits)) > 0:
-            return wait
-        for entry_id in sorted(previews, key=lambda each: self._shown.get(each, (0, ""))[0]):
-            part = render(previews[entry_id]())[0]
-            if part != self._shown.get(entry_id, (0, ""))[1]:
-                self._shown[entry_id] = time.monotonic(), part
-                await self._show(entry_id, part)
-                break
-        return self._gap
-
-    async def _show(self, entry_id: int, part: str) -> None:
-        entry = await self._db.look(outbox.get, entry_id)
-        if entry and entry.post and entry.post.draft and entry.message_ids and not entry.pending:
-            self._current = entry_id
-            try:
-                await self._writer.preview(entry, part)
-            except RetryAfter as flood:
-                await wait_out(flood)
-            except TelegramError as error:
-                log.debug("a preview was dropped", cause=error.message)
-            self._check()
+    async def _tries_again(self, entry: Entry, error: TelegramError | Stuck) -> bool:
+        post = entry.post
+        if post and post.file and not entry.message_ids:
+            text = paragraphs(post.text, _in_place_of(post.file, error))
+            await self._db.transact(outbox.replace, entry, post.model_copy(update={"text": text, "file": None}))
+            return True
+        if isinstance(error, Stuck):
+            times = self._stuck.setdefault(entry.id, [])
+            times.append(time.monotonic())
+            return len(times) < ASIDE_TIMES
+        if post and (shuts_out(error) or says(error, *TOPIC_GONE)):
+            await self._db.transact(unheard.refused, entry, topic_only=not shuts_out(error))
+        return False
 
     async def _turn(self) -> None:
-        await self._bucket.take()
+        await self._allowance.take()
         await self._overall.take()
         self._check()
 
@@ -135,3 +139,14 @@ class ChatSender:
 
     async def _placed(self, entry: Entry, message_ids: list[int]) -> None:
         await self._db.transact(outbox.placed, entry, message_ids, self._heartbeat.id)
+
+
+def _in_place_of(file: File, error: TelegramError | Stuck) -> str:
+    name = literal(file.name)
+    if says(error, "too large", "too big"):
+        return _("{name} is too large for Telegram, which takes 50 MB. Ask for a smaller part.", name=name)
+    if isinstance(error, Stuck) or not shuts_out(error):
+        return _("Telegram would not take {name}. Ask for it again later.", name=name)
+    if file.is_picture:
+        return _("A chart goes with this, but I may not send pictures here.")
+    return _("I may not send files here. Ask an admin to allow them, then ask for {name} again.", name=name)

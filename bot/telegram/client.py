@@ -6,22 +6,25 @@ from collections.abc import AsyncIterator, Iterable
 from contextlib import asynccontextmanager
 from dataclasses import dataclass
 
+import httpx
 import structlog
-from telegram import Bot
+from telegram import Bot, MenuButton, MenuButtonDefault, MenuButtonWebApp, WebAppInfo
 from telegram.error import BadRequest, InvalidToken, RetryAfter, TelegramError
 from telegram.request import HTTPXRequest
 from telegram.warnings import PTBUserWarning
 
 from bot.config.settings import Settings
 from bot.core.errors import SettingsError, UserError
+from bot.core.language import _
 from bot.core.text import shorten
 from bot.routing.event import Attachment
 from bot.routing.routes import Command
-from bot.telegram.writer import wait_out
+from bot.telegram.errors import says, wait_out
 
 log = structlog.get_logger()
 
 TRIES = 3
+DOWNLOAD_TRIES = 5
 
 
 @asynccontextmanager
@@ -33,7 +36,13 @@ async def connect(settings: Settings) -> AsyncIterator[Bot]:
     # We take updates raw, to store them before parsing, and accept both forms of a duration.
     warnings.filterwarnings("ignore", category=PTBUserWarning)
     root = settings.telegram_api_url
-    request = HTTPXRequest(connection_pool_size=32, read_timeout=30, write_timeout=30, pool_timeout=None)
+    try:
+        request = HTTPXRequest(connection_pool_size=32, read_timeout=30, write_timeout=30, pool_timeout=None)
+    except (ValueError, httpx.InvalidURL):  # whose words would show the proxy's password
+        raise SettingsError(
+            "The proxy in ALL_PROXY, HTTPS_PROXY or HTTP_PROXY cannot be used. "
+            "Write it as socks5://host:port or http://host:port."
+        ) from None
     bot = Bot(settings.telegram_bot_token.get_secret_value(), f"{root}/bot", f"{root}/file/bot", request)
     try:
         await _sign_in(bot, root)
@@ -50,18 +59,23 @@ async def _sign_in(bot: Bot, root: str) -> None:
             raise SettingsError("Telegram did not accept TELEGRAM_BOT_TOKEN. Copy it again from @BotFather.") from None
         except TelegramError as error:
             if tries == TRIES:
-                remedy = "Check the network, TELEGRAM_API_URL and TELEGRAM_BOT_TOKEN"
+                remedy = "Check the network and any proxy, TELEGRAM_API_URL and TELEGRAM_BOT_TOKEN"
                 raise SettingsError(f"Cannot reach Telegram at {root}: {error.message}. {remedy}.") from None
             await asyncio.sleep(tries)
     return None
 
 
-async def set_menu(bot: Bot, commands: Iterable[Command]) -> None:
+async def set_menu(bot: Bot, commands: Iterable[Command], mini_app_url: str | None) -> None:
+    """The list of commands, and the private chats' button that opens either it or the dashboard."""
     menu = [(command.name, shorten(command.about, 256)) for command in commands][:100]
+    key: MenuButton = MenuButtonDefault()
+    if mini_app_url:
+        key = MenuButtonWebApp(_("Dashboard"), WebAppInfo(mini_app_url))
     for tries in range(TRIES):
         await asyncio.sleep(tries)
         try:
             await bot.set_my_commands(menu)
+            await bot.set_chat_menu_button(menu_button=key)
             return
         except RetryAfter as flood:
             await wait_out(flood)
@@ -71,21 +85,29 @@ async def set_menu(bot: Bot, commands: Iterable[Command]) -> None:
 
 @dataclass(frozen=True)
 class TelegramDoor:
+    """What a handler needs from Telegram."""
+
     bot: Bot
 
     def link(self, code: str) -> str:
         return f"https://t.me/{self.bot.username}?start={code}"
 
     async def fetch(self, attachment: Attachment) -> bytes:
-        for tries in range(TRIES):
+        for tries in range(DOWNLOAD_TRIES):
             await asyncio.sleep(tries)
             try:
-                return bytes(await (await self.bot.get_file(attachment.ref)).download_as_bytearray())
-            except BadRequest as error:
-                refusal = f"Telegram will not hand over {attachment.name}: {error.message}."
-                raise UserError(f"{refusal} A file may have up to 20 MB.") from None
+                file = await self.bot.get_file(attachment.ref)
+                return bytes(await file.download_as_bytearray())
             except RetryAfter as flood:
                 await wait_out(flood)
             except TelegramError as error:
+                if says(error, "too big"):
+                    refusal = _(
+                        "{name} is over the 20 MB that Telegram hands to a bot. Send a smaller part of it.",
+                        name=attachment.name,
+                    )
+                    raise UserError(refusal) from None
                 log.warning("a download failed", cause=error.message)
-        raise UserError(f"{attachment.name} could not be downloaded from Telegram. Send it again.")
+                if isinstance(error, BadRequest) and not says(error, "temporarily"):
+                    break
+        raise UserError(_("{name} could not be downloaded from Telegram. Send it again.", name=attachment.name))

@@ -1,7 +1,7 @@
 """Stores updates, then handles each person's in order."""
 
 import asyncio
-from collections.abc import Sequence
+from collections.abc import Awaitable, Callable, Hashable, Sequence
 from contextlib import suppress
 from datetime import timedelta
 
@@ -9,22 +9,33 @@ import structlog
 from telegram import Bot, Update
 from telegram.error import TelegramError
 
-from bot.commands.dispatch import dispatch
+from bot.commands.dispatch import abandon, dispatch
+from bot.core.posts import Place
 from bot.routing.event import Event, Incoming, Services
+from bot.runs import unheard
 from bot.store import inbox, supergroups
 from bot.store.database import Unavailable
 from bot.telegram.client import TelegramDoor
-from bot.telegram.incoming import continues, incoming_of, may_continue
+from bot.telegram.incoming import incoming_of, joined, shut_out, upgrade_in
+from bot.telegram.line import Line
+from bot.telegram.pacing import Limits
 
 log = structlog.get_logger()
+Handler = Callable[[Event], Awaitable[None]]
+
+CANCEL_WAITS = 1  # seconds, for the request ahead of it
 
 
 class Receiver:
-    def __init__(self, bot: Bot, services: Services) -> None:
-        self._bot, self._services, self._db = bot, services, services.db
+    """Takes updates from the poll or the webhook, and sees each one handled once."""
+
+    def __init__(self, bot: Bot, services: Services, limits: Limits) -> None:
+        self._bot, self._services, self._db, self._limits = bot, services, services.db, limits
         self._stored: asyncio.Queue[inbox.Update] = asyncio.Queue()
-        self._lines: dict[tuple[int, int], asyncio.Queue[Update]] = {}
+        self._lines: dict[Hashable, Line] = {}
         self._in_hand: set[int] = set()
+        self._upgraded: dict[int, int] = {}  # groups' old ids, and their new ones
+        self._tasks = asyncio.TaskGroup()
 
     async def accept(self, updates: Sequence[inbox.Update]) -> None:
         """Once this returns the updates are safe, and Telegram may be told so."""
@@ -36,6 +47,19 @@ class Receiver:
         for update in await self._db.look(inbox.unhandled):
             self._stored.put_nowait(update)
 
+    async def run(self) -> None:
+        async with self._tasks:
+            self._tasks.create_task(self._keep_gleaning())
+            while True:
+                raw = await self._stored.get()
+                if raw["update_id"] in self._in_hand:
+                    continue
+                try:
+                    await self._route(Update.de_json(raw, self._bot))
+                except Exception as error:  # one odd update must not block the rest for ever
+                    log.warning("an update could not be read", update_id=raw["update_id"], cause=type(error).__name__)
+                    await self._db.transact(inbox.claim, [raw["update_id"]])
+
     async def _keep_gleaning(self) -> None:
         """In a deploy that overlaps, the old process may store an update after this one has started, and then stop."""
         seconds = self._services.settings.council_worker_timeout_seconds
@@ -44,63 +68,73 @@ class Receiver:
             for update in await self._db.look(inbox.left_behind, timedelta(seconds=seconds)):
                 self._stored.put_nowait(update)
 
-    async def run(self) -> None:
-        async with asyncio.TaskGroup() as group:
-            group.create_task(self._keep_gleaning())
-            while True:
-                if not (update := await self._parsed(await self._stored.get())) or update.update_id in self._in_hand:
-                    continue
-                self._in_hand.add(update.update_id)
-                chat, user = update.effective_chat, update.effective_user
-                if (speaker := (chat.id if chat else 0, user.id if user else 0)) not in self._lines:
-                    self._lines[speaker] = asyncio.Queue()
-                    group.create_task(self._serve(speaker))
-                self._lines[speaker].put_nowait(update)
+    async def _route(self, update: Update) -> None:
+        if upgrade := upgrade_in(update):  # at once, so that every later update finds the chat moved
+            self._upgraded.update([upgrade])
+            await self._db.transact(supergroups.move, *upgrade)
+        incoming = incoming_of([update], self._bot.bot)
+        self._in_hand.add(update.update_id)
+        if joined(update, self._bot.bot) or shut_out(update):
+            self._tasks.create_task(self._change_membership(update))
+        elif not incoming or (incoming.action or "").startswith("cancel:"):
+            self._tasks.create_task(self._handle([update]))
+        else:
+            speaker = incoming.place, incoming.person.id
+            if speaker not in self._lines:
+                self._lines[speaker] = Line(self._limits.lull)
+                self._tasks.create_task(self._serve(speaker))
+            self._lines[speaker].add(update, cancels=incoming.command == "cancel")
 
-    async def _parsed(self, raw: inbox.Update) -> Update | None:
-        try:
-            return Update.de_json(raw, self._bot)
-        except Exception as error:  # one odd update must not block the rest for ever
-            log.warning("an update could not be read", update_id=raw["update_id"], cause=type(error).__name__)
-            await self._db.transact(inbox.claim, [raw["update_id"]])
-            return None
+    async def _change_membership(self, update: Update) -> None:
+        """An upgrade looks like leaving one group and joining another, until its other updates have come."""
+        assert update.effective_chat
+        chat = update.effective_chat.id
+        await asyncio.sleep(self._limits.upgrade_lag if chat < 0 else 0)
+        if not shut_out(update):
+            if chat in self._upgraded.values():
+                await self._db.transact(inbox.claim, [update.update_id])
+        elif chat not in self._upgraded:
+            await self._db.transact(unheard.stop_chat, chat)
+        await self._handle([update])
 
-    async def _serve(self, speaker: tuple[int, int]) -> None:
+    async def _serve(self, speaker: Hashable) -> None:
         line = self._lines[speaker]
-        following: Update | None = None
-        while following or not line.empty():
-            parts, following = [following or line.get_nowait()], None
-            while not following and (seconds := may_continue(parts[-1])):
-                try:
-                    later = await asyncio.wait_for(line.get(), seconds)
-                except TimeoutError:
+        while line:
+            parts = await line.next_request()
+            handling = self._tasks.create_task(self._handle(parts))
+            while not handling.done():
+                await asyncio.wait([handling], timeout=CANCEL_WAITS)
+                if line.cancelling and not handling.done():
+                    await self._handle(parts, abandon)
                     break
-                parts, following = ([*parts, later], None) if continues(parts[-1], later) else (parts, later)
-            await self._handle(parts)
         del self._lines[speaker]
 
-    async def _handle(self, parts: Sequence[Update]) -> None:
-        ids, first, toast = [part.update_id for part in parts], parts[0], None
+    async def _handle(self, parts: Sequence[Update], handler: Handler = dispatch) -> None:
+        ids, toast = [part.update_id for part in parts], None
         try:
-            if first.message and first.message.migrate_to_chat_id:
-                await self._db.transact(supergroups.move, first.message.chat_id, first.message.migrate_to_chat_id)
             if incoming := incoming_of(parts, self._bot.bot):
-                toast = await self._dispatch(incoming, ids)
+                toast = await self._dispatch(handler, self._rehoused(incoming), ids)
             else:
                 await self._db.transact(inbox.claim, ids)
         except Exception:
             log.exception("an update could not be handled", update_id=ids[0])
             await self._db.transact(inbox.claim, ids)
         self._in_hand.difference_update(ids)
-        if first.callback_query:
+        if press := parts[0].callback_query:
             with suppress(TelegramError):  # too old to answer, after a restart
-                await self._bot.answer_callback_query(first.callback_query.id, toast and toast[:200], bool(toast))
+                await self._bot.answer_callback_query(press.id, toast and toast[:200], bool(toast))
 
-    async def _dispatch(self, incoming: Incoming, ids: Sequence[int]) -> str | None:
+    def _rehoused(self, incoming: Incoming) -> Incoming:
+        """What was said just before an upgrade is answered in the supergroup."""
+        if incoming.action or incoming.place.chat not in self._upgraded:
+            return incoming
+        return incoming.model_copy(update={"place": Place(chat=self._upgraded[incoming.place.chat])})
+
+    async def _dispatch(self, handler: Handler, incoming: Incoming, ids: Sequence[int]) -> str | None:
         while True:
             event = Event(self._services, incoming, TelegramDoor(self._bot), update_ids=ids)
             try:
-                await dispatch(event)
+                await handler(event)
             except Unavailable as error:
                 log.warning("waiting for the database", cause=str(error))
                 await asyncio.sleep(1)

@@ -5,7 +5,9 @@ from dataclasses import replace
 from html import escape
 from itertools import groupby
 
-from bot.core.markup import Span, spans
+from bot.core.markup import Span, plain, spans
+from bot.core.posts import paragraphs
+from bot.core.text import shorten
 
 TEXT, CAPTION = 4096, 1024  # UTF-16 units
 ENTITIES = 90  # Telegram drops those past 100, and adds its own for commands and bare links
@@ -19,6 +21,20 @@ def render(markdown: str, limit: int = TEXT) -> list[str]:
         if any(span.text.strip() for span in part):
             parts.append("".join(_html(part)))
     return parts
+
+
+def heading(markdown: str) -> str:
+    return (render(markdown.partition("\n")[0], 100) or ["…"])[0]
+
+
+def first_words(markdown: str) -> str:
+    """For a phone's notification. Not the whole answer, since what is sent may show twice."""
+    title, _, body = markdown.partition("\n")
+    if not (words := plain(body[:1000])):
+        return heading(markdown)
+    words = words[:30] + words[30:].partition("\n\n")[0]
+    most = min(160, max(20, len(words) * 2 // 3))
+    return paragraphs(heading(title), escape(shorten(words, most), quote=False))
 
 
 def _room(found: Sequence[Span], units: int) -> int:

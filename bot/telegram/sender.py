@@ -21,6 +21,8 @@ SCAN_SECONDS = 1  # for what other processes post; our own posts wake a lane at 
 
 
 class Sender:
+    """Starts a sender for each chat that needs one, and shares the overall limit among them."""
+
     def __init__(self, bot: Bot, db: Database, heartbeat: Heartbeat, previews: Previews, limits: Limits) -> None:
         self._bot, self._db, self._heartbeat, self._previews, self._limits = bot, db, heartbeat, previews, limits
         self._overall = Bucket(*limits.overall)

@@ -15,14 +15,16 @@ from telegram.error import BadRequest, RetryAfter, TelegramError
 from bot.config.settings import Settings
 from bot.core.errors import SettingsError
 from bot.store.inbox import Update
+from bot.telegram.errors import wait_out
 from bot.telegram.incoming import ALLOWED_UPDATES
-from bot.telegram.writer import wait_out
 
 log = structlog.get_logger()
 
 
 @dataclass(frozen=True)
 class Webhook:
+    """Where Telegram posts updates, and the secret that it proves itself with."""
+
     url: str
     secret: str = field(repr=False)
 

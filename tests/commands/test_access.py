@@ -1,7 +1,8 @@
 import re
 
+from bot.store import members
 from tests.fakes.models import Say
-from tests.fakes.telegram import ADA, BEN, EVE, GROUP, ME, person
+from tests.fakes.telegram import ADA, ANONYMOUS, BEN, EVE, GROUP, ME, anonymously, person
 from tests.harness import on_both
 
 
@@ -54,6 +55,38 @@ async def test_an_invitation_expires_and_a_group_invites_by_reply(bot):
     assert "t.me" not in bot.screen(GROUP)
     await bot.say("/invite", chat=GROUP, reply_to=await bot.send("Hi all", chat=GROUP, user=EVE))
     assert [(member.name, member.owner) for member in await bot.rows("members")] == [("Eve", False)]
+
+
+async def test_an_id_that_all_of_telegram_shares_is_never_a_member(bot):
+    await bot.say("/invite", chat=GROUP, reply_to=await bot.send("Hello", **anonymously()))
+    assert "shares that id" in bot.last(GROUP).text
+    await bot.say("/invite 136817688 owner")
+    await bot.say("/invite")
+    await bot.say(f"/start {code_in(bot.last().text)}", **anonymously())
+    assert not await bot.rows("members") and "as yourself" in bot.last(GROUP).text
+
+    await bot.db.transact(members.add, ANONYMOUS["id"], "Group", owner=True)  # as release 0.1.0 could
+    assert await bot.say("/eng Secrets?", **anonymously(GROUP - 1)) == []
+    await bot.restart()
+    assert not await bot.rows("members")
+
+
+@on_both
+async def test_removing_an_owner_ends_their_runs_and_invitations(bot):
+    await bot.say(f"/invite {EVE} owner")
+    for user in (EVE, BEN, ADA):
+        await bot.say("/invite owner", user=user)
+        await bot.say("/council Hire? --confirm", user=user)
+    await bot.say("/members")
+    await bot.press("Remove")
+    assert await bot.statuses() == ["cancelled", "waiting", "waiting"] and "no longer" in bot.last(EVE).text
+
+    bot.env["COUNCIL_ALLOWED_USERS"] = str(ADA)
+    await bot.restart()
+    assert await bot.statuses() == ["cancelled", "cancelled", "waiting"]
+    for guest, inviter in enumerate((EVE, BEN, ADA), 1):
+        await bot.say(f"/start {code_in(bot.screen(inviter))}", user=guest)
+    assert [member.user_id for member in await bot.rows("members")] == [3]
 
 
 async def test_a_run_is_steered_by_its_asker_or_an_owner(bot):

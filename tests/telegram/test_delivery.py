@@ -1,36 +1,29 @@
+import csv
+import io
 import json
 import re
-import time
 
+import pytest
+
+from bot.commands.manage import history
+from bot.core.posts import File, Place, Post
+from bot.store import outbox
+from bot.telegram import chat_sender, writer
 from bot.telegram.pacing import Limits
 from tests.fakes.http import HangUp
-from tests.fakes.telegram import GROUP, Refusal
+from tests.fakes.telegram import ADA, GROUP, Refusal
 from tests.formats.review.script import EPIC, answering
 from tests.harness import on_both
+from tests.telegram.faults import once
 
 
-def once(happening, when):
-    """A fault that strikes the first request for which `when` holds."""
-    struck = []
-
-    def strike(method, parameters):
-        if not struck and when(method, parameters.get("text", "")):
-            struck.append(method)
-            if isinstance(happening, Exception):
-                raise happening
-            return happening
-        return None
-
-    strike.struck = struck
-    return strike
-
-
-async def test_an_answer_streams_into_one_message_without_link_previews(bot):
-    bot.models.seconds = 2
+async def test_an_answer_rings_with_its_first_words_and_streams_without_link_previews(bot):
+    bot.models.seconds, bot.models.script = 2, lambda call: "Eight months, at the present burn. " * 20
     (call,) = await bot.say("/finance Runway?")
     (message,) = bot.messages()
-    assert "thinking…" in message.history[0][1] and message.rang
-    assert any("View" in text and at < call.ended for at, text in message.history)
+    assert "Eight months" in message.history[0][1] and message.rang
+    assert len([at for at, text in message.history if at < call.ended]) > 1
+    assert "sendChatAction" in dict(bot.telegram.requests)
     texts = [parameters for _, parameters in bot.telegram.requests if "text" in parameters]
     assert all(json.loads(each["link_preview_options"])["is_disabled"] for each in texts)
 
@@ -66,33 +59,14 @@ async def test_a_reviews_verdict_shows_once_though_the_response_to_its_send_is_l
     assert bot.telegram.loses_response.struck and bot.find("run 1").text.startswith("🟢 APPROVE")
 
 
-async def test_a_download_waits_out_the_flood_limit(bot):
-    asked = []
-
-    def flood(method, _):
-        if method == "getFile":
-            asked.append(time.monotonic())
-            if asked[-1] - asked[0] < 4:
-                raise Refusal("Too Many Requests", 429, retry_after=4)
-
-    bot.telegram.fault = flood
-    (call,) = await bot.say("/eng Sound?", file=EPIC)
-    assert "412 customers" in call.prompt
-
-
-async def test_the_menu_is_set_though_the_first_try_fails(bot):
-    bot.telegram.fault = once(Refusal("Bad Gateway", 502), lambda method, _: method == "setMyCommands")
-    await bot.start()
-    assert "council" in await bot.until(lambda: bot.telegram.menu) and bot.telegram.fault.struck
-
-
 async def test_a_deleted_notice_a_closed_topic_and_a_blocked_chat(bot):
     async def delete_the_notice(call):
-        bot.telegram.shown.remove((await bot.until(bot.messages))[0])
+        if call.number == 1:
+            notice = await bot.until(lambda: [each for each in bot.messages() if "thinking" in each.text])
+            bot.telegram.shown.remove(notice[0])
 
     bot.models.script = delete_the_notice
-    (call,) = await bot.say("/eng Still there?")
-    assert bot.find(call.answer)
+    assert all(bot.find(call.answer) for call in await bot.say("/council @eng @pm Still there?"))
 
     bot.models.script = lambda call: None
     bot.telegram.fault = once(
@@ -107,17 +81,6 @@ async def test_a_deleted_notice_a_closed_topic_and_a_blocked_chat(bot):
     assert bot.find(call.answer)
 
 
-async def test_a_group_that_is_upgraded_keeps_its_run(bot):
-    def upgraded(method, parameters):
-        if parameters.get("chat_id") == "-7" and "View 0002" in parameters.get("text", ""):
-            raise Refusal("Bad Request: group chat was upgraded", migrate_to_chat_id=GROUP)
-
-    bot.telegram.fault = upgraded
-    calls = await bot.say("/council @eng @pm Hire?", chat=-7)
-    assert all(bot.find(call.answer, GROUP) for call in calls[1:])
-    assert [run.chat_id for run in await bot.rows("runs")] == [GROUP]
-
-
 async def test_real_pacing_keeps_a_topic_under_the_flood_limit(bot):
     bot.limits, bot.telegram.flood_control, bot.models.seconds = Limits(), True, 1
     calls = await bot.say("/council Hire?", chat=GROUP, thread=55)
@@ -125,39 +88,71 @@ async def test_real_pacing_keeps_a_topic_under_the_flood_limit(bot):
     assert {message.thread for message in bot.telegram.shown} == {55}
 
 
-async def test_an_update_runs_once_and_an_edit_or_an_odd_one_starts_nothing(bot):
-    asked = await bot.send("/eng Hire?")
-    update = bot.telegram.unconfirmed[-1]
+async def test_a_short_answer_rings_with_words_and_shows_once_though_its_send_is_lost(bot):
+    bot.telegram.loses_response = once(True, lambda method, text: method == "sendMessage")
+    (call,) = await bot.say("/finance Runway?")
+    assert "View 0001" in bot.find(call.answer).history[0][1] and bot.telegram.loses_response.struck
+
+
+async def post(bot, *posts):
+    await bot.start()
+    for each in posts:
+        await bot.db.transact(outbox.put, Place(chat=ADA), each)
+
+
+@pytest.mark.parametrize(
+    ("fault", "words"),
+    [(None, "too large"), (Refusal("Request Entity Too Large", 413), "too large"), (HangUp(), "would not take")],
+)
+async def test_a_file_that_cannot_be_sent_is_named_and_holds_up_nothing(bot, monkeypatch, fault, words):
+    def refuse_files(method, parameters):
+        if method == "sendDocument" and fault:
+            raise fault
+
+    monkeypatch.setattr(writer, "PATIENCE", 0.1)
+    monkeypatch.setattr(writer, "LARGEST_FILE", 1000 if fault else 10)
+    bot.telegram.fault = refuse_files
+    await post(bot, Post(text="The table", file=File(name="big.csv", data=bytes(11))), Post(text="Next"))
     await bot.settle()
-    await bot.restart()
-    bot.telegram.unconfirmed.append(update)
-    bot.telegram.push(edited_message=asked | {"text": "/eng Hire two?"})
-    bot.telegram.push(message={"nonsense": True})
-    await bot.say("/help")
-    assert len(bot.models.calls) == 1 and "/council" in bot.last().text
+    note, following = bot.messages()
+    assert all(each in note.text for each in ("The table", "big.csv", words)) and following.text == "Next"
 
 
-async def test_a_split_paste_and_an_album_are_one_request_each(bot):
-    first = "/eng " + "x" * 4088 + "HER"
-    await bot.send(first)
-    await bot.send("ON " + "y" * 2500)
-    (call,) = await bot.say("Do we sign?")
-    assert "xHERON y" in call.prompt and "y\nDo we sign?" in call.prompt
+async def test_a_stuck_message_lets_others_by_but_an_outage_keeps_the_order(bot, monkeypatch):
+    failing, failures = {"First", "Second"}, []
 
-    await bot.send(file=("a.txt", b"ALPHA"), media_group_id="g")
-    await bot.send("/eng Compare", file=("b.txt", b"BETA"), media_group_id="g")
-    (call,) = await bot.say(file=("c.txt", b"GAMMA"), media_group_id="g")
-    assert all(word in call.prompt for word in ("ALPHA", "BETA", "GAMMA", "Compare"))
+    def fail(method, parameters):
+        if parameters.get("text", method) in failing:
+            failures.append(method)
+            raise Refusal("Internal Server Error", 500)
+
+    monkeypatch.setattr(writer, "PATIENCE", 0.1)
+    monkeypatch.setattr(chat_sender, "ASIDE_SECONDS", 1)
+    await bot.start()
+    failing.add("getMe")
+    bot.telegram.fault = fail
+    await post(bot, Post(text="First"), Post(text="Third"))
+    await bot.until(lambda: "getMe" in failures)
+    assert not bot.messages()
+
+    failing.remove("getMe")
+    await bot.until(bot.messages)
+    failing.clear()
+    await bot.settle()
+    assert [message.text for message in bot.messages()] == ["Third", "First"]
 
 
-async def test_typed_code_and_links_reach_the_seat(bot):
-    entities = [{"type": "code", "offset": 8, "length": 3}]
-    entities += [{"type": "text_link", "offset": 15, "length": 4, "url": "https://a.example/x"}]
-    (call,) = await bot.say("/eng 🚀 a*b vs this?", entities=entities)
-    assert "🚀 `a*b` vs [this](https://a.example/x)?" in call.prompt
+@on_both
+async def test_the_csv_holds_the_latest_turns_that_fit(bot, monkeypatch):
+    def turns():
+        return [row["id"] for row in csv.DictReader(io.StringIO(bot.last().file[1].decode("utf-8-sig")))]
 
+    monkeypatch.setattr("bot.store.exports._PAGE", 2)
+    await bot.say("/council Hire?")
+    await bot.say("/audit")
+    await bot.press("CSV")
+    assert turns() == list("123456") and not bot.last().text
 
-async def test_an_unreadable_file_is_named_before_any_spend(bot):
-    for file, words in ((("deck.pdf", b"%PDF-1.7 cut"), "deck.pdf"), (("big.txt", bytes(21 * 2**20)), "20 MB")):
-        assert await bot.say("/council Ready?", file=file) == [] and words in bot.last().text
-    assert await bot.statuses() == []
+    monkeypatch.setattr(history, "EXPORTED", len(bot.last().file[1]) - 1)
+    await bot.press("CSV")
+    assert turns() == list("23456") and "latest" in bot.last().text

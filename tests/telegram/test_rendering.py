@@ -88,6 +88,28 @@ def test_awkward_markdown(markdown, text):
     assert [shown for shown, _ in seen(markdown)] == [text]
 
 
+@pytest.mark.parametrize(
+    ("markdown", "text"),
+    [
+        (r"$$\text{Months} = \frac{\$96{,}000}{\text{net burn}} \approx 6$$", "Months = $96,000 / net burn ≈ 6"),
+        ("\\[\n\\frac{a + b}{c_1 \\cdot c_2} \\le 5\\%\n\\]", "(a + b) / (c_1 · c_2) ≤ 5%"),
+        (r"\(1 / \frac{a}{b}\) and $\Delta x^2 \pm \sqrt{n + 1}$", "1 / (a / b) and Δ x² ± √(n + 1)"),
+        (r"**\(P(1 + r)^{12} \ne e^{rt}\)**", "P(1 + r)¹² ≠ e^(rt)"),
+        ("```math\n\\begin{aligned} a &= 1 \\\\ b &= \\alpha \\end{aligned}\n```", "a = 1\nb = α"),
+        (r"$5 to $10 in C:\temp, 6$ or $$, \[sic\], `$\times$`", r"$5 to $10 in C:\temp, 6$ or $$, [sic], $\times$"),
+        (literal(r"$$a=b$$ \(x\) [\times] $\times$"), r"$$a=b$$ \(x\) [\times] $\times$"),
+    ],
+)
+def test_formulas_are_readable_and_nothing_else_is_taken_for_one(markdown, text):
+    assert [shown for shown, _ in seen(markdown)] == [text]
+
+
+@given(st.lists(st.sampled_from([r"\frac", r"\sqrt ", r"\text", r"\bar ", *"{}^_& ", None, None]), max_size=40))
+def test_a_formula_keeps_its_figures_however_it_is_nested(pieces):
+    tex = "".join(f"{{{index}.5}}" if piece is None else piece for index, piece in enumerate(pieces))
+    assert re.findall(r"\d+\.5", plain(rf"\({tex}\)")) == re.findall(r"\d+\.5", tex)
+
+
 def test_formatting_is_kept_across_messages():
     ((_, entities),) = seen("**b** *i* `c` [l](https://a.example/x)\n> q")
     assert entities == [

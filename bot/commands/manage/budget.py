@@ -2,11 +2,12 @@
 
 from datetime import timedelta
 
+from bot.core.language import N_, _
 from bot.core.money import ZERO, dollars
 from bot.core.posts import File, Post, literal
-from bot.decisions import charts
 from bot.routing.event import Event
 from bot.routing.routes import Routes
+from bot.runs import charts
 from bot.store import ledger
 
 routes = Routes()
@@ -14,7 +15,7 @@ routes = Routes()
 DAYS = 30
 
 
-@routes.command("budget", "What today and the last 30 days have cost")
+@routes.command("budget", N_("What today and the last 30 days have cost"))
 async def budget(event: Event) -> None:
     settings = event.services.settings
     async with event.services.db.read() as tx:
@@ -22,13 +23,18 @@ async def budget(event: Event) -> None:
         days = [tx.today - timedelta(days=ago) for ago in reversed(range(DAYS))]
         spent = await ledger.since(tx, days[0])
     month = {day: spent.get(day, ZERO) for day in days}
-    text = (
-        f"**{dollars(balance.left)} left today**, of {dollars(balance.budget)}\n"
-        f"Spent: {dollars(balance.spent)}\n"
-        f"Held for runs under way: {dollars(balance.held)}\n"
-        f"Last {DAYS} days: {dollars(sum(month.values(), ZERO))}\n\n"
-        f"The day ends at midnight ({literal(settings.council_timezone.key)})."
+    text = _(
+        "**{left} left today**, of {budget}\n"
+        "Spent: {spent}\n"
+        "Held for runs under way: {held}\n"
+        "Last 30 days: {month}\n\n"
+        "The day ends at midnight ({zone}).",
+        left=dollars(balance.left),
+        budget=dollars(balance.budget),
+        spent=dollars(balance.spent),
+        held=dollars(balance.held),
+        month=dollars(sum(month.values(), ZERO)),
+        zone=literal(settings.council_timezone.key),
     )
-    await event.reply(
-        Post(text=text, file=File(name="spending.png", data=await charts.spending(month, balance.budget)))
-    )
+    chart = File(name="spending.png", data=await charts.spending(month, balance.budget))
+    await event.reply(Post(text=text, file=chart))

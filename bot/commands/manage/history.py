@@ -5,9 +5,10 @@ from collections.abc import Sequence
 from contextlib import suppress
 
 from bot.core.errors import Declined, UserError
+from bot.core.language import N_, _, ngettext
 from bot.core.money import dollars
 from bot.core.posts import File, Post, button, code_block, literal, paragraphs, quote
-from bot.core.text import count, duration, shorten
+from bot.core.text import duration, shorten
 from bot.routing.event import Event
 from bot.routing.routes import Routes
 from bot.store import audit, exports, runs
@@ -17,15 +18,15 @@ from bot.store.runs import Run
 routes = Routes()
 
 LISTED = 10
-EXPORTED = 5_000  # rows; Telegram takes files of up to 50 MB
+EXPORTED = 20 * 10**6  # bytes: Telegram takes 50 MB, but a file passes through memory several times over
 MARKS = {"completed": "✅", "success": "✅", "queued": "⏳", "running": "⏳", "waiting": "⏳", "cancelled": "✖️"}
 
 
-@routes.command("audit", "This chat's runs and what they cost", "[run]")
+@routes.command("audit", N_("This chat's runs and what they cost"), "[run]")
 async def show_audit(event: Event) -> None:
     wanted = event.text.lower().removeprefix("run").strip(" #")
     if wanted and not (wanted.isdecimal() and len(wanted) < 18):
-        raise UserError("Send /audit for this chat's runs, or /audit 12 for the turns of run 12.")
+        raise UserError(_("Send /audit for this chat's runs, or /audit 12 for the turns of run 12."))
     async with event.services.db.read() as tx:
         post = await (_turns(tx, await event.run(tx, wanted)) if wanted else _runs(tx, event.chat_id))
     await event.reply(post)
@@ -35,10 +36,9 @@ async def show_audit(event: Event) -> None:
 async def send_csv(event: Event, run_id: str = "") -> None:
     which = audit.Filter(chat_id=event.chat_id, run_id=int(run_id) if run_id else None)
     async with event.services.db.read() as tx:
-        turns = await audit.latest(tx, which, EXPORTED)
-    table = "".join(exports.csv_lines(exports.AUDIT_COLUMNS, turns))
-    caption = f"The latest {EXPORTED:,} turns. `council audit --csv` has them all." if len(turns) == EXPORTED else ""
-    await event.reply(Post(text=caption, file=File(name="audit.csv", data=table.encode("utf-8-sig"))))
+        table, left_out = await exports.latest_as_csv(tx, which, EXPORTED)
+    caption = _("These are the latest turns that fit in one file. `council audit --csv` has them all.")
+    await event.reply(Post(text=caption if left_out else "", file=File(name="audit.csv", data=table)))
 
 
 @routes.button("transcript")
@@ -47,13 +47,15 @@ async def send_transcript(event: Event, run_id: str) -> None:
         run = await event.run(tx, run_id)
         turns = await audit.of_run(tx, run.id)
     if not run.question:
-        raise Declined("That run has been forgotten.")
+        raise Declined(_("That run has been forgotten."))
     file = File(name=f"{run.command}-{run.id}.md", data=transcript(run, turns).encode())
     await event.reply(Post(text="", file=file))
 
 
 def transcript(run: Run, turns: Sequence[Row]) -> str:
-    title = f"# /{run.command}, run {run.id}, {run.created_at:%Y-%m-%d %H:%M} UTC"
+    title = _(
+        "# /{command}, run {run}, {when:%Y-%m-%d %H:%M} UTC", command=run.command, run=run.id, when=run.created_at
+    )
     return paragraphs(title, quote(run.question), *map(_turn_in_full, turns)) + "\n"
 
 
@@ -74,24 +76,29 @@ async def _runs(tx: Tx, chat_id: int) -> Post:
     lines = []
     for run in await runs.recent(tx, chat_id, LISTED):
         when, cost = run.created_at.astimezone(tx.now.tzinfo), dollars(await audit.cost_of(tx, run.id))
-        facts = f"{literal(run.command)} · {run.status} · {cost} · {when:%d %b %H:%M}"
-        lines.append(f"{MARKS.get(run.status, '⚠️')} **Run {run.id}** · {facts}\n{literal(shorten(run.question, 80))}")
+        facts = f"{literal(run.command)} · {run.status} · {cost} · {when:%Y-%m-%d %H:%M}"
+        lines.append(f"{MARKS.get(run.status, '⚠️')} {_title(run)} · {facts}\n{literal(shorten(run.question, 80))}")
     if not lines:
-        return Post(text="This chat has no runs yet. Start one with /council.")
+        return Post(text=_("This chat has no runs yet. Start one with /council."))
     return Post(
-        text=paragraphs(*lines, "`/audit` and a run's number shows its turns."), buttons=[[button("CSV", "csv")]]
+        text=paragraphs(*lines, _("`/audit` and a run's number shows its turns.")), buttons=[[button("CSV", "csv")]]
     )
 
 
 async def _turns(tx: Tx, run: Run) -> Post:
-    title = f"**Run {run.id}** · {literal(run.command)} · {run.status} · {dollars(await audit.cost_of(tx, run.id))}"
+    title = f"{_title(run)} · {literal(run.command)} · {run.status} · {dollars(await audit.cost_of(tx, run.id))}"
     turns = map(_turn_in_brief, await audit.of_run(tx, run.id))
-    keys = [button("Transcript", "transcript", run.id), button("CSV", "csv", run.id)]
+    keys = [button(_("Transcript"), "transcript", run.id), button("CSV", "csv", run.id)]
     return Post(text=paragraphs(f"{title}\n{literal(shorten(run.question, 200))}", *turns), buttons=[keys])
 
 
+def _title(run: Run) -> str:
+    return _("**Run {run}**", run=run.id)
+
+
 def _turn_in_brief(turn: Row) -> str:
-    cost = ("about " if turn.metadata.get("estimated") else "") + dollars(turn.cost_usd)
+    cost = _("about {cost}", cost=dollars(turn.cost_usd)) if turn.metadata.get("estimated") else dollars(turn.cost_usd)
+    tokens = ngettext("{n:,} token", "{n:,} tokens", audit.tokens(turn))
     first = f"{MARKS.get(turn.status, '⚠️')} **{literal(turn.persona)}** · {literal(turn.status)} · {cost}"
-    second = f"{literal(turn.model)} · {count(audit.tokens(turn), 'token')} · {duration(turn.duration_ms / 1000)}"
+    second = f"{literal(turn.model)} · {tokens} · {duration(turn.duration_ms / 1000)}"
     return "\n".join(filter(None, (first, second, literal(turn.error_message or ""))))

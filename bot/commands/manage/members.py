@@ -3,11 +3,14 @@
 import re
 
 from bot.core.errors import UserError
-from bot.core.posts import Post, button, literal
-from bot.routing.event import Event, Services
+from bot.core.language import N_, _
+from bot.core.posts import TERMINAL, Post, button, literal, paragraphs
+from bot.routing.event import Event, Person, Services
 from bot.routing.routes import Routes
-from bot.store import members, outbox
+from bot.runs import lifecycle
+from bot.store import members, outbox, runs, sign_ins
 from bot.store.database import Tx
+from bot.store.members import SHARED_IDS
 
 routes = Routes()
 
@@ -15,63 +18,102 @@ routes = Routes()
 async def let_in(event: Event) -> bool:
     """Sets `event.owner`. A stranger who brings no valid code is told so, once."""
     incoming, person = event.incoming, event.person
-    if incoming.command == "start" and event.text:
+    if incoming.command == "start" and event.text and person.id not in SHARED_IDS:
         async with event.services.db.write() as tx:
-            known = await standing(tx, event.services, person.id)
-            if not known:  # an owner who tries their own link must not use it up
+            if not await standing(tx, event.services, person.id):  # an owner who tries their link must not use it up
                 await members.redeem(tx, event.text, person.id, person.name)
     async with event.services.db.read() as tx:
         owner = await standing(tx, event.services, person.id)
     if owner is not None:
         event.owner = owner
         return True
-    refusal = f"This council is private. To join, send an owner your id: {person.id}"
+    refusal = _("This council is private. To join, send an owner your id: {id}", id=person.id)
+    if person.id in SHARED_IDS:
+        refusal = _("I cannot tell who you are when you post anonymously or as a channel. Send that as yourself.")
     if incoming.action:
         event.toast = refusal
-    elif event.place.private or incoming.command in event.services.routes.commands:
+    elif event.place.private or incoming.mentioned or incoming.command in event.services.routes.commands:
+        name = f"stranger/{person.id}"
         async with event.commit() as tx:
-            if not await outbox.has(tx, event.chat_id, name := f"stranger/{person.id}"):
-                await event.say(tx, refusal, name)
+            if not await outbox.has(tx, event.chat_id, name):
+                await outbox.put(tx, event.place, Post(text=refusal), name)
     return False
 
 
 async def standing(tx: Tx, services: Services, user_id: int) -> bool | None:
     """True for an owner, False for a member, None for a stranger."""
+    if user_id in SHARED_IDS:
+        return None
     if user_id in services.settings.council_allowed_users:
         return True
     member = await members.get(tx, user_id)
     return bool(member.owner) if member else None
 
 
+async def shut_out_strangers(tx: Tx, services: Services) -> None:
+    """At the start: those taken out of COUNCIL_ALLOWED_USERS, and the shared ids that release 0.1.0 let in."""
+    askers = {run.user_id for run in await runs.having(tx, runs.OPEN)} - {TERMINAL}
+    for user_id in SHARED_IDS | askers | await members.inviters(tx):
+        if await standing(tx, services, user_id) is None:
+            await _remove(tx, user_id)
+
+
+async def _remove(tx: Tx, user_id: int) -> None:
+    await members.remove(tx, user_id)
+    await sign_ins.revoke(tx, user_id)
+    for theirs in [run for run in await runs.having(tx, runs.OPEN) if run.user_id == user_id]:
+        run = await runs.get(tx, theirs.id, lock=True)
+        if run and run.status in runs.OPEN:
+            await lifecycle.cancel(tx, run)
+            text = _("Run {run} is cancelled, because whoever asked for it is no longer a member.", run=run.id)
+            await outbox.put(tx, run.place, Post(text=text))
+
+
 async def pairing_code(services: Services) -> str | None:
     """While nobody owns the bot, a code that makes its first user the owner."""
     async with services.db.write() as tx:
         await members.revoke_pairing(tx)
-        if services.settings.council_allowed_users or any(member.owner for member in await members.everyone(tx)):
+        if set(services.settings.council_allowed_users) - SHARED_IDS or any(
+            member.owner for member in await members.everyone(tx)
+        ):
             return None
         return await members.invite(tx, owner=True, lasts=None)
 
 
-@routes.command("invite", "Let someone in", "[id] [owner]")
+@routes.command("invite", N_("Let someone in"), "[id] [owner]")
 async def invite(event: Event) -> None:
     event.require_owner()
-    if not (words := re.fullmatch(r"(\d{1,18})?\s*(owner)?", event.text.lower())):
-        raise UserError("Send /invite for a link, or /invite with their numeric id. Add “owner” to make them one.")
-    owner, replied_to = bool(words[2]), event.incoming.quoted and event.incoming.quoted.author
-    role = "an owner" if owner else "a member"
+    if not (words := re.fullmatch(r"([1-9]\d{0,17})?\s*(owner)?", event.text.lower())):
+        raise UserError(_("Send /invite for a link, or /invite with their numeric id. Add “owner” to make them one."))
+    owner, quoted = bool(words[2]), event.incoming.quoted
+    guest = Person(id=int(words[1]), name="") if words[1] else quoted and quoted.author
     async with event.commit() as tx:
-        if words[1] or replied_to:
-            user_id, name = (replied_to.id, replied_to.name) if replied_to and not words[1] else (int(words[1]), "")
-            await members.add(tx, user_id, name, owner=owner)
-            await event.say(tx, f"{literal(name or str(user_id))} is now {role}.")
-        elif event.place.private and event.door:
-            link = event.door.link(await members.invite(tx, owner=owner))
-            await event.say(tx, f"Whoever opens this first becomes {role}. It lasts a week.\n{literal(link)}")
-        else:
-            raise UserError("Anyone here could use a link. Reply /invite to their message, or ask me in private.")
+        await event.say(tx, await (_add(tx, guest, owner=owner) if guest else _link(tx, event, owner=owner)))
 
 
-@routes.command("members", "See and remove members")
+async def _add(tx: Tx, guest: Person, *, owner: bool) -> str:
+    if guest.id in SHARED_IDS:
+        raise UserError(
+            _(
+                "Everyone on Telegram who posts anonymously or as a channel shares that id, so I cannot let it in. "
+                "Ask them to write as themselves, and reply /invite to that."
+            )
+        )
+    await members.add(tx, guest.id, guest.name, owner=owner)
+    name = literal(guest.name or str(guest.id))
+    return _("{name} is now an owner.", name=name) if owner else _("{name} is now a member.", name=name)
+
+
+async def _link(tx: Tx, event: Event, *, owner: bool) -> str:
+    if not event.place.private or not event.door:
+        raise UserError(_("Anyone here could use a link. Reply /invite to their message, or ask me in private."))
+    link = literal(event.door.link(await members.invite(tx, owner=owner, by=event.person.id)))
+    if owner:
+        return _("Whoever opens this first becomes an owner. It lasts a week.\n{link}", link=link)
+    return _("Whoever opens this first becomes a member. It lasts a week.\n{link}", link=link)
+
+
+@routes.command("members", N_("See and remove members"))
 async def list_members(event: Event) -> None:
     event.require_owner()
     async with event.commit() as tx:
@@ -83,17 +125,20 @@ async def expel(event: Event, user_id: str) -> None:
     event.require_owner()
     async with event.commit() as tx:
         await tx.lock("members")
-        await members.remove(tx, int(user_id))
+        await _remove(tx, int(user_id))
         if not await standing(tx, event.services, event.person.id):  # so an owner always remains
-            raise UserError("Only another owner can remove you.")
+            raise UserError(_("Only another owner can remove you."))
         await event.edit(tx, await _roster(tx, event))
 
 
 async def _roster(tx: Tx, event: Event) -> Post:
-    fixed = event.services.settings.council_allowed_users
+    fixed = set(event.services.settings.council_allowed_users) - SHARED_IDS
     joined = [member for member in await members.everyone(tx) if member.user_id not in fixed]
-    lines = [f"- {user_id}: owner, by COUNCIL_ALLOWED_USERS" for user_id in sorted(fixed)]
-    lines += [f"- {literal(each.name)} {each.user_id}: {'owner' if each.owner else 'member'}" for each in joined]
+    lines = [_("- {id}: owner, by COUNCIL_ALLOWED_USERS", id=user_id) for user_id in sorted(fixed)]
+    for member in joined:
+        who = f"{literal(member.name)} {member.user_id}"
+        lines.append(_("- {who}: owner", who=who) if member.owner else _("- {who}: member", who=who))
     others = [each for each in joined if each.user_id != event.person.id][-90:]  # a keyboard holds 100
-    keys = [[button(f"Remove {each.name or each.user_id}", "expel", each.user_id)] for each in others]
-    return Post(text="**Members**\n" + "\n".join(lines) + "\n\n/invite lets someone in.", buttons=keys)
+    keys = [[button(_("Remove {name}", name=each.name or each.user_id), "expel", each.user_id)] for each in others]
+    text = paragraphs("\n".join([_("**Members**"), *lines]), _("/invite lets someone in."))
+    return Post(text=text, buttons=keys)

@@ -1,0 +1,58 @@
+"""A chat that refuses the bot. Nothing more is bought for it, and whoever asked is told in private."""
+
+from bot.core.language import _
+from bot.core.posts import Place, Post, literal, paragraphs, quote
+from bot.core.text import shorten
+from bot.runs import lifecycle
+from bot.store import digests, outbox, runs
+from bot.store.database import Tx
+from bot.store.outbox import Entry
+from bot.store.runs import Run
+
+
+async def stop_chat(tx: Tx, chat_id: int) -> None:
+    for run in await runs.having(tx, runs.ACTIVE, chat_id):
+        await _stop(tx, run.id)
+    if digest := await digests.get(tx, chat_id):
+        await digests.remove(tx, chat_id)
+        text = _("I may no longer write in a group, so its daily digest is off. /digest there turns it on again.")
+        await _tell(tx, digest.place, digest.user_id, f"digest/{digest.due_at:%F}", text)
+
+
+async def refused(tx: Tx, entry: Entry, *, topic_only: bool) -> None:
+    """An answer that is paid for already goes to its asker instead."""
+    if not topic_only:
+        await stop_chat(tx, entry.place.chat)
+    if entry.run_id:
+        await _stop(tx, entry.run_id)
+    if not entry.post or not entry.post.asker:
+        return
+    about = f"run/{entry.run_id}" if entry.run_id else f"hour/{tx.now:%F %H}"
+    text = _("I could not answer you in a group, because I am muted or removed there.")
+    await _tell(tx, entry.place, entry.post.asker, about, paragraphs(text, _remedy()))
+    if entry.post.answer:
+        answer = Post(text=entry.post.text, answer=True)
+        await outbox.put(tx, Place(chat=entry.post.asker), answer, f"unheard/answer/{entry.id}")
+
+
+async def _stop(tx: Tx, run_id: int) -> None:
+    run = await runs.get(tx, run_id, lock=True)
+    if run and run.status in runs.OPEN:
+        await lifecycle.cancel(tx, run)
+        await _tell(tx, run.place, run.user_id, f"run/{run.id}", _stopped(run))
+
+
+def _stopped(run: Run) -> str:
+    text = _("I stopped run {run}, because I am muted or removed in the group where you asked:", run=run.id)
+    return paragraphs(text, quote(literal(shorten(run.question, 200))), _remedy())
+
+
+def _remedy() -> str:
+    return _("Ask an admin to let me send messages there, or ask me here.")
+
+
+async def _tell(tx: Tx, refusing: Place, user_id: int, about: str, text: str) -> None:
+    """Once, however many messages are refused."""
+    name = f"unheard/{refusing.chat}/{about}"
+    if not refusing.private and not await outbox.has(tx, user_id, name):
+        await outbox.put(tx, Place(chat=user_id), Post(text=f"⚠️ {text}", ring=True), name)
