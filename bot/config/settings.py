@@ -75,6 +75,9 @@ class Settings(BaseSettings):
         frozenset(), description="Telegram ids, comma-separated. Each is an owner."
     )
     council_model: str = Field("sonnet", description="The default model: an alias or `provider/model`.")
+    council_fallback_model: str | None = Field(
+        None, description="Answers a turn whose own model is down or cannot be paid. The answer and its row say so."
+    )
     council_daily_budget_usd: Usd = Field(Decimal(5), description="The most the whole installation spends in a day.")
     council_timezone: ZoneInfo = Field(ZoneInfo("UTC"), description="Where the day ends, such as `Europe/Kyiv`.")
     council_headroom_usd: Usd = Field(
@@ -107,7 +110,7 @@ class Settings(BaseSettings):
     council_voice_model: str | None = Field(
         None,
         description="Transcribes voice notes: `provider/model` on an OpenAI-compatible server, or "
-        "`local/openai/whisper-base`. By default `openai/whisper-1` with an OpenAI key, else the local one.",
+        "`local/openai/whisper-base`. By default `openai/gpt-transcribe` with an OpenAI key, else the local one.",
     )
     council_private_links: bool = Field(
         False, description="Whether a link in a question may lead to a private or loopback address."

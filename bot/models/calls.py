@@ -1,9 +1,11 @@
 """One call to a model, in terms that every provider shares."""
 
 import json
-from collections.abc import Callable, Sequence
-from dataclasses import dataclass, field
+import re
+from collections.abc import Callable, Collection, Sequence
+from dataclasses import dataclass, field, replace
 from decimal import Decimal
+from functools import cached_property, lru_cache
 from typing import Any, Literal, Protocol
 
 from pydantic import BaseModel
@@ -12,11 +14,16 @@ from bot.core.evidence import Frozen, Image
 from bot.models.prices import Price, Usage
 
 IMAGE_TOKENS = 3_300  # 1568 pixels square
-SEARCH_TOKENS = 8_000  # an allowance for the results of one search
+SEARCH_TOKENS = 12_000  # an allowance for the results of one search
+
+# What a server may turn out not to have. A call can do without each.
+Feature = Literal["tools", "search", "schema", "effort", "responses"]
 
 
 @dataclass(frozen=True)
 class Provider:
+    """A server of models, and the key to it."""
+
     name: str
     base_url: str
     key_variable: str | None = None
@@ -31,6 +38,8 @@ class Provider:
 
 @dataclass(frozen=True)
 class Model:
+    """A priced model on a provider."""
+
     provider: Provider
     id: str
     price: Price
@@ -42,7 +51,17 @@ class Model:
 
     @property
     def searches(self) -> bool:
-        return self.provider.name == "anthropic"
+        if self.price.free:  # a search never is
+            return False
+        return self.provider.name in ("anthropic", "openrouter") or self.on_responses
+
+    @property
+    def on_responses(self) -> bool:
+        """From GPT-5.6 on, Chat Completions refuses tools beside reasoning."""
+        version = re.match(r"gpt-(\d(?:\.\d+)?)(?!\w)", self.id)
+        return (
+            self.provider.name == "openai" and version is not None and tuple(map(int, version[1].split("."))) >= (5, 6)
+        )
 
     @property
     def local(self) -> bool:
@@ -50,6 +69,8 @@ class Model:
 
 
 class ToolSpec(Protocol):
+    """What a model is told of a tool."""
+
     @property
     def name(self) -> str: ...
     @property
@@ -59,12 +80,17 @@ class ToolSpec(Protocol):
 
 
 class Source(Frozen):
+    """A page that a search returned."""
+
     url: str
     title: str = ""
+    quote: str = ""  # the words that were cited, where the provider gives them
 
 
 @dataclass(frozen=True)
 class ToolCall:
+    """A model's request to run a tool."""
+
     id: str
     name: str
     arguments: Any
@@ -72,6 +98,8 @@ class ToolCall:
 
 @dataclass(frozen=True)
 class ToolResult:
+    """What a tool call came to."""
+
     call: ToolCall
     text: str
     failed: bool = False
@@ -79,13 +107,16 @@ class ToolResult:
 
 @dataclass(frozen=True)
 class Reply:
+    """What a model said in one call, and why it stopped."""
+
     text: str
-    stop: Literal["done", "tools", "paused", "length", "refusal"]
+    stop: Literal["done", "tools", "paused", "length", "refusal", "malformed"]
     tool_calls: Sequence[ToolCall] = ()
     searches: Sequence[ToolResult] = ()  # run by the provider
     found: Sequence[Source] = ()
     cited: Sequence[Source] = ()
-    native: Any = None  # the provider's own form, to be sent back unchanged
+    tokens: int = 0  # what it adds to a later prompt, its thinking and searches included
+    native: Any = None  # the backend's own form, to be sent back unchanged
 
 
 @dataclass(frozen=True)
@@ -113,25 +144,56 @@ class Call:
     max_tokens: int = 6_000  # thinking counts against it
     history: Sequence[Exchange] = ()
     last: bool = False  # it must answer, without tools
+    low_effort: bool = False  # it should think little
+    lacks: frozenset[Feature] = frozenset()
+
+    def uses(self, feature: Feature) -> bool:
+        asked = {"tools": self.tools or self.searches, "search": self.searches, "schema": self.shape}
+        return feature not in self.lacks and bool((asked | {"effort": self.low_effort}).get(feature, True))
+
+    def without(self, lacks: Collection[Feature]) -> "Call":
+        if not lacks:
+            return self
+        tools = () if "tools" in lacks else self.tools
+        searches = 0 if {"tools", "search", "responses"}.intersection(lacks) else self.searches
+        return replace(self, tools=tools, searches=searches, lacks=frozenset(lacks))
 
     @property
+    def form(self) -> str:
+        """The schema in words. Many servers only constrain the output by one, and the model never sees its fields."""
+        return f"Answer with JSON that fits this schema: {json.dumps(schema_of(self.shape))}" if self.shape else ""
+
+    @cached_property
     def size(self) -> int:
         """The prompt's tokens, erring high."""
-        specs = [[tool.name, tool.description, tool.schema] for tool in self.tools]
-        past = [[each.reply.native, each.remark, [result.text for result in each.results]] for each in self.history]
-        rest = json.dumps([specs, past, self.shape and self.shape.model_json_schema()], ensure_ascii=False)
-        return most_tokens(self.rules + self.evidence + self.task + rest) + IMAGE_TOKENS * len(self.images) + 500
+        specs = json.dumps([[tool.name, tool.description, tool.schema] for tool in self.tools], ensure_ascii=False)
+        texts = [self.rules, self.evidence, self.task, specs, self.form]
+        for exchange in self.history:
+            texts += [exchange.remark, *(result.text for result in exchange.results)]
+        replies = sum(exchange.reply.tokens for exchange in self.history)
+        return sum(map(most_tokens, texts)) + replies + IMAGE_TOKENS * len(self.images) + 500
 
-    @property
+    @cached_property
     def worst_cost(self) -> Decimal:
+        """After each search the model reads everything again, and only Anthropic promises that from its cache."""
         searches = 0 if self.last else self.searches
-        prompt = self.size + searches * SEARCH_TOKENS
-        plain, cached = Usage(prompt, self.max_tokens), Usage(0, self.max_tokens, cache_write=prompt)
-        return max(self.model.price.of(usage + Usage(searches=searches)) for usage in (plain, cached))
+        passes = [self.size + done * SEARCH_TOKENS for done in range(searches + 1)]
+        price, rest = self.model.price, Usage(output=self.max_tokens, searches=searches)
+        if self.model.provider.name != "anthropic":  # others may write a cache unasked
+            return max(price.of(rest + Usage(input=sum(passes))), price.of(rest + Usage(cache_write=sum(passes))))
+        if not searches and not self.cache:
+            return price.of(rest + Usage(input=self.size))
+        first = 0 if self.cache else self.size
+        return price.of(rest + Usage(input=first, cache_write=passes[-1], cache_read=sum(passes[:-1])))
 
     def guess(self, written: str = "") -> Usage:
         """What a call probably used, when the provider never said."""
         return Usage(input=self.size * 5 // 8, output=most_tokens(written) * 5 // 8)
+
+
+@lru_cache(maxsize=64)
+def schema_of(shape: type[BaseModel]) -> dict[str, Any]:
+    return shape.model_json_schema()
 
 
 def most_tokens(text: str) -> int:
@@ -162,6 +224,8 @@ class Meter:
 
 
 class Backend(Protocol):
+    """A way to call one provider's models."""
+
     async def stream(self, call: Call, meter: Meter) -> Reply:
         """Raises ModelError, and never retries."""
 

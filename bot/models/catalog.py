@@ -3,15 +3,18 @@
 import asyncio
 import importlib
 import importlib.util
+from collections import defaultdict
 
 from bot.config.file import Config
 from bot.config.settings import Settings
 from bot.core.errors import SettingsError, UserError, unknown
-from bot.models.calls import Backend, Call, Meter, Model, Provider
-from bot.models.failures import unreachable
+from bot.core.language import _
+from bot.models.calls import Backend, Call, Feature, Meter, Model, Provider, Reply
+from bot.models.failures import ModelError, unreachable
 from bot.models.prices import FREE, Price, published
 
 LOCAL_MODEL = "local/HuggingFaceTB/SmolLM2-360M-Instruct"
+TRIAL_SECONDS = 60
 
 ALIASES = {
     "opus": "anthropic/claude-opus-5-6",
@@ -51,26 +54,43 @@ class NoKey(UserError):
 
 
 class Catalog:
+    """The models that this installation can name, price and call."""
+
     def __init__(self, settings: Settings, config: Config) -> None:
         self.aliases = ALIASES | config.aliases
         self.providers = _providers(settings, config)
         self._default, self._prices = settings.council_model, config.prices
+        self._fallback = settings.council_fallback_model
+        self.lacks: dict[str, set[Feature]] = defaultdict(set)  # by model, as its server has said since the start
         self._models: dict[str, Model] = {}
         self._backends: dict[str, Backend] = {}
 
     def default(self) -> Model:
+        self.fallback()  # a slip in it is told at the start, not on the day that it is needed
         try:
             return self.get(self._default)
         except UserError as error:
             raise SettingsError(f"COUNCIL_MODEL is {self._default}. {error}") from None
 
+    def fallback(self) -> Model | None:
+        try:
+            return self.get(self._fallback) if self._fallback else None
+        except UserError as error:
+            raise SettingsError(f"COUNCIL_FALLBACK_MODEL is {self._fallback}. {error}") from None
+
     def get(self, name: str) -> Model:
         """A model that can be called now."""
         model = self.describe(name)
         if not model.provider.ready:
-            raise NoKey(f"{model.name} needs a key. Set {model.provider.key_variable}, or choose another model.")
+            raise NoKey(
+                _(
+                    "{model} needs a key. Set {key}, or choose another model.",
+                    model=model.name,
+                    key=model.provider.key_variable,
+                )
+            )
         if model.local and not importlib.util.find_spec("transformers"):
-            raise UserError("Local models need the local extra. Run it as: uv run --extra local council …")
+            raise UserError(_("Local models need the local extra. Run it as: uv run --extra local council …"))
         return model
 
     def usable(self, name: str) -> bool:
@@ -98,11 +118,28 @@ class Catalog:
 
     async def ping(self, model: Model) -> None:
         """The smallest call that proves a key and a model's name. Raises ModelError."""
-        try:
-            async with asyncio.timeout(None if model.local else 30):
-                await (await self.backend(model)).stream(Call(model, "Be brief.", "Say OK.", max_tokens=16), Meter())
-        except TimeoutError:
-            raise unreachable(model) from None
+        await self.trial(Call(model, "Be brief.", "Say OK.", max_tokens=16))
+
+    async def trial(self, call: Call) -> Reply:
+        """A small call outside any run, and so outside the ledger. Raises ModelError."""
+        backend, lacks = await self.backend(call.model), self.lacks[call.model.name]
+        while True:
+            call = call.without(lacks)
+            try:
+                async with asyncio.timeout(None if call.model.local else TRIAL_SECONDS):
+                    return await backend.stream(call, Meter())
+            except TimeoutError:
+                raise unreachable(call.model) from None
+            except ModelError as error:
+                if not self.learn(call, error):
+                    raise
+
+    def learn(self, call: Call, error: ModelError) -> bool:
+        """Whether the server refused only a feature, which later calls will then do without."""
+        if not error.lacks or not call.uses(error.lacks):
+            return False
+        self.lacks[call.model.name].add(error.lacks)
+        return True
 
     async def close(self) -> None:
         for backend in self._backends.values():
@@ -110,11 +147,11 @@ class Catalog:
 
     def _route(self, name: str) -> tuple[Provider, str]:
         full = name
-        for _ in self.aliases:  # an alias may name another
+        for _hop in self.aliases:  # an alias may name another
             full = self.aliases.get(full.lower(), full)
-        provider_name, _, model_id = full.partition("/")
+        provider_name, _slash, model_id = full.partition("/")
         if not model_id:
-            raise UserError(f"{unknown('model', name, self.aliases)} Or write provider/model.")
+            raise UserError(_("{unknown} Or write provider/model.", unknown=unknown("model", name, self.aliases)))
         if not (provider := self.providers.get(provider_name.lower())):
             raise UserError(unknown("provider", provider_name, self.providers))
         openrouter = self.providers["openrouter"]
@@ -133,8 +170,14 @@ class Catalog:
         if name in self._prices:
             return Price.configured(self._prices[name]), listed[1] if listed else None
         if not listed:
-            raise UserError(f"{name} has no known price, so it cannot be budgeted. Add it to prices in config.json.")
+            raise unpriced(name)
         return listed
+
+
+def unpriced(name: str) -> UserError:
+    return UserError(
+        _("{model} has no known price, so it cannot be budgeted. Add it to prices in config.json.", model=name)
+    )
 
 
 def _providers(settings: Settings, config: Config) -> dict[str, Provider]:

@@ -1,7 +1,6 @@
 """A small open model, run in this process by transformers. It has no tools."""
 
 import asyncio
-import json
 import threading
 from collections.abc import Callable
 from concurrent.futures import ThreadPoolExecutor
@@ -9,9 +8,10 @@ from typing import Any
 
 from transformers import AutoModelForCausalLM, AutoTokenizer, TextStreamer
 
+from bot.core.language import _
 from bot.core.text import shorten
 from bot.models.calls import Call, Meter, Provider, Reply
-from bot.models.failures import ModelError
+from bot.models.failures import ModelError, too_long
 from bot.models.prices import Usage
 
 PROSE_TOKENS = 200  # at about 8 tokens a second on two cores, six turns then fit in five minutes
@@ -19,6 +19,8 @@ STRUCTURED_TOKENS = 500
 
 
 class Client:
+    """Loads a model on first use, and generates with it in a thread."""
+
     def __init__(self, provider: Provider) -> None:
         self._thread = ThreadPoolExecutor(1)  # one generation at a time uses every core already
         self._loaded: dict[str, tuple[Any, Any]] = {}
@@ -30,8 +32,14 @@ class Client:
                 tokenizer = AutoTokenizer.from_pretrained(model_id)
                 self._loaded[model_id] = tokenizer, AutoModelForCausalLM.from_pretrained(model_id, dtype="float32")
             except (OSError, ValueError) as error:
-                remedy = "Check the model's name, and that huggingface.co can be reached"
-                raise ModelError(f"Cannot load {model_id}: {shorten(str(error), 200)} {remedy}.") from error
+                cause = shorten(str(error), 200)
+                raise ModelError(
+                    lambda: _(
+                        "Cannot load {model}: {cause} Check the model's name, and that huggingface.co can be reached.",
+                        model=model_id,
+                        cause=cause,
+                    )
+                ) from error
         return self._loaded[model_id]
 
     async def stream(self, call: Call, meter: Meter) -> Reply:
@@ -59,8 +67,8 @@ class Client:
         )
         size = prompt["input_ids"].shape[1]
         most = min(call.max_tokens, STRUCTURED_TOKENS if call.shape else PROSE_TOKENS)
-        if size + most > (context := getattr(model.config, "max_position_embeddings", size + most)):
-            raise ModelError(f"The prompt has {size:,} tokens and {call.model.name} holds {context:,}. Send less.")
+        if size + most > getattr(model.config, "max_position_embeddings", size + most):
+            raise too_long(call.model)
         streamer = TextStreamer(tokenizer, skip_prompt=True, skip_special_tokens=True)
         streamer.on_finalized_text = lambda text, stream_end=False: write(text)
         tokens = model.generate(
@@ -69,15 +77,14 @@ class Client:
             do_sample=False,
             repetition_penalty=1.15,
             streamer=streamer,
-            stopping_criteria=[lambda *_, **__: stop.is_set()],
+            stopping_criteria=[lambda *args, **kwargs: stop.is_set()],
         )[0, size:]
         text = tokenizer.decode(tokens, skip_special_tokens=True)
-        return Reply(text, "length" if len(tokens) >= most else "done", native=text), Usage(size, len(tokens))
+        return Reply(text, "length" if len(tokens) >= most else "done", tokens=len(tokens)), Usage(size, len(tokens))
 
 
 def _messages(call: Call) -> list[dict[str, str]]:
-    form = f"\n\nAnswer with JSON that fits: {json.dumps(call.shape.model_json_schema())}" if call.shape else ""
-    turns = [("system", call.rules), ("user", f"{call.evidence}\n\n{call.task}{form}".strip())]
+    turns = [("system", call.rules), ("user", f"{call.evidence}\n\n{call.task}\n\n{call.form}".strip())]
     for exchange in call.history:
         turns += [("assistant", exchange.reply.text), ("user", exchange.remark)]
     return [{"role": role, "content": content} for role, content in turns]

@@ -1,6 +1,7 @@
 """What tokens cost."""
 
-from dataclasses import dataclass, fields
+import operator
+from dataclasses import dataclass
 from decimal import Decimal
 from typing import Any, Self
 
@@ -17,6 +18,8 @@ _RATES = ("input_mtok", "output_mtok", "cache_read_mtok", "cache_write_mtok")
 
 @dataclass(frozen=True)
 class Usage:
+    """What a call is billed for."""
+
     input: int = 0  # without the cached tokens
     output: int = 0
     cache_read: int = 0
@@ -24,7 +27,11 @@ class Usage:
     searches: int = 0
 
     def __add__(self, other: "Usage") -> "Usage":
-        return Usage(*(getattr(self, field.name) + getattr(other, field.name) for field in fields(self)))
+        return Usage(*map(operator.add, vars(self).values(), vars(other).values()))
+
+    @property
+    def prompt(self) -> int:
+        return self.input + self.cache_read + self.cache_write
 
 
 @dataclass(frozen=True)
@@ -48,8 +55,7 @@ class Price:
         return not (self.input or self.output)
 
     def of(self, usage: Usage) -> Decimal:
-        prompt = usage.input + usage.cache_read + usage.cache_write
-        price = next((tier for start, tier in reversed(self.tiers) if prompt > start), self)
+        price = next((tier for start, tier in reversed(self.tiers) if usage.prompt > start), self)
         tokens = usage.input * price.input + usage.output * price.output
         cached = usage.cache_read * price.cache_read + usage.cache_write * price.cache_write
         return exact((tokens + cached) / 10**6 + usage.searches * SEARCH)

@@ -12,15 +12,16 @@ from typing import Any
 
 from bot.config.file import Config
 from bot.core.errors import UserError, unknown
+from bot.core.language import _
 from bot.core.money import ZERO, exact
 from bot.core.text import shorten
-from bot.models import failures
+from bot.models import failures, whisper
 from bot.models.calls import Model
-from bot.models.catalog import Catalog
+from bot.models.catalog import Catalog, unpriced
 from bot.models.failures import ModelError
 from bot.models.prices import FREE, Price, Usage
 
-HOSTED, LOCAL = "openai/whisper-1", "local/openai/whisper-base"
+HOSTED, LOCAL = "openai/gpt-transcribe", "local/openai/whisper-base"
 TOKENS_IN, TOKENS_OUT = 32, 6  # a second of speech, generously, for a server that bills tokens and reports none
 
 # What Whisper says of silence, having learnt from subtitles. Nobody asks a council any of it.
@@ -33,6 +34,8 @@ _PHANTOMS = re.compile(
 
 @dataclass(frozen=True)
 class Heard:
+    """A recording's words, and what is billed for them."""
+
     text: str  # empty for silence
     seconds: int
     usage: Usage | None = None  # if the server counted tokens
@@ -40,6 +43,8 @@ class Heard:
 
 @dataclass(frozen=True)
 class Transcriber:
+    """A model that hears, with its price."""
+
     model: Model
     per_hour: Decimal = ZERO  # where the price is not the model's, by the token
 
@@ -64,21 +69,33 @@ class Transcriber:
 def transcriber(name: str | None, models: Catalog, config: Config) -> Transcriber:
     """Raises UserError for one that cannot be called, or has no known price."""
     name = name or (HOSTED if models.providers["openai"].ready else LOCAL)
-    provider_name, _, model_id = name.partition("/")
+    provider_name, _slash, model_id = name.partition("/")
     if not (provider := models.providers.get(provider_name.lower())):
         raise UserError(f"COUNCIL_VOICE_MODEL: {unknown('provider', provider_name, models.providers)}")
     if not model_id or provider.name == "anthropic":
-        raise UserError(f"{name} cannot transcribe. Set COUNCIL_VOICE_MODEL to one that can, such as {HOSTED}.")
+        raise UserError(
+            _(
+                "{model} cannot transcribe. Set COUNCIL_VOICE_MODEL to one that can, such as {other}.",
+                model=name,
+                other=HOSTED,
+            )
+        )
     if not provider.ready:
-        raise UserError(f"{name} needs a key to hear voice notes. Set {provider.key_variable}, or type your question.")
+        raise UserError(
+            _(
+                "{model} needs a key to hear voice notes. Set {key}, or type your question.",
+                model=name,
+                key=provider.key_variable,
+            )
+        )
     if provider.name == "local" and not all(map(importlib.util.find_spec, ("transformers", "av"))):
-        raise UserError("To hear voice notes I need OPENAI_API_KEY, or the local extra installed. Please type it.")
+        raise UserError(_("To hear voice notes I need OPENAI_API_KEY, or the local extra installed. Please type it."))
     if provider.free:
         return Transcriber(Model(provider, model_id, FREE))
     if name in config.prices:
         return Transcriber(Model(provider, model_id, Price.configured(config.prices[name])))
     if not (listed := _published(provider.name, model_id)):
-        raise UserError(f"{name} has no known price, so it cannot be budgeted. Add it to prices in config.json.")
+        raise unpriced(name)
     return Transcriber(Model(provider, model_id, listed[0]), listed[1])
 
 
@@ -108,13 +125,18 @@ async def _on_a_server(model: Model, name: str, audio: bytes) -> dict[str, Any]:
             create = sdk.audio.transcriptions.with_raw_response.create
             answer = (await create(model=model.id, file=(name, audio), response_format=form)).http_response.json()
     except openai.APIStatusError as error:
-        raise failures.rejected(model, error.status_code, error.body, error.response.headers) from error
+        raise failures.rejected(model, error.status_code, error.body) from error
     except openai.APIError as error:
         raise failures.unreachable(model) from error
     except ValueError:
         answer = None
     if not isinstance(answer, dict) or not isinstance(answer.get("text"), str):
-        raise ModelError(f"{model.name} did not answer with a transcript. Check COUNCIL_VOICE_MODEL and the base URL.")
+        raise ModelError(
+            lambda: _(
+                "{model} did not answer with a transcript. Check COUNCIL_VOICE_MODEL and the base URL.",
+                model=model.name,
+            )
+        )
     return answer
 
 
@@ -128,7 +150,11 @@ async def _on_this_machine(model: Model, audio: bytes) -> str:
         if process.returncode is None:
             process.kill()
             await process.wait()
+    if process.returncode and process.returncode < 0:
+        raise ModelError(lambda: _("{model} was killed. Check the machine's memory.", model=model.name))
     if process.returncode:
-        cause = shorten(complaints.decode(errors="replace").strip().rpartition("\n")[2], 300)
-        raise ModelError(cause if process.returncode > 0 else f"{model.name} was killed. Check the machine's memory.")
+        cause = complaints.decode(errors="replace").strip().rpartition("\n")[2]
+        if cause in whisper.COMPLAINTS:
+            raise ModelError(lambda: _(cause, model=model.id))
+        raise ModelError(lambda: shorten(cause, 300))
     return words.decode()

@@ -4,10 +4,18 @@ import io
 import sys
 from typing import Any
 
+from bot.core.language import N_
+
 RATE = 16_000
 WINDOW = 30 * RATE  # what Whisper hears at once
 LONGEST = 600 * RATE  # a file can claim to be shorter than it is
 FRAME = RATE // 50
+
+# The parent process puts these into the chat's language.
+TOO_LONG = N_("That recording is longer than it says, and over the limit. Send a shorter one.")
+UNPLAYABLE = N_("That recording cannot be played. Record it again, or type your question.")
+NO_MODEL = N_("Cannot load {model}. Check COUNCIL_VOICE_MODEL, and that huggingface.co can be reached.")
+COMPLAINTS = (TOO_LONG, UNPLAYABLE, NO_MODEL)
 
 
 def decode(recording: bytes) -> Any:
@@ -22,9 +30,9 @@ def decode(recording: bytes) -> Any:
                 for resampled in resampler.resample(frame):
                     pieces.append(resampled.to_ndarray()[0])
                     if (length := length + resampled.samples) > LONGEST:
-                        sys.exit("That recording is longer than it says, and over the limit. Send a shorter one.")
+                        sys.exit(TOO_LONG)
     except (av.FFmpegError, IndexError):
-        sys.exit("That recording cannot be played. Record it again, or type your question.")
+        sys.exit(UNPLAYABLE)
     return numpy.concatenate(pieces)
 
 
@@ -45,7 +53,7 @@ def transcribe(model_id: str, samples: Any) -> str:
         processor = WhisperProcessor.from_pretrained(model_id)
         model = WhisperForConditionalGeneration.from_pretrained(model_id, dtype="float32")
     except (OSError, ValueError):
-        sys.exit(f"Cannot load {model_id}. Check COUNCIL_VOICE_MODEL, and that huggingface.co can be reached.")
+        sys.exit(NO_MODEL)
     long = len(samples) > WINDOW
     heard = processor(
         samples,

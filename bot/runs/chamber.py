@@ -1,19 +1,23 @@
 """The real chamber: one pass of a format over a run."""
 
 import asyncio
-from collections.abc import Callable, Hashable, Sequence
+import zlib
+from collections.abc import Callable, Sequence
 from dataclasses import replace
+from functools import partial
 from typing import Any
 
 import structlog
 
-from bot.config.personas import Seat
 from bot.core.evidence import Frozen
-from bot.core.posts import Post, button, paragraphs, rows
+from bot.core.language import _
+from bot.core.posts import Post, button, literal, paragraphs, rows
 from bot.formats.chamber import Answer, Ask, Bill, Failure, Outcome, Question, Request, TurnFailed
 from bot.formats.display import in_full, unchecked
 from bot.formats.summary import SUMMARY, Summary
+from bot.models.calls import Call
 from bot.runs import lifecycle, planning
+from bot.runs.caching import SharedCache
 from bot.runs.drain import Drain
 from bot.runs.journal import Journal
 from bot.runs.progress import Progress
@@ -28,8 +32,6 @@ from bot.store.runs import Pause, Run
 log = structlog.get_logger()
 
 PROGRESS = "#board"
-WORTH_CACHING = 4_000  # characters of evidence: providers cache nothing much shorter
-CACHE_SETTLES = 0.2  # seconds from a reply's first byte until others can count on its cache
 LOCAL_SECONDS = 300
 
 
@@ -38,18 +40,20 @@ class Waiting(Exception):
 
 
 class DurableChamber:
+    """Carries out a format's effects, each once."""
+
     def __init__(self, services: RunServices, journal: Journal, request: Request, drain: Drain) -> None:
         self._services, self._journal, self._request, self._drain = services, journal, request, drain
         self._progress = Progress()
         self._tracer = Tracer(request.question, request.evidence)
-        self._warm: dict[Hashable, asyncio.Event] = {}
+        self._cache = SharedCache(services, request.cast())
 
     @property
     def run_id(self) -> int:
         return self._journal.run.id
 
-    async def ask(self, ask: Ask) -> Answer:
-        (outcome,) = await self.ask_all([ask])
+    async def ask(self, ask: Ask, progress: str | None = None) -> Answer:
+        (outcome,) = await self.ask_all([ask], progress)
         if isinstance(outcome, Failure):
             raise TurnFailed(outcome)
         return outcome
@@ -104,9 +108,10 @@ class DurableChamber:
         raise Waiting
 
     async def _round(self, turns: Sequence[TurnUsage], *, watched: bool) -> list[Outcome]:
+        thinking = f"*{_('thinking…')}*"
         notices = {PROGRESS: Post(text=self._progress.text, draft=True)} if watched else {}
         for ask in (turn.ask for turn in turns if turn.ask.heading):
-            notices[ask.step] = Post(text=f"{ask.heading}\n*thinking…*", draft=True, ring=ask.ring)
+            notices[ask.step] = Post(text=f"{ask.heading}\n{thinking}", draft=True, ring=ask.ring)
         entries = await self._journal.begin(turns, notices)
         chat, previews = self._journal.run.chat_id, self._services.previews
 
@@ -115,7 +120,7 @@ class DurableChamber:
                 self._progress.note(ask.step, state)
                 previews.set(chat, entries[PROGRESS], lambda: self._progress.text)
             if ask.heading and isinstance(state, str):
-                previews.set(chat, entries[ask.step], lambda: f"{ask.heading}\n\n{state or '*thinking…*'} ▍")
+                previews.set(chat, entries[ask.step], lambda: f"{ask.heading}\n\n{state or thinking} ▍")
 
         try:
             async with asyncio.TaskGroup() as group:
@@ -129,31 +134,23 @@ class DurableChamber:
 
     async def _turn(self, usage: TurnUsage, watch: Callable[[Ask, Outcome | str], None]) -> Outcome:
         ask, services = usage.ask, self._services
-        call = planning.call_for(ask, self._request.evidence, services.models)
         tools = await services.tools.allowed(ask.seat.tools)
-        warm = asyncio.Event()
-        if (len(call.evidence) > WORTH_CACHING or call.images) and await self._shares_prefix(ask.seat):
-            call = replace(call, cache=True)
-            # A cache can be read only once the reply that writes it has begun, so the first seat goes ahead.
-            if (first := self._warm.setdefault(await self._prefix(ask.seat), warm)) is not warm and not first.is_set():
-                await first.wait()
-                await asyncio.sleep(CACHE_SETTLES)
+
+        def call_on(model: str) -> Call:
+            moved = replace(ask, seat=ask.seat.model_copy(update={"model": model}))
+            return replace(planning.call_for(moved, self._request.evidence, services.models), tools=tools)
+
+        call, on_begin = await self._cache.join(ask.seat, call_on(ask.seat.model))
         seconds = services.settings.council_seat_timeout_seconds or (LOCAL_SECONDS if call.model.local else ask.seconds)
-        turn = Turn(
-            services,
-            self._journal,
-            usage,
-            replace(call, tools=tools),
-            tools,
-            seconds,
-            lambda text: watch(ask, text),
-            warm.set,
-        )
-        outcome = await turn.take()
-        warm.set()
+        turn = Turn(services, self._journal, usage, tools, seconds, partial(watch, ask), on_begin)
+        spare = services.models.fallback()
+        outcome = await turn.take(call, partial(call_on, spare.name) if spare and spare != call.model else None)
+        on_begin()
         if isinstance(outcome, Answer):
             outcome = await self._read(usage, outcome)
-        await self._journal.finish(usage, outcome, _message(ask, outcome))
+        for note in () if ask.heading else usage.notes:  # with no message of its own, each is said once a run
+            await self.show(f"#note/{zlib.crc32(note.encode())}", Post(text=_remark(note)))
+        await self._journal.finish(usage, outcome, _message(ask, outcome, usage.notes))
         watch(ask, outcome)
         status = outcome.status if isinstance(outcome, Failure) else "success"
         log.info("turn ended", step=ask.step, model=call.model.name, status=status, cost_usd=str(usage.cost))
@@ -168,23 +165,19 @@ class DurableChamber:
             usage.findings |= usage.ask.findings(answer)
         return answer
 
-    async def _shares_prefix(self, seat: Seat) -> bool:
-        """Writing a cache costs extra, so it is done only when another turn will read it."""
-        return [await self._prefix(other) for other in self._request.cast()].count(await self._prefix(seat)) > 1
-
-    async def _prefix(self, seat: Seat) -> Hashable:
-        tools = tuple(tool.name for tool in await self._services.tools.allowed(seat.tools))
-        return seat.model, tools, planning.searches(seat, self._services.models.get(seat.model))
-
 
 def _restored(stored: dict[str, Any]) -> Outcome:
     return Failure.model_validate(stored) if "cause" in stored else Answer.model_validate(stored)
 
 
-def _message(ask: Ask, outcome: Outcome) -> Post | None:
+def _remark(note: str) -> str:
+    return f"ℹ️ {literal(note)}"
+
+
+def _message(ask: Ask, outcome: Outcome, notes: Sequence[str]) -> Post | None:
     if ask.heading and isinstance(outcome, Answer):
         doubts = unchecked(outcome) if ask.ring or ask.concludes else None
-        text = paragraphs(ask.heading, (ask.frame or in_full)(outcome), doubts)
+        text = paragraphs(ask.heading, (ask.frame or in_full)(outcome), doubts, *map(_remark, notes))
         return Post(text=text, buttons=ask.buttons(outcome) if ask.buttons else (), answer=True, ring=ask.ring)
     return None
 
@@ -193,6 +186,6 @@ def _put(question: Question, run: Run) -> Post:
     if not question.options:
         return Post(text=question.text, hint=question.hint, ring=True)
     keys = [button(label, "pick", run.id, run.ticket, index) for index, label in enumerate(question.options.values())]
-    keys += [button(question.cancel, "cancel", run.id)] if question.cancel else []
+    keys += [button(_(question.cancel), "cancel", run.id)] if question.cancel else []
     keyboard = [*rows(keys[: question.apart], 1), *rows(keys[question.apart :], question.width)]
     return Post(text=question.text, buttons=keyboard, ring=True)

@@ -21,8 +21,15 @@ class Superseded(Exception):
 
 
 class Journal:
+    """Writes a run's checkpoints, bills and audit rows."""
+
     def __init__(self, services: RunServices, run: Run, saved: dict[str, Any]) -> None:
         self._services, self.run, self.saved = services, run, saved
+
+    @property
+    def found(self) -> set[str]:
+        """The addresses that the finished turns' searches returned."""
+        return {source["url"] for stored in self.saved.values() for source in stored.get("found", ())}
 
     @asynccontextmanager
     async def _fenced(self) -> AsyncIterator[Tx]:
@@ -69,31 +76,32 @@ class Journal:
             await ledger.reserve(tx, self.run.id, turn.invocation_id, worst, guess, budget)
 
     @until_available
-    async def settle(self, turn: TurnUsage) -> None:
+    async def settle(self, turn: TurnUsage, *, keep_room: bool = False) -> None:
         async with self._fenced() as tx:
-            await ledger.settle(tx, self.run.id, turn.invocation_id, turn.last_cost)
+            await ledger.settle(tx, self.run.id, turn.invocation_id, turn.last_cost, keep_room=keep_room)
             await audit.update(tx, turn.invocation_id, **turn.columns)
 
     @until_available
     async def finish(self, turn: TurnUsage, outcome: Outcome, post: Post | None) -> None:
         """The bill, the audit row, the checkpoint and the message commit together, or not at all."""
-        step = outcome.step
+        step, stored = outcome.step, outcome.model_dump(mode="json")
         if isinstance(outcome, Answer):
             ending = {"status": "success", "assistant_response": outcome.text}
         else:
-            ending = {"status": outcome.status, "error_message": outcome.cause}
+            ending = {"status": outcome.status, "error_message": turn.error or outcome.cause}
         async with self._fenced() as tx:
             if not await audit.update(tx, turn.invocation_id, **turn.columns, **ending):
                 return  # an earlier try committed
             tx.signal(lifecycle.TurnEnded(ending["status"]))
             await ledger.settle(tx, self.run.id, turn.invocation_id, turn.last_cost)
-            await runs.save(tx, self.run.id, step, outcome.model_dump(mode="json"))
+            await runs.save(tx, self.run.id, step, stored)
             if post:
                 await lifecycle.tell(tx, self.run, post, step)
             elif turn.ask.heading:
                 await outbox.take_down(tx, self.run.chat_id, self.run.message(step))
             for proposal in turn.proposals if isinstance(outcome, Answer) else ():
                 await self._services.keepers[Proposal](tx, self.run, proposal)
+        self.saved[step] = stored
 
     @until_available
     async def bill(self) -> Bill:

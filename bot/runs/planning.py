@@ -6,16 +6,20 @@ from decimal import Decimal
 
 from bot.config.personas import Seat
 from bot.core.evidence import Evidence
+from bot.core.language import _
 from bot.core.money import ZERO, dollars
 from bot.formats.chamber import Ask, Estimate, Request
 from bot.formats.prompting import prompt
 from bot.models.calls import Call, Model
 from bot.models.catalog import Catalog
 from bot.models.prices import Usage
+from bot.runs import pictures
 from bot.tools.toolbox import WEB_SEARCH, allows
 
 SEARCHES = 3
-STRUCTURED_TOKENS = 10_000
+PROSE_TOKENS, STRUCTURED_TOKENS = 6_000, 10_000  # thinking counts against both
+FREE_PROSE_TOKENS, FREE_STRUCTURED_TOKENS = 1_500, 3_000  # a small model on one's own machine is slow, and may ramble
+ROOM_TO_THINK = 8_000  # for a second try, if thinking took the first one's room
 TYPICAL_OUTPUT = 900  # an answer and the thinking before it
 TYPICAL_ANSWER = 400  # what a later seat reads of an earlier one
 
@@ -23,6 +27,7 @@ TYPICAL_ANSWER = 400  # what a later seat reads of an earlier one
 def call_for(ask: Ask, evidence: Evidence, models: Catalog) -> Call:
     model = models.get(ask.seat.model)
     evidence = evidence.blind() if ask.blind else evidence
+    evidence = pictures.seen_by(evidence, model)
     call = Call(
         model,
         rules=prompt("rules", evidence=evidence),
@@ -30,8 +35,10 @@ def call_for(ask: Ask, evidence: Evidence, models: Catalog) -> Call:
         evidence=prompt("evidence", evidence=evidence),
         images=evidence.images,
     )
+    free = model.provider.free
     if ask.shape:  # citations do not mix with structured output, so no search
-        return replace(call, shape=ask.shape, max_tokens=STRUCTURED_TOKENS)
+        return replace(call, shape=ask.shape, max_tokens=FREE_STRUCTURED_TOKENS if free else STRUCTURED_TOKENS)
+    call = replace(call, max_tokens=FREE_PROSE_TOKENS if free else PROSE_TOKENS)
     return replace(call, searches=SEARCHES if searches(ask.seat, model) else 0)
 
 
@@ -55,16 +62,27 @@ def estimate(calls: Sequence[Call]) -> Estimate:
 
 
 def objection(call: Call, cap: Decimal) -> str | None:
-    """Why this call must not be made."""
-    model = call.model
+    """Why this call must not be made, even without searches."""
+    model, call = call.model, replace(call, searches=0)
     if call.images and not model.provider.sees:
-        return f"{call.images[0].name} is a picture, and {model.name} cannot see. Send text, or use another model."
+        return _(
+            "{name} is a picture, and {model} cannot see. Send text, or use another model.",
+            name=call.images[0].name,
+            model=model.name,
+        )
     if model.context and call.size + call.max_tokens > model.context:
-        room = f"{model.name} has a context limit of {model.context:,}"
-        return f"This is too long: up to {call.size:,} tokens, and {room}. Send less."
+        return _(
+            "This is too long: up to {size} tokens, and {model} has a context limit of {limit}. Send less.",
+            size=f"{call.size:,}",
+            model=model.name,
+            limit=f"{model.context:,}",
+        )
     if call.worst_cost > cap:
-        return (
-            f"One call to {model.name} with this much text could cost {dollars(call.worst_cost)}, over the call cap "
-            f"of {dollars(cap)}. Send less, choose a cheaper model, or raise COUNCIL_CALL_CAP_USD."
+        return _(
+            "One call to {model} with this much text could cost {cost}, over the call cap of {cap}. "
+            "Send less, choose a cheaper model, or raise COUNCIL_CALL_CAP_USD.",
+            model=model.name,
+            cost=dollars(call.worst_cost),
+            cap=dollars(cap),
         )
     return None

@@ -48,4 +48,4 @@ def marks(answer: Answer) -> dict[str, Any]:
 
 def _found_by(answer: Answer) -> Iterator[tuple[str, str]]:
     yield from ((use.name, use.result) for use in answer.tool_uses if not use.failed)
-    yield from ((page.url, page.title) for page in answer.cited)
+    yield from ((page.url, f"{page.title}\n{page.quote}") for page in answer.cited)

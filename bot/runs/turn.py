@@ -1,148 +1,116 @@
-"""One seat's answer: its calls, their retries, and its tools."""
+"""One seat's answer: its replies, the tools between them, and another model if its own is down."""
 
-import asyncio
-import itertools
-import random
-import time
-from collections.abc import AsyncIterator, Callable, Sequence
-from contextlib import asynccontextmanager
-from dataclasses import dataclass, replace
+from collections.abc import Callable, Sequence
+from dataclasses import dataclass, field, replace
 
-import structlog
-from pydantic import ValidationError
-
-from bot.core.errors import problems
-from bot.core.money import dollars
-from bot.core.text import duration, storable
+from bot.core.language import _
+from bot.core.text import storable
 from bot.formats.chamber import Answer, Failure, Outcome, ToolUse
 from bot.formats.prompting import data
-from bot.models.calls import Call, Exchange, Meter, Reply, ToolCall, ToolResult
-from bot.models.failures import ModelError
-from bot.models.prices import Usage
-from bot.runs import planning
+from bot.models.calls import Call, Exchange, Reply, ToolCall, ToolResult
+from bot.models.failures import ModelError, Unavailable
+from bot.runs import judging
+from bot.runs.caller import TRIES, Caller
 from bot.runs.journal import Journal
 from bot.runs.services import RunServices
 from bot.runs.usage import TurnUsage
-from bot.store import ledger
 from bot.tools import toolbox
 from bot.tools.tool import Proposal, Scope, Tool, ToolError
 
-log = structlog.get_logger()
-
-TRIES = 7
+TRIES_BEFORE_FALLBACK = 3
 PROPOSED = "Proposed to the founders. It has not run, and will only if an owner approves it."
-
-
-class _Stopped(Exception):
-    def __init__(self, status: str, cause: str) -> None:
-        self.status, self.cause = status, cause
 
 
 @dataclass
 class Turn:
+    """Takes a seat from its task to an answer or a failure."""
+
     services: RunServices
     journal: Journal
     usage: TurnUsage
-    call: Call
-    tools: Sequence[Tool]
+    tools: Sequence[Tool]  # that it may use; a call may list more, to share a cache
     seconds: float
     on_text: Callable[[str], None]
     on_begin: Callable[[], None]
-    _used: float = 0
+    _replies: list[Reply] = field(default_factory=list)  # that the answer is made of
+    _said: str = ""  # in those
 
-    async def take(self) -> Outcome:
+    async def take(self, call: Call, fallback: Callable[[], Call] | None = None) -> Outcome:
         try:
-            return await self._converse()
-        except _Stopped as stopped:
-            status, cause = stopped.status, stopped.cause
-        except ModelError as error:
-            status, cause = "error", self.services.settings.redact(str(error))
-        except TimeoutError:
-            remedy = "Try again, or raise COUNCIL_SEAT_TIMEOUT_SECONDS."
-            status, cause = "timeout", f"{self.call.model.name} took over {duration(self.seconds)}. {remedy}"
-        return Failure(step=self.usage.ask.step, seat=self.usage.ask.seat, status=status, cause=cause)
-
-    async def _converse(self) -> Answer:
-        history: list[Exchange] = []
-        corrected = False
-        while True:
-            last = len(history) + 1 >= self.usage.ask.calls
-            reply = await self._call_until_answered(replace(self.call, history=tuple(history), last=last))
-            self.usage.tool_uses += map(_use_of, reply.searches)
-            if reply.stop == "refusal":
-                raise _Stopped("error", f"{self.call.model.name} declined to answer. Put the question another way.")
-            if reply.stop in ("tools", "paused"):
-                if last:
-                    raise _Stopped("iteration_cap", "It kept using tools and gave no answer. Ask something narrower.")
-                await self.journal.settle(self.usage)
-                results = [await self._use(call) for call in reply.tool_calls] if reply.stop == "tools" else []
-                history.append(Exchange(reply, results, remark="" if results else "Go on."))
-            elif not reply.text.strip():
-                why = "spent its token limit on thinking" if reply.stop == "length" else "gave an empty answer"
-                raise _Stopped("error", f"{self.call.model.name} {why}. Try again, or ask something narrower.")
-            elif not (fault := self._misfit(reply, last_chance=corrected)):
-                return self._answer([each.reply for each in history], reply)
-            elif corrected:
-                raise _Stopped("error", f"{self.call.model.name} twice missed the form asked for. Try another model.")
-            else:
-                await self.journal.settle(self.usage)
-                history.append(Exchange(reply, remark=f"That does not fit the schema ({fault}). Send only the JSON."))
-                corrected = True
-
-    async def _call_until_answered(self, call: Call) -> Reply:
-        tries = 0
-        while True:
-            tries += 1
             try:
-                return await self._call_once(call)
-            except ModelError as error:
-                pause = 2**tries * random.uniform(0.2, 0.3) if error.retry_after is None else error.retry_after
-                if not error.transient or tries == TRIES or pause >= self.seconds - self._used:
+                return await self._converse(call, TRIES_BEFORE_FALLBACK if fallback else TRIES)
+            except Unavailable as error:
+                if not fallback:
                     raise
-                log.warning("retrying", step=self.usage.ask.step, cause=str(error), seconds=round(pause, 1))
-            await self.journal.settle(self.usage)
-            self.on_text("")
-            async with self._on_the_clock():
-                await asyncio.sleep(pause)
+                return await self._fall_back(fallback(), error)
+        except ModelError as error:
+            redact, ask = self.services.settings.redact, self.usage.ask
+            self.usage.error = redact(str(error))
+            return Failure(step=ask.step, seat=ask.seat, status=error.status, cause=redact(error.words()))
 
-    async def _call_once(self, call: Call) -> Reply:
-        if objection := planning.objection(call, self.services.settings.council_call_cap_usd):
-            raise _Stopped("budget_exceeded", objection)
-        backend = await self.services.models.backend(call.model)
-        guess = call.model.price.of(call.guess() + Usage(output=planning.TYPICAL_ANSWER))
+    async def _fall_back(self, call: Call, cause: ModelError) -> Answer:
+        """From the start, since no model can take up another's thinking."""
+        await self.journal.settle(self.usage)
+        self._replies, self._said, self.usage.proposals = [], "", []
+        self.usage.fallback, self.usage.error = call.model.name, self.services.settings.redact(str(cause))
+        self.on_text("")
         try:
-            await self.journal.reserve(self.usage, call.worst_cost, guess)
-        except ledger.OverBudget as short:
-            sums = f"The call could cost {dollars(short.needed)}, and today's budget has {dollars(short.left)} free."
-            raise _Stopped("budget_exceeded", f"{sums} Try tomorrow, or raise COUNCIL_DAILY_BUDGET_USD.") from None
-        meter = Meter(self.on_text, self.on_begin)
-        try:
-            async with self._on_the_clock():
-                return await backend.stream(call, meter)
-        finally:
-            self.usage.charge(call, meter)
+            answer = await self._converse(call, TRIES)
+        except ModelError as error:
+            last = error
+            raise ModelError(
+                lambda: _("{cause} The fallback failed too: {second}", cause=cause.words(), second=last.words()),
+                status=error.status,
+            ) from None
+        why = self.services.settings.redact(cause.words())
+        self.usage.notes.append(_("Answered by the fallback model, {model}. {cause}", model=call.model.name, cause=why))
+        return answer
 
-    @asynccontextmanager
-    async def _on_the_clock(self) -> AsyncIterator[None]:
-        """Only the model's and the tools' time counts, so a slow database never times out a paid answer."""
-        started = time.monotonic()
-        try:
-            async with asyncio.timeout(self.seconds - self._used):
-                yield
-        finally:
-            self._used += time.monotonic() - started
+    async def _converse(self, wanted: Call, tries: int) -> Answer:
+        caller = Caller(self.services, self.journal, self.usage, self.seconds, self._show, self.on_begin, tries)
+        call, asked_again = wanted, False
+        while True:
+            last = call.last or len(call.history) + 1 >= self.usage.ask.calls
+            call, reply = await caller.reply(replace(call, last=last))
+            self.usage.tool_uses += map(_use_of, reply.searches)
+            if reply.stop in ("tools", "paused") and not call.last:
+                call = await self._after_tools(call, reply, caller)
+            elif not asked_again and (again := judging.second_try(call, reply, self.usage.ask.objection)):
+                await self.journal.settle(self.usage, keep_room=bool(self._replies))
+                call, asked_again = again, True
+                self._show("")
+            else:
+                judging.check(call, reply, has_advised=bool(self._said and self.usage.proposals))
+                self.usage.notes += judging.given_up(wanted, call)
+                return self._answer(call, reply)
 
-    async def _use(self, call: ToolCall) -> ToolResult:
+    async def _after_tools(self, call: Call, reply: Reply, caller: Caller) -> Call:
+        await self.journal.settle(self.usage, keep_room=True)
+        self._keep(reply)
+        results = [await self._use(asked, caller) for asked in reply.tool_calls]
+        return replace(call, history=(*call.history, Exchange(reply, results, remark="" if results else "Go on.")))
+
+    def _keep(self, reply: Reply) -> None:
+        """What a seat writes before a tool call is often its advice."""
+        self._replies.append(reply)
+        text = reply.text.strip()
+        self._said = text if text.startswith(self._said) else f"{self._said}\n\n{text}".strip()
+
+    def _show(self, text: str) -> None:
+        self.on_text(f"{self._said}\n\n{text}" if self._said else text)
+
+    async def _use(self, call: ToolCall, caller: Caller) -> ToolResult:
         try:
-            result = ToolResult(call, await self._run_tool(call))
+            result = ToolResult(call, await self._run_tool(call, caller))
         except ToolError as error:
             result = ToolResult(call, self.services.settings.redact(str(error)), failed=True)
         self.usage.tool_uses.append(_use_of(result))
         return replace(result, text=data(result.text, "result"))
 
-    async def _run_tool(self, call: ToolCall) -> str:
+    async def _run_tool(self, call: ToolCall, caller: Caller) -> str:
         usage, run = self.usage, self.journal.run
-        if not (tool := next((tool for tool in self.tools if tool.name == call.name), None)):
+        tool = next((tool for tool in self.tools if tool.name == call.name), None)
+        if not tool:
             raise ToolError(f"You may not use {call.name}.")
         toolbox.check(tool, call.arguments)
         if tool.writes:
@@ -152,41 +120,27 @@ class Turn:
                 tool=tool.name,
                 arguments=call.arguments,
             )
-            usage.proposals += [] if proposal in usage.proposals else [proposal]
+            if proposal not in usage.proposals:
+                usage.proposals.append(proposal)
             return PROPOSED
-        scope = Scope(self.services.db, run.id, run.chat_id, run.user_id)
-        async with self._on_the_clock():  # a tool gets half of what is left, so that the seat can still answer
-            return await toolbox.use(tool, scope, call.arguments, (self.seconds - self._used) / 2)
+        found = self.journal.found | {source.url for reply in self._replies for source in reply.found}
+        scope = Scope(self.services.db, run.id, run.chat_id, run.user_id, frozenset(found))
+        async with caller.on_the_clock():  # a tool gets half of what is left, so that the seat can still answer
+            return await toolbox.use(tool, scope, call.arguments, caller.seconds_left / 2)
 
-    def _misfit(self, reply: Reply, *, last_chance: bool) -> str | None:
-        if not self.call.shape:
-            return None
-        try:
-            shaped = self.call.shape.model_validate_json(_unfenced(reply.text))
-        except ValidationError as error:
-            return problems(error)
-        objection = self.usage.ask.objection
-        return objection(shaped) if objection and not last_chance else None
-
-    def _answer(self, earlier: list[Reply], reply: Reply) -> Answer:
-        paused = list(itertools.takewhile(lambda each: each.stop == "paused", reversed(earlier)))[::-1]
-        text = _unfenced(reply.text) if self.call.shape else "\n\n".join(r.text.strip() for r in (*paused, reply))
+    def _answer(self, call: Call, reply: Reply) -> Answer:
+        self._keep(reply)
         self.usage.cut_off = reply.stop == "length"
         return Answer(
             step=self.usage.ask.step,
-            seat=self.usage.ask.seat,
-            text=storable(text.strip()),
+            seat=self.usage.ask.seat.model_copy(update={"model": call.model.name}),
+            text=storable(judging.unfenced(reply.text) if call.shape else self._said),
             cut_off=self.usage.cut_off,
             tool_uses=self.usage.tool_uses,
-            found=[source for each in (*earlier, reply) for source in each.found],
-            cited=[source for each in (*earlier, reply) for source in each.cited],
+            found=[source for each in self._replies for source in each.found],
+            cited=[source for each in self._replies for source in each.cited],
         )
 
 
 def _use_of(result: ToolResult) -> ToolUse:
     return ToolUse(name=result.call.name, arguments=result.call.arguments, result=result.text, failed=result.failed)
-
-
-def _unfenced(text: str) -> str:
-    """Servers that do not enforce a schema often wrap the JSON in a code block."""
-    return text.strip().removeprefix("```json").strip("`").strip()

@@ -14,6 +14,8 @@ from bot.tools.tool import Proposal
 
 @dataclass
 class TurnUsage:
+    """A turn's audit row, as it grows."""
+
     ask: Ask
     invocation_id: int = 0
     usage: Usage = field(default_factory=Usage)
@@ -22,6 +24,10 @@ class TurnUsage:
     calls: int = 0
     estimated: bool = False
     cut_off: bool = False
+    fallback: str | None = None  # the model that took over
+    fallback_cause: str | None = None  # in English, like the next
+    error: str | None = None
+    notes: list[str] = field(default_factory=list)  # plain text, for the chat
     tool_uses: list[ToolUse] = field(default_factory=list)
     proposals: list[Proposal] = field(default_factory=list)
     findings: dict[str, Any] = field(default_factory=dict)  # what code read in the answer
@@ -37,13 +43,16 @@ class TurnUsage:
 
     @property
     def metadata(self) -> dict[str, Any]:
-        extras = {"estimated": self.estimated, "cutOff": self.cut_off, "searches": self.usage.searches}
+        extras: dict[str, Any] = {"estimated": self.estimated, "cutOff": self.cut_off, "searches": self.usage.searches}
+        if self.fallback:
+            extras |= {"fallback": True, "fallbackFrom": self.ask.seat.model, "fallbackCause": self.fallback_cause}
         extras = {key: value for key, value in extras.items() if value}
         return {"seat": self.ask.seat.name, **self.ask.audit, **extras, **self.findings}
 
     @property
     def columns(self) -> dict[str, Any]:
         return {
+            "model": self.fallback or self.ask.seat.model,
             "input_tokens": self.usage.input,
             "output_tokens": self.usage.output,
             "cache_read_tokens": self.usage.cache_read,

@@ -14,7 +14,7 @@ from tests.fakes.telegram import ADA, BEN, GROUP
 from tests.harness import on_both
 
 SOUND = b"OggS, for a server that does not listen"
-MINUTE = Decimal("0.006")  # of whisper-1
+MINUTE = Decimal("0.0045")  # of gpt-transcribe
 
 
 @pytest.fixture
@@ -23,7 +23,7 @@ def speak(bot):
 
     async def speak(words, status=200, seconds=3, no_speech=0.01, **how):
         def transcribe(request):
-            assert request.form["file"] == ("voice.ogg", SOUND) and request.form["model"] == "whisper-1"
+            assert request.form["file"] == ("voice.ogg", SOUND) and request.form["model"] == "gpt-transcribe"
             request.respond({"text": words, "duration": 59.5, "segments": [{"no_speech_prob": no_speech}]}, status)
 
         await bot.start()
@@ -40,9 +40,9 @@ def speak(bot):
 @on_both
 async def test_words_are_shown_priced_and_go_on_where_they_were_meant_after_a_tap(bot, speak):
     await speak("Do we charge *fifteen*?")
-    assert "Do we charge *fifteen*?" in bot.last().text and "$0.006" in bot.last().text and len(bot.messages()) == 1
+    assert "Do we charge *fifteen*?" in bot.last().text and "$0.0045" in bot.last().text and len(bot.messages()) == 1
     (turn,), (day,) = await bot.rows("invocations"), await bot.rows("spending")
-    assert (turn.model, turn.status, turn.cost_usd, day.micros) == ("openai/whisper-1", "success", MINUTE, MINUTE)
+    assert (turn.model, turn.status, turn.cost_usd, day.micros) == ("openai/gpt-transcribe", "success", MINUTE, MINUTE)
     (call,) = await bot.press("Ask Serhii")
     assert "Do we charge *fifteen*?" in call.prompt
 
@@ -66,7 +66,7 @@ async def test_words_are_shown_priced_and_go_on_where_they_were_meant_after_a_ta
 
 
 async def test_what_cannot_be_heard_asks_nobody_and_says_why(bot, speak):
-    bot.env["COUNCIL_DAILY_BUDGET_USD"] = "0.045"
+    bot.env["COUNCIL_DAILY_BUDGET_USD"] = "0.034"
     await speak("Chatter between founders", chat=GROUP)
     await speak("A lecture", seconds=301)
     assert "limit is 5 minutes" in bot.last().text and not await bot.rows("runs")
@@ -76,7 +76,7 @@ async def test_what_cannot_be_heard_asks_nobody_and_says_why(bot, speak):
         await speak(words, no_speech=no_speech)
         assert "no speech" in bot.last().text and not bot.last().buttons
 
-    cut_off = (bot.services.settings, Place(chat=ADA), ADA, "openai/whisper-1", MINUTE, MINUTE)
+    cut_off = (bot.services.settings, Place(chat=ADA), ADA, "openai/gpt-transcribe", MINUTE, MINUTE)
     await bot.db.transact(dictation.begin, *cut_off)  # all that a crash leaves behind
     await bot.pass_time(minutes=12)
     turn = (await bot.rows("invocations"))[-1]
@@ -95,6 +95,7 @@ async def test_every_transcriber_has_a_price_or_is_refused(bot):
         return transcriber(name, Catalog(bot.settings(), config), config)
 
     assert named(None).cost(60) == MINUTE and named("attic/any").cost(60) == ZERO
+    assert named("openai/whisper-1").cost(60) == Decimal("0.006")
     assert named("groq/whisper-large-v3").cost(3600) == Decimal("0.111")
     assert named("openai/gpt-4o-transcribe").cost(60, Usage(1000, 100)) == Decimal("0.007")
     assert named("office/ears").cost(60) > 0

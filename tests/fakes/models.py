@@ -1,4 +1,4 @@
-"""One scripted model behind Anthropic's and OpenAI's streaming APIs. It records every call."""
+"""One scripted model behind Messages, Chat Completions and Responses. It records every call."""
 
 import asyncio
 import inspect
@@ -9,9 +9,11 @@ from dataclasses import dataclass, field
 from decimal import Decimal
 
 from tests.fakes.http import HangUp, Server
+from tests.fakes.model_apis import STREAMS, objection_to
 
 PRICE = {"input": 3, "output": 15, "cache_read": 0.3, "cache_write": 3.75}
 PIECES = 8
+APIS = {"/messages": "anthropic", "/responses": "responses"}
 
 
 @dataclass
@@ -28,6 +30,9 @@ class Say:
     breaks: str | None = None  # halfway: "error", "drop" or "eof"
     retry_after: float = 0
     thinking: int = 0  # output tokens that are billed and not shown
+    error: dict | None = None  # the body that goes with a status
+    deltas: list = field(default_factory=list)  # Chat Completions deltas to put before the text
+    pages: list = field(default_factory=list)  # on Responses, addresses that one search finds; the first is cited
 
 
 @dataclass
@@ -47,7 +52,11 @@ class Call:
 
     @property
     def prompt(self):
-        return "\n".join(_texts([self.body.get("system"), self.body["messages"]]))
+        return "\n".join(_texts([self.body.get("system"), self.body.get("instructions"), self.messages]))
+
+    @property
+    def messages(self):
+        return self.body.get("messages") or self.body["input"]
 
     @property
     def seat(self):
@@ -56,19 +65,19 @@ class Call:
 
     @property
     def tools(self):
-        return [tool.get("function", tool)["name"] for tool in self.body.get("tools", [])]
+        return [tool.get("function", tool).get("name", "web_search") for tool in self.body.get("tools", [])]
 
     @property
     def shape(self):
         """The name of the structured output asked for, if any."""
-        wrapper = self.body.get("output_config", {}).get("format") or self.body.get("response_format", {}).get(
-            "json_schema"
-        )
-        return wrapper and wrapper["schema"]["title"]
+        if anthropic := self.body.get("output_config", {}).get("format"):
+            return anthropic["schema"]["title"]
+        chat = self.body.get("response_format", {}).get("json_schema")
+        return (chat or self.body.get("text", {}).get("format", {})).get("name")
 
     @property
     def after_tools(self):
-        return len(self.body["messages"]) > (1 if self.api == "anthropic" else 2)
+        return any(message.get("role") not in ("system", "developer", "user") for message in self.messages)
 
     @property
     def answer(self):
@@ -98,14 +107,15 @@ class Models(Server):
     async def handle(self, request):
         if ending := next((ending for ending in self.other if request.path.endswith(ending)), None):
             return self.other[ending](request)
-        api = "anthropic" if "/messages" in request.path else "openai"
+        api = next((api for end, api in APIS.items() if end in request.path), "openai")
         self.calls.append(call := Call(len(self.calls) + 1, api, request.headers, json.loads(request.body)))
         try:
-            say = self.script(call)
+            objection = objection_to(call)
+            say = Say(status=400, error={"message": objection}) if objection else self.script(call)
             say = await say if inspect.isawaitable(say) else say
             say = say if isinstance(say, Say) else Say(json.dumps(say) if isinstance(say, dict) else say)
             if say.status != 200:
-                error = {"error": {"type": "scripted", "message": "a scripted failure"}}
+                error = {"error": say.error or {"type": "scripted", "message": "a scripted failure"}}
                 return request.respond(error, say.status, retry_after=say.retry_after)
             return await self._stream(request, call, say)
         finally:
@@ -118,7 +128,7 @@ class Models(Server):
         pieces = [text[start * size : (start + 1) * size] for start in range(PIECES)]
         seconds, written = self.seconds if say.seconds is None else say.seconds, 0
         request.begin_stream()
-        for event, is_text in (_anthropic if call.api == "anthropic" else _openai)(call, say, pieces):
+        for event, is_text in STREAMS[call.api](call, say, pieces):
             if written := written + is_text:
                 await asyncio.sleep(call.started + seconds * written / PIECES - time.monotonic())
             if say.breaks == "drop" and written > PIECES // 2:
@@ -134,11 +144,11 @@ class Models(Server):
 
     def _prompt_tokens(self, call):
         """A prefix that is marked for caching is written once, and read from then on."""
-        total, first = len(call.prompt) // 4, call.body["messages"][0]["content"]
+        total, first = len(call.prompt) // 4, call.messages[0].get("content")
         marked = [block["text"] for block in first if "cache_control" in block] if isinstance(first, list) else []
         if not marked:
             return {"input": total}
-        prefix = json.dumps([call.model, call.body.get("tools"), call.body["system"], marked])
+        prefix = json.dumps([call.model, call.body.get("tools"), call.body.get("system"), marked])
         kind = "cache_read" if prefix in self._cached else "cache_write"
         self._cached.add(prefix)
         return {"input": total - len(marked[0]) // 4, kind: len(marked[0]) // 4}
@@ -146,44 +156,3 @@ class Models(Server):
 
 def _sse(event):
     return (f"event: {event['type']}\n" if "type" in event else "") + f"data: {json.dumps(event)}\n\n"
-
-
-def _anthropic(call, say, pieces):
-    usage = {"input_tokens": call.usage["input"], "output_tokens": 1}
-    usage["cache_read_input_tokens"] = call.usage.get("cache_read", 0)
-    usage["cache_creation_input_tokens"] = call.usage.get("cache_write", 0)
-    message = {"id": "m", "type": "message", "role": "assistant", "model": call.model, "content": [], "usage": usage}
-    yield {"type": "message_start", "message": message}, False
-    text = {"type": "text", "text": ""}
-    uses = [
-        {"type": "tool_use", "id": f"t{n}", "name": name, "input": given} for n, (name, given) in enumerate(say.tools)
-    ]
-    for index, block in enumerate([{"type": "thinking", "thinking": "", "signature": "s"}, *say.blocks, text, *uses]):
-        yield {"type": "content_block_start", "index": index, "content_block": block}, False
-        for piece in pieces if block is text else ():
-            yield {"type": "content_block_delta", "index": index, "delta": {"type": "text_delta", "text": piece}}, True
-        yield {"type": "content_block_stop", "index": index}, False
-    stop = {"stop_reason": say.stop or ("tool_use" if uses else "end_turn")}
-    yield {"type": "message_delta", "delta": stop, "usage": {"output_tokens": call.usage["output"]} | say.usage}, False
-    yield {"type": "message_stop"}, False
-
-
-def _openai(call, say, pieces):
-    def chunk(finish=None, **delta):
-        return {"id": "c", "model": call.model, "choices": [{"index": 0, "delta": delta, "finish_reason": finish}]}
-
-    for piece in pieces:
-        yield chunk(content=piece), True
-    for index, (name, arguments) in enumerate(say.tools):
-        written = json.dumps(arguments)
-        yield (
-            chunk(
-                tool_calls=[{"index": index, "id": f"t{index}", "function": {"name": name, "arguments": written[:3]}}]
-            ),
-            False,
-        )
-        yield chunk(tool_calls=[{"index": index, "function": {"arguments": written[3:]}}]), False
-    reasons = {"max_tokens": "length", "refusal": "content_filter", None: "tool_calls" if say.tools else "stop"}
-    yield chunk(reasons[say.stop]), False
-    usage = {"prompt_tokens": call.usage["input"], "completion_tokens": call.usage["output"]} | say.usage
-    yield {"id": "c", "model": call.model, "choices": [], "usage": usage}, False

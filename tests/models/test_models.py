@@ -10,7 +10,7 @@ from bot.config.file import Config
 from bot.formats.prompting import data
 from bot.models.calls import Call
 from bot.models.catalog import ALIASES, PROVIDERS, Catalog
-from bot.models.failures import ModelError
+from bot.models.failures import Transient
 from bot.models.prices import Usage
 from bot.runs.planning import SEARCHES, STRUCTURED_TOKENS, objection
 from tests.fakes.models import Say
@@ -52,7 +52,7 @@ async def test_lasting_faults_are_told_in_plain_words(speaking, model):
         (Say(status=429, retry_after=3600), 1, "limiting how fast"),
         (Say(status=500), 7, "overloaded or down"),
         (Say(" "), 1, "empty answer"),
-        (Say("", stop="max_tokens"), 1, "token limit"),
+        (Say("", stop="max_tokens"), 2, "token limit"),
         (Say(stop="refusal"), 1, "declined"),
     ]:
         bot.models.script = lambda call, fault=fault: fault
@@ -71,12 +71,12 @@ async def test_shared_evidence_is_cached_only_where_another_seat_will_read_it(bo
     for flags in ("", "--parallel --all=anthropic/b"):
         calls = await bot.say(f"/council What does it say? {flags}", file=memo)
         kinds = [next((kind for kind in call.usage if "cache" in kind), None) for call in calls]
-        assert kinds == ["cache_write", *["cache_read"] * 4, None]
+        assert kinds == ["cache_write", *["cache_read"] * 5]
     assert sum(turn.cost_usd for turn in await bot.rows("invocations")) == pytest.approx(
         sum(call.cost for call in bot.models.calls), abs=Decimal("0.00001")
     )
     (alone,) = await bot.say("/eng What does it say?", file=memo)
-    assert "cache_control" not in str(alone.body)
+    assert "cache_control" not in str(alone.messages)
 
 
 async def test_compatible_servers_quirks(bot):
@@ -118,10 +118,9 @@ async def test_list_prices_with_cache_searches_and_long_prompts(bot):
 async def test_an_unreachable_provider_is_a_passing_fault(bot):
     bot.env["ANTHROPIC_BASE_URL"] = f"http://127.0.0.1:{free_port()}"
     catalog = Catalog(bot.settings(), Config())
-    with pytest.raises(ModelError, match="could not be reached") as raised:
+    with pytest.raises(Transient, match="could not be reached"):
         await catalog.ping(catalog.get("haiku"))
     await catalog.close()
-    assert raised.value.transient
 
 
 async def test_no_secret_reaches_the_log(bot, capsys):
