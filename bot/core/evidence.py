@@ -5,6 +5,8 @@ from typing import Self
 
 from pydantic import BaseModel, ConfigDict
 
+REPLIED_TO = "the message replied to"  # the name of that document
+
 
 class Frozen(BaseModel):
     """A value that can be stored as JSON and read back."""

@@ -6,7 +6,7 @@ from typing import Any, TypedDict
 
 from bot.config.file import Defaults
 from bot.core.errors import UserError
-from bot.core.evidence import Document, Evidence, Image
+from bot.core.evidence import REPLIED_TO, Document, Evidence, Image
 from bot.core.language import _
 from bot.core.posts import Post, literal, paragraphs
 from bot.files import Reading, Upload, check_limits, read_links
@@ -122,7 +122,7 @@ async def gather(
 
 async def _replied_to(tx: Tx, event: Event, quoted: Quoted) -> Document:
     origin = await outbox.origin_of(tx, event.chat_id, quoted.message_id)
-    return Document(name="the message replied to", text=quoted.text, run=(origin.run_id or 0) if origin else 0)
+    return Document(name=REPLIED_TO, text=quoted.text, run=(origin.run_id or 0) if origin else 0)
 
 
 def _identified(evidence: Evidence, whole: Evidence, ids: Mapping[Document | Image, int]) -> Evidence:

@@ -10,10 +10,9 @@ from bot.files.limits import MAX_FILES, MAX_IMAGES
 from bot.library import drawing
 from bot.routing.event import Event
 from bot.routing.tables import keep_tables as keep_tables
-from bot.runs.lifecycle import REQUEST
 from bot.store import chats, documents, forecasts, runs
 from bot.store.database import Tx
-from bot.store.runs import Run
+from bot.store.runs import REQUEST, Run
 
 LONGEST_THREAD = 20  # runs; recall finds the older ones
 LONGEST_QUOTE = 1_500  # characters

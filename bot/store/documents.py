@@ -52,17 +52,24 @@ async def keep(tx: Tx, place: Place, user_id: int, files: Sequence[File]) -> dic
     """Put files in the library, unless they are there, and return their ids. They wait for the person's question."""
     ids: dict[File, int] = {}
     indexed = set()
-    sent = {"thread_id": place.thread, "sender_id": user_id, "waiting_since": tx.now}
     for file in sorted(files, key=lambda file: isinstance(file, Image)):  # a text stands for its file
         content = _columns(file)
-        same = documents.update().filter_by(chat_id=place.chat, digest=content["digest"], listed=True)
-        ids[file] = await tx.value(same.values(sent).returning(documents.c.id))
+        same = sa.select(documents.c.id).filter_by(chat_id=place.chat, digest=content["digest"], listed=True)
+        ids[file] = await tx.value(same)
         if not ids[file]:
-            ids[file] = await _insert(tx, place.chat, user_id, listed=True, **sent, **content)
+            ids[file] = await _insert(tx, place.chat, user_id, listed=True, **content)
             if isinstance(file, Document) or file.name == file_name(file.name) or file_name(file.name) not in indexed:
                 await notes.add(tx, place.chat, "document", file_name(file.name), ids[file], body=content["text"] or "")
         indexed.add(file_name(file.name))
+    if ids:
+        await await_question(tx, place, user_id, list(ids.values()))
     return ids
+
+
+async def await_question(tx: Tx, place: Place, user_id: int, ids: Collection[int]) -> None:
+    """The person's next question here gets these files."""
+    sent = documents.update().where(documents.c.id.in_(ids))
+    await tx.run(sent.values(thread_id=place.thread, sender_id=user_id, waiting_since=tx.now))
 
 
 async def hand_to(tx: Tx, run: Run, evidence: Evidence) -> Evidence:

@@ -1,56 +1,100 @@
 """Taking a chat's words out of the database. What they cost stays, since the budget and the audit rest on it."""
 
-from collections.abc import Sequence
+from collections.abc import AsyncIterator, Collection, Sequence
+from datetime import datetime
+from typing import Any
 
 import sqlalchemy as sa
 
-from bot.store import inbox, schema
+from bot.store import documents, inbox, schema
 from bot.store.database import Database, Row, Tx
-from bot.store.schema import approvals, checkpoints, datasets, invocations, outbox, reports, runs
+from bot.store.schema import approvals, checkpoints, invocations, notes, outbox, reports, runs
 
 LOG = "log"  # the checkpoint whose value is the path of a run's log, from the home
+RUNS_AT_ONCE = 10
+ROWS_AT_ONCE = 100
+_AT_ONCE = {schema.note_terms: 2_000, schema.datasets: 1, schema.documents: 2}  # rows that are tiny, or megabytes
 _KEPT = (runs, invocations, outbox, schema.sent, schema.lanes)  # blanked instead, or wordless; all others are emptied
 _WORDLESS_METADATA = ("seat", "council", "councilStep", "estimated", "searches")
 
 
-async def logs(tx: Tx, chat_id: int, run_id: int | None = None) -> list[str]:
-    query = sa.select(checkpoints.c.value).where(checkpoints.c.name == LOG)
-    found = await tx.all(query.where(checkpoints.c.run_id.in_(_ids(chat_id, run_id))))
-    return [path for (saved,) in found if (path := saved.get("value"))]
+async def remembered_runs(tx: Tx, chat_id: int, since: datetime | None = None) -> list[int]:
+    """Those that had not ended by then, oldest first."""
+    query = sa.select(runs.c.id).where(runs.c.chat_id == chat_id, runs.c.question != "").order_by(runs.c.id)
+    if since:
+        query = query.where(runs.c.finished_at.is_(None) | (runs.c.finished_at >= since))
+    return [row.id for row in await tx.all(query)]
 
 
-async def forget_chat(tx: Tx, chat_id: int, before_update: int) -> None:
-    """Its open runs must have been cancelled. A table that is added later is covered, if it has a `chat_id`."""
-    await forget_runs(tx, chat_id)
-    for table in reversed(schema.metadata.sorted_tables):
-        if "chat_id" in table.c and table not in _KEPT:
-            await tx.run(table.delete().where(table.c.chat_id == chat_id))
-    await _drop_messages(tx, outbox.c.chat_id == chat_id)
-    waiting = [update["update_id"] for update in await inbox.unhandled(tx) if _chat_of(update) == chat_id]
-    await inbox.claim(tx, [update_id for update_id in waiting if update_id < before_update])
+def batches(run_ids: Sequence[int]) -> list[Sequence[int]]:
+    return [run_ids[start : start + RUNS_AT_ONCE] for start in range(0, len(run_ids), RUNS_AT_ONCE)]
 
 
-async def forget_runs(tx: Tx, chat_id: int, run_id: int | None = None) -> None:
-    """One run, or all of the chat's. With no `pause` left, a failed one cannot be resumed."""
-    ids = _ids(chat_id, run_id)
-    await tx.run(runs.update().where(runs.c.id.in_(ids)).values(question="", conclusion=None, pause=None))
+async def of_runs(tx: Tx, /, table: sa.Table, run_ids: Collection[int], **equal: Any) -> Sequence[Row]:
+    return await tx.all(table.select().where(table.c.run_id.in_(run_ids)).filter_by(**equal).order_by(table.c.run_id))
+
+
+async def open_prompts(tx: Tx, chat_id: int) -> Sequence[Row]:
+    return await tx.all(schema.prompts.select().filter_by(chat_id=chat_id))
+
+
+async def rows_of(db: Database, table: sa.Table, chat_id: int, **equal: Any) -> AsyncIterator[Sequence[Row]]:
+    """A page at a time, oldest first, with no transaction held between pages."""
+    query = table.select().filter_by(chat_id=chat_id, **equal).order_by(table.c.id).limit(ROWS_AT_ONCE)
+    last = 0
+    while True:
+        async with db.read() as tx:
+            page = await tx.all(query.where(table.c.id > last))
+        if not page:
+            return
+        last = page[-1].id
+        yield page
+
+
+async def change(tx: Tx, table: sa.Table, changes: Sequence[tuple[Row, dict[str, Any] | None]]) -> None:
+    """Give each row its new values, or with None delete it."""
+    for row, values in changes:
+        key = {column.name: getattr(row, column.name) for column in table.primary_key}
+        await tx.run((table.delete() if values is None else table.update().values(values)).filter_by(**key))
+
+
+async def logs(tx: Tx, run_ids: Collection[int]) -> list[str]:
+    return [path for row in await of_runs(tx, checkpoints, run_ids, name=LOG) if (path := row.value.get("value"))]
+
+
+async def forget_runs(tx: Tx, chat_id: int, run_ids: Collection[int]) -> None:
+    """They must have ended. With no `pause` left, a failed one cannot be resumed."""
+    await tx.run(runs.update().where(runs.c.id.in_(run_ids)).values(question="", conclusion=None, pause=None))
     for table in (checkpoints, approvals, reports):
-        await tx.run(table.delete().where(table.c.run_id.in_(ids)))
-    await _drop_messages(tx, outbox.c.run_id.in_(ids))
-    turns = await tx.all(sa.select(invocations.c.id, invocations.c.metadata).where(invocations.c.run_id.in_(ids)))
+        await tx.run(table.delete().where(table.c.run_id.in_(run_ids)))
+    await tx.run(notes.delete().filter_by(chat_id=chat_id, kind="verdict").where(notes.c.source_id.in_(run_ids)))
+    for document_id in await documents.of_runs(tx, run_ids):
+        await documents.remove(tx, chat_id, document_id)
+    await _drop_messages(tx, outbox.c.run_id.in_(run_ids))
+    turns = await tx.all(sa.select(invocations.c.id, invocations.c.metadata).where(invocations.c.run_id.in_(run_ids)))
     if blanks := [{"turn": turn.id, "metadata": _wordless(turn)} for turn in turns]:
         blank = invocations.update().values(user_message="", assistant_response=None, tool_calls=[], error_message=None)
         await tx.run(blank.where(invocations.c.id == sa.bindparam("turn")), blanks)
 
 
-async def tables(tx: Tx, chat_id: int) -> Sequence[Row]:
-    """Newest first."""
-    query = sa.select(datasets.c.name, datasets.c.stored_at).where(datasets.c.chat_id == chat_id)
-    return await tx.all(query.order_by(datasets.c.stored_at.desc(), datasets.c.name))
+def emptied_tables() -> list[sa.Table]:
+    """Children first. A table that is added later is among them, if it has a `chat_id`."""
+    return [table for table in reversed(schema.metadata.sorted_tables) if "chat_id" in table.c and table not in _KEPT]
 
 
-async def forget_table(tx: Tx, chat_id: int, name: str) -> None:
-    await tx.run(datasets.delete().filter_by(chat_id=chat_id, name=name))
+async def delete_some(tx: Tx, table: sa.Table, chat_id: int) -> bool:
+    """Few enough that other chats do not notice. False once none is left."""
+    some = sa.select(*table.primary_key).where(table.c.chat_id == chat_id).limit(_AT_ONCE.get(table, ROWS_AT_ONCE))
+    return await tx.run(table.delete().where(sa.tuple_(*table.primary_key).in_(some))) > 0
+
+
+async def finish_chat(tx: Tx, chat_id: int, before_update: int) -> None:
+    """All that is left after the batches, with whatever has come meanwhile."""
+    for table in emptied_tables():
+        await tx.run(table.delete().where(table.c.chat_id == chat_id))
+    await _drop_messages(tx, outbox.c.chat_id == chat_id)
+    waiting = [update["update_id"] for update in await inbox.unhandled(tx) if _chat_of(update) == chat_id]
+    await inbox.claim(tx, [update_id for update_id in waiting if update_id < before_update])
 
 
 async def flush(db: Database) -> None:
@@ -58,11 +102,6 @@ async def flush(db: Database) -> None:
     if not db.postgres:
         async with db.read() as tx:
             await tx.all(sa.text("PRAGMA wal_checkpoint(TRUNCATE)"))
-
-
-def _ids(chat_id: int, run_id: int | None) -> sa.Select[int]:
-    query = sa.select(runs.c.id).where(runs.c.chat_id == chat_id).correlate(None)
-    return query if run_id is None else query.where(runs.c.id == run_id)
 
 
 async def _drop_messages(tx: Tx, which: sa.ColumnElement[bool]) -> None:

@@ -103,12 +103,13 @@ async def get(tx: Tx, chat_id: int, note_id: int) -> Row | None:
     return await tx.first(notes.select().where(notes.c.chat_id == chat_id, notes.c.id == note_id))
 
 
-async def about(tx: Tx, chat_id: int, kind: Kind, source_id: int) -> Row | None:
-    return await tx.first(notes.select().filter_by(chat_id=chat_id, kind=kind, source_id=source_id))
-
-
 async def latest(tx: Tx, chat_id: int, most: int = 5, kind: Kind | None = None) -> Sequence[Row]:
-    query = notes.select().where(notes.c.chat_id == chat_id).order_by(notes.c.id.desc()).limit(most)
+    query = (
+        notes.select()
+        .where(notes.c.chat_id == chat_id)
+        .order_by(notes.c.created_at.desc(), notes.c.id.desc())
+        .limit(most)
+    )
     return await tx.all(query.where(notes.c.kind == kind) if kind else query)
 
 

@@ -16,6 +16,7 @@ from bot.store.schema import checkpoints, runs
 Status = Literal["queued", "running", "waiting", "completed", "failed", "cancelled", "refused"]
 ACTIVE: tuple[Status, ...] = ("queued", "running")
 OPEN: tuple[Status, ...] = (*ACTIVE, "waiting")
+REQUEST = "#request"  # the checkpoint that a run begins with
 BOOKKEEPING = ("minutes", "poll", "voice")  # formats whose runs are no part of the conversation
 _GET = runs.select().where(runs.c.id == sa.bindparam("run"))
 _LOCK = _GET.with_for_update(key_share=True)

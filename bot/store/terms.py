@@ -5,8 +5,8 @@ import unicodedata
 
 _LONGEST_QUERY, _MOST_WORDS = 4_000, 60
 _HAN = "\u3400-\u9fff"
-_UNSPACED = f"\u0e00-\u0eff\u1000-\u109f\u1780-\u17ff\u3040-\u30ff{_HAN}\uac00-\ud7af"
-_WORDS = re.compile(f"([{_UNSPACED}]+)|([^\\W_{_UNSPACED}]+)")
+UNSPACED = f"\u0e00-\u0eff\u1000-\u109f\u1780-\u17ff\u3040-\u30ff{_HAN}\uac00-\ud7af"
+_WORDS = re.compile(f"([{UNSPACED}]+)|([^\\W_{UNSPACED}]+)")
 _ENDING = re.compile(r"(?<=[a-z]{3})(?:ing|ed|es|s|e)$")  # for words too short for their beginnings to meet
 _FILLER = re.compile(
     r"\b(?:an?|about|and|any|are|as|at|be|by|can|could|did|do|does|for|from|has|have|how|i|if|in|is|it|me|my|of|on|or"

@@ -1,23 +1,31 @@
-"""recall_memory: search what this chat has noted, decided and concluded."""
+"""recall_memory: search what this chat has noted, decided, sent and been told."""
 
 from typing import Any
 
 from bot.core.text import shorten
-from bot.store import notes
+from bot.library import search
+from bot.library.search import Hit
 from bot.tools.tool import Scope, Tool, strings
+
+KINDS = {"verdict": "an earlier question, and part of the answers"}
 
 
 async def _recall(scope: Scope, arguments: dict[str, Any]) -> str:
     async with scope.db.read() as tx:
-        found = await notes.search(tx, scope.chat_id, arguments["query"])
-    days = (note.created_at.astimezone(scope.db.zone).date() for note in found)
-    hits = (f"[{note.kind}, {day}] {shorten(note.text, 2000)}" for note, day in zip(found, days, strict=True))
-    return "\n\n".join(hits) or "Nothing in this chat's memory matches."
+        found = await search.find(tx, scope.chat_id, arguments["query"])
+    return "\n\n".join(_told(scope, hit) for hit in found) or "Nothing in this chat's memory matches."
+
+
+def _told(scope: Scope, hit: Hit) -> str:
+    day = hit.created_at.astimezone(scope.db.zone).date()
+    about = (KINDS.get(hit.kind, hit.kind), str(day), hit.user_name and f"from {hit.user_name}")
+    title = ", ".join(filter(None, (shorten(hit.title, 300), hit.place)))
+    return "\n".join(filter(None, (f"[{', '.join(filter(None, about))}]", title, hit.text[:2_000])))
 
 
 RECALL_MEMORY = Tool(
     "recall_memory",
-    "Search this chat's notes, recorded decisions and past verdicts. Best matches first.",
+    "Search this chat's notes, decisions, documents and earlier answers. Best matches first.",
     strings(query="A few keywords, in the language that the founders write in."),
     _recall,
 )

@@ -1,8 +1,6 @@
 import asyncio
 import random
 import re
-import subprocess
-import sys
 
 import pytest
 import sqlalchemy as sa
@@ -14,6 +12,7 @@ from bot.store.terms import terms
 from tests.fakes.models import Say
 from tests.fakes.telegram import ADA, BEN, EVE, GROUP
 from tests.harness import on_both
+from tests.library.traces import files_with, tables_with
 
 DECISION = {"topic": "HERON", "decision": "Charge HERON yearly", "rationale": "cash", "forecast": "Ten HERON teams"}
 TABLE = ("Revenue.csv", b"client,mrr\nHERON,5\nOther,6\n")
@@ -38,21 +37,6 @@ FINDS = {
     "निवेशक": "निवेशकों से मार्च में मिलना है",
     "τιμή": "Οι τιμές ανεβαίνουν την άνοιξη",
 }
-
-
-async def tables_with(bot, word):
-    return {name for name in schema.metadata.tables if word.casefold() in str(await bot.rows(name)).casefold()}
-
-
-def files_with(bot, word):
-    files = (path for path in bot.home.rglob("*") if path.is_file() and not path.name.endswith("-shm"))
-    return [path.name for path in files if word.lower().encode() in read_apart(path).lower()]
-
-
-def read_apart(path):
-    """Closing a database file in this process would drop the locks that SQLite holds on it."""
-    code = "import sys; sys.stdout.buffer.write(open(sys.argv[1], 'rb').read())"
-    return subprocess.run([sys.executable, "-I", "-S", "-c", code, path], capture_output=True, check=True).stdout
 
 
 async def record_a_decision(bot, chat):
@@ -142,6 +126,23 @@ async def test_a_chat_that_forgets_everything_leaves_only_its_costs(bot):
     await bot.say("/remember A fresh start", chat=GROUP)
     await bot.press_again(yes)
     assert await bot.rows("notes", chat_id=GROUP)
+
+
+async def test_recall_finds_the_page_of_a_document_and_what_any_seat_said(bot):
+    pages = "\n\n".join(
+        f"[Page {n}]\n{'Boilerplate. ' * 50}{'KESTREL may veto a sale.' * (n == 7)}" for n in range(1, 20)
+    )
+    bot.models.script = lambda call: "Mind the OSPREY covenant." if call.seat == "Iryna" else "Sign it."
+    await bot.say("/council @finance Do we sign?", chat=GROUP, user=BEN, file=("terms.txt", pages.encode()))
+    await bot.say("/recall veto", chat=GROUP)
+    assert "terms.txt, page 7" in bot.last(GROUP).text and "KESTREL may veto" in bot.last(GROUP).text
+    await bot.say("/recall covenants", chat=GROUP)
+    assert all(said in bot.last(GROUP).text for said in ("Ben", "run 1", "Do we sign?", "Iryna: Mind the OSPREY"))
+
+    bot.models.script = lambda call: None if call.after_tools else Say(tools=[("recall_memory", {"query": "covenant"})])
+    asked, told = await bot.say("/pm Anything to watch?", chat=GROUP)
+    assert "OSPREY" not in asked.prompt and "OSPREY" in told.prompt
+    assert "OSPREY" not in (await bot.say("/pm Anything to watch?"))[-1].prompt
 
 
 @pytest.fixture

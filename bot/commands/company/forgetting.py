@@ -1,133 +1,182 @@
-"""/forget: one item, or everything that this chat has said."""
+"""/forget: one item, with every copy of its words."""
 
-import asyncio
-import hashlib
-from collections.abc import Sequence
-from pathlib import Path
+import re
+from collections.abc import AsyncIterator, Sequence
+from contextlib import asynccontextmanager
 
-from bot.core.errors import Declined, UserError
-from bot.core.posts import Post, button, literal, paragraphs, rows
+from bot.commands.company import shown, wiping
+from bot.core.language import N_, _, ngettext
+from bot.core.posts import Button, Post, button, literal, paragraphs, rows
 from bot.core.text import shorten
 from bot.decisions import cards
+from bot.library import copies, items, search
+from bot.library.items import Item
 from bot.routing.event import Event
 from bot.routing.routes import Routes
-from bot.runs import lifecycle
-from bot.store import decisions, forgetting, notes, runs
+from bot.runs import erasing
+from bot.store import datasets, decisions, documents, forgetting, notes, runs
 from bot.store.database import Row, Tx
-from bot.store.terms import terms
+from bot.store.terms import keywords, terms
 
 routes = Routes()
 
-LISTED = 8  # notes, and as many tables
-GONE = "That has been forgotten or replaced since. Send /forget again."
-WARNING = paragraphs(
-    "**Forget everything of this chat?** It cannot be undone.",
-    "Open runs are cancelled. Questions, answers, files, tables, notes, decisions, reports and settings are erased.",
-    "The company brief stays, and so does what each run cost. So do the messages in Telegram: clear those yourself.",
-)
+LISTED = 8  # of each: tables, what recall finds, and runs with no answer
+Choice = tuple[str, str, object]  # how it is shown, and its button's action and argument
 
 
-def described(tx: Tx, note: Row, most: int) -> str:
-    run = f" · run {note.source_id}" if note.kind == "verdict" else ""
-    day = note.created_at.astimezone(tx.now.tzinfo)
-    return f"**{note.kind.capitalize()}** · {day:%d %b %Y}{run}\n{literal(shorten(note.text, most))}"
-
-
-@routes.command("forget", "Erase one item, or everything of this chat", "[words | everything]")
+@routes.command("forget", N_("Erase one item, or everything of this chat"), "[words | run N | everything]")
 async def forget(event: Event) -> None:
     if event.text.casefold().strip("-—– .!") in ("everything", "all"):
-        return await confirm(event)
+        return await wiping.confirm(event)
     async with event.services.db.read() as tx:
-        post = await _choices(tx, event)
-    return await event.reply(post)
+        choices = await _choices(tx, event)
+    lines, keys = _numbered(choices)
+    if choices:
+        text = paragraphs(
+            _("Tap a number to forget that item for good."), *lines, _("To find others: `/forget pricing`")
+        )
+    elif event.text:
+        text = _("Nothing in this chat matches. Try other words, or /forget alone.")
+    else:
+        text = _("This chat has no note, file, decision or answer.")
+    everything = [[button(_("Forget everything…"), "wipe?")]] if event.owner else []
+    return await event.reply(Post(text=text, buttons=[*keys, *everything]))
 
 
 @routes.button("forget")
-async def forget_note(event: Event, note_id: str) -> None:
-    async with event.commit() as tx:
-        if not (note := await notes.get(tx, event.chat_id, int(note_id))):
-            raise Declined(GONE)
-        if note.kind == "verdict":  # its words would live on in its run
-            await event.run(tx, note.source_id, steer=True)
-            await _delete_logs(event, await forgetting.logs(tx, event.chat_id, note.source_id))
-            await forgetting.forget_runs(tx, event.chat_id, note.source_id)
-        elif note.kind == "decision" and (decision := await decisions.get(tx, event.chat_id, note.source_id)):
-            event.require_author(decision.user_id)
-            await cards.delete(tx, decision)
-        await notes.remove(tx, event.chat_id, note.id)
-        await event.edit(tx, f"🗑 The {note.kind} is forgotten. /forget lists what is left.")
-    await forgetting.flush(event.services.db)
+async def forget_noted(event: Event, note_id: str) -> None:
+    if not (note := await event.services.db.look(notes.get, event.chat_id, int(note_id))):
+        raise shown.gone()
+    if note.kind == "note":
+        async with _forgetting(event, items.note(note), _("🗑 The note is forgotten.")) as tx:
+            await notes.remove(tx, event.chat_id, note.id)
+    else:
+        by_kind = {"verdict": forget_run, "decision": forget_decision, "document": forget_file}
+        await by_kind[note.kind](event, str(note.source_id))
+
+
+@routes.button("forget-run")
+async def forget_run(event: Event, run_id: str) -> None:
+    async with event.services.db.read() as tx:
+        run = await event.run(tx, run_id)
+        event.require_author(run.user_id)
+        if not run.question:
+            raise shown.gone()
+        item = await items.run(tx, run)
+    if item.files:
+        names = literal(shorten(", ".join(item.files), 300))
+        done = _("🗑 Run {run} is forgotten, and so is what was sent with it: {files}.", run=run.id, files=names)
+    else:
+        done = _("🗑 Run {run} is forgotten.", run=run.id)
+    async with _forgetting(event, item, done):
+        pass  # an item's runs always go
+
+
+@routes.button("forget-file")
+async def forget_file(event: Event, document_id: str) -> None:
+    async with event.services.db.read() as tx:
+        parts = await shown.marked_file(tx, event.chat_id, document_id)
+        event.require_author(parts[0].user_id)
+        item = await items.file(tx, event.chat_id, parts)
+    async with _forgetting(event, item, _("🗑 The document is forgotten.")) as tx:
+        for part in parts:
+            await documents.remove(tx, event.chat_id, part.id)
 
 
 @routes.button("forget-table")
-async def forget_table(event: Event, mark: str) -> None:
+async def forget_tables(event: Event, mark: str) -> None:
+    async with event.services.db.read() as tx:
+        tables = await shown.marked_tables(tx, event.chat_id, mark)
+        item = await items.tables(tx, event.chat_id, tables)
+    names = [table.name for table in tables]
+    done = ngettext("🗑 The table is forgotten.", "🗑 The {n} tables of that file are forgotten.", len(names))
+    async with _forgetting(event, item, done) as tx:
+        for table in await datasets.listed(tx, event.chat_id):
+            if table.name in names:
+                await datasets.remove(tx, event.chat_id, table.name)
+            elif table.follows in names:
+                await datasets.set_apart(tx, event.chat_id, table.name)
+
+
+async def forget_decision(event: Event, decision_id: str) -> None:
+    async with event.services.db.read() as tx:
+        if not (decision := await decisions.get(tx, event.chat_id, int(decision_id))):
+            raise shown.gone()
+        event.require_author(decision.user_id)
+        item = await items.decision(tx, decision)
+    async with _forgetting(event, item, _("🗑 The decision is forgotten.")) as tx:
+        await cards.delete(tx, decision)
+
+
+@asynccontextmanager
+async def _forgetting(event: Event, item: Item, done: str) -> AsyncIterator[Tx]:
+    """The block removes the item itself. Its copies go first, so that after a crash the press finds it again."""
+    db, chat_id = event.services.db, event.chat_id
+    results = await copies.erase(db, chat_id, item)
     async with event.commit() as tx:
-        if not (table := next((t for t in await forgetting.tables(tx, event.chat_id) if _mark(t) == mark), None)):
-            raise Declined(GONE)
-        await forgetting.forget_table(tx, event.chat_id, table.name)
-        await event.edit(tx, f"🗑 The table {literal(table.name)} is forgotten. /forget lists what is left.")
-    await forgetting.flush(event.services.db)
+        yield tx
+        await erasing.erase(tx, chat_id, item.runs, event.services.settings.council_home)
+        await erasing.restart_running(tx, chat_id)
+        await event.edit(tx, paragraphs(done, _("/forget lists what is left.")))
+    await forgetting.flush(db)
+    if "query_tables" in item.tools:  # a table's rows are known by what its queries returned
+        await item.trace.learn("\n".join(results))
+    if quoting := await copies.quoting(db, chat_id, item):
+        async with event.commit() as tx:
+            await event.edit(tx, _with_quoters(tx, done, quoting))
 
 
-@routes.button("wipe?")
-async def confirm(event: Event) -> None:
-    event.require_owner()
-    keys = [button("Yes, forget everything", "wipe"), button("No, keep it", "wipe-not")]
-    await event.reply(Post(text=WARNING, buttons=rows(keys, 1), ring=True))
+def _with_quoters(tx: Tx, done: str, quoting: Sequence[Row]) -> Post:
+    """They are named by number and date, since this message is stored too."""
+    choices: list[Choice] = []
+    for note in quoting[-LISTED:]:
+        day = shown.day(tx, note.created_at)
+        if note.kind == "verdict":
+            choices.append((_("The answer of {day}, run {run}", day=day, run=note.source_id), "forget", note.id))
+        else:
+            choices.append((_("The decision of {day}", day=day), "forget", note.id))
+    warning = ngettext(
+        "⚠️ Another answer or decision stays, and seems to have quoted it. Tap its number to forget that too.",
+        "⚠️ {n} other answers or decisions stay, and seem to have quoted it. Tap a number to forget that one too.",
+        len(quoting),
+    )
+    lines, keys = _numbered(choices)
+    return Post(text=paragraphs(done, warning, "\n".join(lines)), buttons=keys)
 
 
-@routes.button("wipe-not")
-async def keep(event: Event) -> None:
-    event.require_owner()
-    event.spend_button()
-    async with event.commit() as tx:
-        await event.edit(tx, "Nothing was forgotten.")
+async def _choices(tx: Tx, event: Event) -> list[Choice]:
+    if numbered := re.fullmatch(r"run #?(\d{1,15})", event.text, re.IGNORECASE):
+        run = await event.run(tx, numbered[1])
+        return [_run_choice(tx, run)] if run.question else []
+    wanted = set().union(*keywords(event.text))
+
+    def matches(text: str) -> bool:
+        return not event.text or bool(terms(text[:1000]) & wanted)
+
+    tables = [each for each in await shown.table_files(tx, event.chat_id) if matches(shown.names_of(each))]
+    hits = await search.find(tx, event.chat_id, event.text, LISTED, length=150)
+    unanswered = [run for run in await runs.recent(tx, event.chat_id, 100) if run.question and not run.conclusion]
+    unanswered = [run for run in unanswered if run.format not in runs.BOOKKEEPING and matches(run.question)]
+    return [
+        *map(_table_choice, tables[:LISTED]),
+        *((shown.described(tx, hit, 150), "forget", hit.id) for hit in hits),
+        *(_run_choice(tx, run) for run in unanswered[:LISTED]),
+    ]
 
 
-@routes.button("wipe")
-async def wipe(event: Event) -> None:
-    event.require_owner()
-    event.spend_button()  # or a late second tap would erase what has been said since
-    pressed = min(event.update_ids, default=0)
-    async with event.commit() as tx:
-        for seen in await runs.having(tx, runs.OPEN, event.chat_id):
-            if (run := await event.run(tx, seen.id, steer=True)).status in runs.OPEN:
-                await lifecycle.cancel(tx, run)
-        await _delete_logs(event, await forgetting.logs(tx, event.chat_id))
-        await forgetting.forget_chat(tx, event.chat_id, before_update=pressed)
-        await event.edit(tx, "🗑 Everything of this chat is forgotten. The company brief and the costs remain.")
-    await forgetting.flush(event.services.db)
+def _table_choice(tables: Sequence[datasets.Listed]) -> Choice:
+    text = ngettext("**Table** · {names}", "**Tables** · {names}", len(tables), names=literal(shown.names_of(tables)))
+    return text, "forget-table", shown.mark_of(tables[0])
 
 
-async def _choices(tx: Tx, event: Event) -> Post:
-    chat, wanted = event.chat_id, event.text
-    found = await (notes.search(tx, chat, wanted, LISTED) if wanted else notes.latest(tx, chat, LISTED))
-    tables = [table for table in await forgetting.tables(tx, chat) if not wanted or terms(table.name) & terms(wanted)]
-    items = [(f"**Table** · {literal(table.name)}", "forget-table", _mark(table)) for table in tables[:LISTED]]
-    items += [(described(tx, note, 150), "forget", note.id) for note in found]
-    lines = [f"**{number}.** {text}" for number, (text, _, _) in enumerate(items, 1)]
-    keys = rows([button(f"🗑 {number}", *press) for number, (_, *press) in enumerate(items, 1)], 4)
-    if items:
-        text = paragraphs("Tap a number to forget that item for good.", *lines, "To find others: `/forget pricing`")
-    else:
-        text = f"This chat has no note, table, decision or verdict{' that matches' if wanted else ''}."
-    return Post(text=text, buttons=[*keys, [button("Forget everything…", "wipe?")]] if event.owner else keys)
+def _run_choice(tx: Tx, run: runs.Run) -> Choice:
+    heading = _("**Question** · {day} · run {run}", day=shown.day(tx, run.created_at), run=run.id)
+    return f"{heading}\n{literal(shorten(run.question, 150))}", "forget-run", run.id
 
 
-def _mark(table: Row) -> str:
-    """Fits a button whatever the name, and tells this upload from a later one."""
-    return hashlib.sha256(f"{table.name} {table.stored_at}".encode()).hexdigest()[:16]
-
-
-async def _delete_logs(event: Event, paths: Sequence[str]) -> None:
-    """Before the commit: after it, a crash would leave files that no row names."""
-    try:
-        await asyncio.to_thread(_unlink, event.services.settings.council_home, paths)
-    except OSError as error:
-        raise UserError(f"Not forgotten: {error.filename} cannot be deleted. Check its permissions.") from None
-
-
-def _unlink(home: Path, paths: Sequence[str]) -> None:
-    for path in map(Path, paths):
-        if path.parts[0] == "memory" and ".." not in path.parts:  # rows can come from an imported archive
-            (home / path).unlink(missing_ok=True)
+def _numbered(choices: Sequence[Choice]) -> tuple[list[str], list[Sequence[Button]]]:
+    lines, keys = [], []
+    for number, (text, action, argument) in enumerate(choices, 1):
+        lines.append(f"**{number}.** {text}")
+        keys.append(button(f"🗑 {number}", action, argument))
+    return lines, rows(keys, 4)

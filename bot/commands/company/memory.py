@@ -1,8 +1,10 @@
-"""/remember and /recall: a chat's own notes, decisions and verdicts."""
+"""/remember and /recall: a chat's own notes, decisions, documents and answers."""
 
-from bot.commands.company import forgetting
+from bot.commands.company import files, forgetting, sharing, shown, wiping
 from bot.core.errors import UserError
+from bot.core.language import N_, _
 from bot.core.posts import Post, paragraphs
+from bot.library import search
 from bot.routing.event import Event
 from bot.routing.routes import Routes
 from bot.store import notes
@@ -10,38 +12,49 @@ from bot.store import notes
 routes = Routes()
 
 LONGEST = 2_000  # characters: as much of a note as a seat is shown
+SHOWN = 400  # of each thing that is recalled
 
 
-@routes.command("remember", "Keep a note for this chat", "text")
+@routes.command("remember", N_("Keep a note for this chat"), "text")
 @routes.prompt("note")
 async def remember(event: Event) -> None:
     incoming = event.incoming
-    text = event.text or (incoming.quoted.text.strip() if incoming.quoted else "")
+    forwarded = (f"{message.author}: {message.text}" for message in incoming.forwarded)
+    text = paragraphs(event.text, *forwarded) or (incoming.quoted.text.strip() if incoming.quoted else "")
     if incoming.attachments:
-        raise UserError("A note is text only. Attach the file to a question, or add it to the brief with /company.")
+        raise UserError(_("A note is text only. Send the file by itself, and it is kept in /files."))
     if len(text) > LONGEST:
+        length, limit = f"{len(text):,}", f"{LONGEST:,}"
         raise UserError(
-            f"Not saved: that has {len(text):,} characters, and a note's limit is {LONGEST:,}. Split it up."
+            _(
+                "Not saved: that has {length} characters, and a note's limit is {limit}. Split it up.",
+                length=length,
+                limit=limit,
+            )
         )
     async with event.commit() as tx:
         if text:
-            await notes.add(tx, event.chat_id, "note", text)
-            await event.say(tx, "✅ Noted, for this chat only. The council can look it up, and so can you: /recall")
+            await notes.add(tx, event.chat_id, "note", text, user_name="" if event.place.private else event.person.name)
+            await event.say(
+                tx, _("✅ Noted, for this chat only. The council is told when it matters. /recall finds it.")
+            )
         else:
-            await event.ask_for_text(tx, Post(text="What should I remember?", hint="A note"), "note")
+            await event.ask_for_text(tx, Post(text=_("What should I remember?"), hint=_("A note")), "note")
 
 
-@routes.command("recall", "Search this chat's notes, decisions and verdicts", "[words]")
+@routes.command("recall", N_("Search this chat's notes, decisions, documents and answers"), "[words]")
 async def recall(event: Event) -> None:
     async with event.services.db.read() as tx:
-        found = await (notes.search(tx, event.chat_id, event.text) if event.text else notes.latest(tx, event.chat_id))
-        hits = [forgetting.described(tx, note, 500) for note in found]
+        hits = [
+            shown.described(tx, hit, SHOWN) for hit in await search.find(tx, event.chat_id, event.text, length=SHOWN)
+        ]
     if event.text:
-        await event.reply(paragraphs(*hits) or "Nothing in this chat matches. Try other words, or /recall alone.")
+        await event.reply(paragraphs(*hits) or _("Nothing in this chat matches. Try other words, or /recall alone."))
     elif hits:
-        await event.reply(paragraphs(*hits, "Those are the latest. Add words to search: `/recall pricing`"))
+        await event.reply(paragraphs(*hits, _("Those are the latest. Add words to search: `/recall pricing`")))
     else:
-        await event.reply("This chat has nothing to recall yet. /remember keeps a note.")
+        await event.reply(_("This chat has nothing to recall yet. /remember keeps a note."))
 
 
-routes.include(forgetting.routes)
+for module in (files, sharing, forgetting, wiping):
+    routes.include(module.routes)
