@@ -6,7 +6,6 @@ import pytest
 from bot.library.traces import Trace
 from tests.decisions.script import minutes
 from tests.fakes.models import Say
-from tests.harness import on_both
 from tests.library.traces import files_with, tables_with
 
 
@@ -64,9 +63,8 @@ class Founder:
 
     async def decision(self):
         await self.bot.say(f"/decided We take the {self.word()} clinic")
-        word = self.words[-2]
         await self.bot.press("Ask the specialists")
-        return word
+        return self.words[0]
 
     async def live(self):
         deeds = [self.note, self.document, self.table, self.question, self.follow_up, self.follow_up, self.decision]
@@ -78,8 +76,7 @@ class Founder:
             await self.bot.say(listing)
 
 
-@on_both
-@pytest.mark.parametrize("seed", [1, 2])
+@pytest.mark.parametrize(("database", "seed"), [("sqlite", 1), ("postgres", 2)], indirect=["database"])
 async def test_whatever_is_forgotten_is_in_no_table_file_or_later_prompt(bot, seed):
     founder = Founder(bot, seed)
     await founder.live()

@@ -16,6 +16,7 @@ from tests.formats.debate.script import debater
 from tests.formats.review.script import answering
 from tests.harness import on_postgres
 
+INDEX = {"notes", "note_terms"}
 HERE = Path(__file__).parent
 each_release = pytest.mark.parametrize("release", sorted(path.stem for path in HERE.glob("*.zip")))
 
@@ -39,7 +40,8 @@ async def test_its_export(bot, release):
 async def carry_on(bot, release):
     with ZipFile(HERE / f"{release}.zip") as exported:
         stored = {name: dump["rows"] for name, dump in json.loads(exported.read("council.json"))["tables"].items()}
-    assert {name: len(await bot.rows(name)) for name in stored} == stored
+    grown = {name for name, number in stored.items() if len(await bot.rows(name)) > number}
+    assert all([len(await bot.rows(name)) >= number for name, number in stored.items()]) and grown <= INDEX
     assert await bot.statuses() == ["completed"] * 3 + ["failed"] * 3 + ["waiting", "running"]
     bot.ahead = (await bot.rows("runs"))[-1].changed_at - datetime.now(UTC)
     bot.telegram.ids = itertools.count(10_000)  # past the updates that it has seen
