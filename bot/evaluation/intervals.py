@@ -13,12 +13,16 @@ RESAMPLES = 2_000
 
 
 class Rate(Frozen):
+    """How often something happened, with its interval."""
+
     hits: int
     of: int
     interval: tuple[float, float] | None
 
 
 class Mean(Frozen):
+    """An average, with its interval."""
+
     mean: Decimal | None
     interval: tuple[Decimal, Decimal] | None
 

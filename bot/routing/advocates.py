@@ -5,6 +5,7 @@ from pathlib import Path
 
 from bot.config.personas import Persona, Personas, in_order
 from bot.core.errors import UserError
+from bot.core.language import _
 from bot.formats.debate.request import Advocate
 from bot.formats.prompting import prompt
 from bot.routing.seating import Seating
@@ -18,7 +19,13 @@ def advocates(seating: Seating, wanted: str | None) -> list[Advocate]:
     personas = seating.services.personas
     chosen = _chosen(personas, wanted) if wanted else in_order(personas["debate"].values())
     if not FEWEST <= len(chosen) <= MOST:
-        raise UserError(f"A debate takes {FEWEST} to {MOST} seats, not {len(chosen)}. Name them in quotes: {EXAMPLE}")
+        raise UserError(
+            _(
+                "A debate takes 3 to 5 seats, not {given}. Name them in quotes: {example}",
+                given=len(chosen),
+                example=EXAMPLE,
+            )
+        )
     seated: list[Advocate] = []
     for position, each in enumerate(chosen):
         persona, angle = (each, "") if isinstance(each, Persona) else (_guest(each, position + 1), each)
@@ -37,10 +44,16 @@ def _chosen(personas: Personas, wanted: str) -> list[Persona | str]:
     chosen: dict[object, Persona | str] = {}
     for entry in filter(None, entries):
         if len(entry) > LONGEST_ANGLE:
-            raise UserError(f"Describe a seat in at most {LONGEST_ANGLE} characters. One here has {len(entry)}.")
+            raise UserError(
+                _(
+                    "Describe a seat in at most {most} characters. One here has {length}.",
+                    most=LONGEST_ANGLE,
+                    length=len(entry),
+                )
+            )
         persona = _persona(personas, entry)
         if (key := persona.path if persona else entry.casefold()) in chosen:
-            raise UserError(f"“{entry}” is seated twice. Give each seat an angle of its own.")
+            raise UserError(_("“{seat}” is seated twice. Give each seat an angle of its own.", seat=entry))
         chosen[key] = persona or entry
     return list(chosen.values())
 
@@ -53,7 +66,7 @@ def _persona(personas: Personas, entry: str) -> Persona | None:
             if word in map(str.casefold, (persona.id, f"{format}/{persona.id}", persona.name, *persona.aliases)):
                 return persona
     if entry.startswith("@"):
-        raise UserError(f"There is no persona {entry}. Check its id, or drop the @ to describe a seat.")
+        raise UserError(_("There is no persona {name}. Check its id, or drop the @ to describe a seat.", name=entry))
     return None
 
 

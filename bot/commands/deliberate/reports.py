@@ -1,9 +1,10 @@
 """/reports, and a report's way from draft to archived."""
 
 from bot.core.errors import Declined
+from bot.core.language import N_, _
 from bot.core.posts import Post, button, literal, paragraphs, rows
 from bot.core.text import shorten
-from bot.formats.review.filing import DRAFT, NEXT, Report, staleness
+from bot.formats.review.filing import DRAFT, NEXT, Report, staleness, status_in_words
 from bot.routing.event import Event
 from bot.routing.routes import Routes
 from bot.store import reports
@@ -20,7 +21,7 @@ async def keep(tx: Tx, run: Run, report: Report) -> str:
     return await reports.put(tx, run, status=DRAFT, **report.model_dump())
 
 
-@routes.command("reports", "List this chat's review reports, or fetch one", "[name]")
+@routes.command("reports", N_("List this chat's review reports, or fetch one"), "[name]")
 async def show_reports(event: Event) -> None:
     if event.text:
         return await fetch(event, event.text.upper().removesuffix(".MD"))
@@ -48,14 +49,14 @@ async def advance(event: Event, name: str, seen: str) -> None:
         row = await _own(tx, event, name)  # again, now that the run's lock keeps other presses out
         if row.status == seen and seen in NEXT:
             row = await reports.set_status(tx, row.id, NEXT[seen])
-        event.toast = f"{name} is {row.status}."
+        event.toast = f"{name}: {status_in_words(row.status)}"
         await event.edit(tx, _post(tx, row))
 
 
 async def _own(tx: Tx, event: Event, name: str) -> Row:
     if row := await reports.get(tx, event.chat_id, name):
         return row
-    raise Declined(f"This chat has no report {shorten(name, 40)}. /reports lists those it has.")
+    raise Declined(_("This chat has no report {name}. /reports lists those it has.", name=shorten(name, 40)))
 
 
 def _post(tx: Tx, row: Row) -> Post:
@@ -66,12 +67,13 @@ def _post(tx: Tx, row: Row) -> Post:
 async def _page(tx: Tx, chat_id: int, skip: int) -> Post:
     found = await reports.latest(tx, chat_id, PAGE + 1, skip)
     if not found:
-        return Post(text="This chat has no reports yet. Send a file with /review as its caption.")
+        return Post(text=_("This chat has no reports yet. Send a file with /review as its caption."))
     lines = (
-        f"**{row.name}** · {row.status}{staleness((tx.now - row.created_at).days)}\n{literal(row.title)}: {row.verdict}"
+        f"**{row.name}** · {status_in_words(row.status)}{staleness((tx.now - row.created_at).days)}\n"
+        f"{literal(row.title)}: {row.verdict}"
         for row in found[:PAGE]
     )
     keys = [button(row.name, "report", row.name) for row in found[:PAGE]]
-    keys += [button("Newer", "reports", skip - PAGE)] if skip else []
-    keys += [button("Older", "reports", skip + PAGE)] if len(found) > PAGE else []
+    keys += [button(_("Newer"), "reports", skip - PAGE)] if skip else []
+    keys += [button(_("Older"), "reports", skip + PAGE)] if len(found) > PAGE else []
     return Post(text=paragraphs(*lines), buttons=rows(keys, 2))

@@ -9,7 +9,7 @@ from bot.commands.deliberate import reports
 from bot.config.personas import Persona, Personas, Seat
 from bot.core.errors import UserError
 from bot.core.evidence import Document
-from bot.core.language import _
+from bot.core.language import N_, _, ngettext
 from bot.core.text import shorten
 from bot.formats.review import modes
 from bot.formats.review.protocol import REVIEW
@@ -29,24 +29,29 @@ RECENT_RUNS = 5
 SHORT = 300  # characters: a longer text is itself the subject, whatever it links to
 PRESETS = tuple(modes.PRESETS)
 FLAGS = (
-    Flag("mode", f"What the board is to produce: {', '.join(modes.MODES)}.", "MODE", tuple(modes.MODES)),
-    Flag("agents", "The lenses that sit, as in @architect,@qa.", "LENSES"),
-    Flag("preset", "A ready-made board, or a set of models.", "NAME", (*PRESETS, *seating.PRESETS)),
-    Flag("directive", "A constraint that every lens must work within.", "TEXT"),
-    Flag("fast", "A board of 2 to 5 lenses."),
-    Flag("extended", "A board of 5 to 12 lenses."),
-    Flag("no-confirm", "Start without waiting for Start."),
-    Flag("annotate", "In the terminal, append the summary and a link to the reviewed Markdown file."),
+    Flag(
+        "mode",
+        N_("What to produce: review, decision, gap_analysis, investigation, strategic, audit."),
+        "MODE",
+        tuple(modes.MODES),
+    ),
+    Flag("agents", N_("The lenses that sit, as in @architect,@qa."), "LENSES"),
+    Flag("preset", N_("A ready-made board, or a set of models."), "NAME", (*PRESETS, *seating.PRESETS)),
+    Flag("directive", N_("A constraint that every lens must work within."), "TEXT"),
+    Flag("fast", N_("A board of 2 to 5 lenses.")),
+    Flag("extended", N_("A board of 5 to 12 lenses.")),
+    Flag("no-confirm", N_("Start without waiting for Start.")),
+    Flag("annotate", N_("In the terminal, append the summary and a link to the reviewed Markdown file.")),
     seating.BUDGET,
     seating.ALL,
-    replace(CONFIRM, about="Wait for Start, even with --no-confirm."),
+    replace(CONFIRM, about=N_("Wait for Start, even with --no-confirm.")),
     DRY_RUN,
 )
 
 _ADDRESS = re.compile(r"(?:https?:|[A-Za-z]:|[~.]*)[/\\]\S+|[\w./\\-]+\.[A-Za-z]\w{0,4}")
 
 
-@routes.command("review", "Have a board examine a document", "file or text", FLAGS)
+@routes.command("review", N_("Have a board examine a document"), "file or text", FLAGS)
 async def review(event: Event) -> None:
     personas = event.services.personas["review"]
     lenses = _lenses(event.services.personas)
@@ -54,7 +59,7 @@ async def review(event: Event) -> None:
     intake = await gather(event, parsed, links=len(parsed.question) <= SHORT)
     flags, in_terminal = intake.flags, bool(event.parsed)
     if flags.get("annotate") and not in_terminal:
-        raise UserError("--annotate changes a file on disk, so it works only in the terminal. Leave it out here.")
+        raise UserError(_("--annotate changes a file on disk, so it works only in the terminal. Leave it out here."))
     if subject := _subject(intake):
         focus = "" if intake.question == ABOUT_THE_FILES else intake.question
     elif intake.question:
@@ -64,7 +69,7 @@ async def review(event: Event) -> None:
     elif in_terminal:
         raise UserError("There are no earlier runs to review. Name a file or a folder, as in: council review plan.md")
     else:
-        return await ask_for_question(event, "What should the board review? Send a file, or paste the text.")
+        return await ask_for_question(event, _("What should the board review? Send a file, or paste the text."))
 
     documents = intake.reading.documents
     tables = [Document(name=table.name, text=table.summary) for table in intake.reading.datasets]
@@ -128,7 +133,7 @@ def _subject(intake: Intake) -> str:
     names = [*(each.name for each in reading.documents), *(each.name for each in reading.datasets)]
     names += [each.name for each in reading.images]
     first = shorten(names[0].rpartition("/")[2], 80) if names else ""
-    return f"{first} and {len(names) - 1} more" if len(names) > 1 else first
+    return _("{name} and {number} more", name=first, number=len(names) - 1) if len(names) > 1 else first
 
 
 def _take_pasted(intake: Intake) -> str:
@@ -147,12 +152,15 @@ async def _take_recent_runs(intake: Intake) -> str:
     documents = [
         Document(
             name=f"run {run.id}",
+            run=run.id,
             text=f"/{run.command}, {run.created_at:%Y-%m-%d}\n\nAsked: {run.question}\n\nAnswered: {run.conclusion}",
         )
         for run in reversed(recent)
     ]
     _take(intake, documents)
-    return {0: "", 1: "this chat's last run"}.get(len(recent), f"this chat's last {len(recent)} runs")
+    if len(recent) < 2:
+        return _("this chat's last run") if recent else ""
+    return ngettext("this chat's last {n} run", "this chat's last {n} runs", len(recent))
 
 
 def _take(intake: Intake, documents: Sequence[Document]) -> None:

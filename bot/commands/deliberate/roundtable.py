@@ -9,6 +9,7 @@ import structlog
 from bot.commands.deliberate import review, wizard
 from bot.config.file import Config
 from bot.core.errors import UserError
+from bot.core.language import N_, _
 from bot.core.posts import Post, button
 from bot.formats.roundtable.protocol import ROUNDTABLE, Round2, RoundtableRequest, SessionLog
 from bot.formats.roundtable.templates import TEMPLATES
@@ -27,19 +28,23 @@ routes = Routes(formats=[ROUNDTABLE])
 
 ROLES = ("scholar", "engineer", "muse")
 OWN_FLAGS = (
-    Flag("quick", "Skip round 2."),
-    Flag("template", f"An emphasis: {', '.join(TEMPLATES)}.", "NAME"),
+    Flag("quick", N_("Skip round 2.")),
+    Flag("template", N_("An emphasis: code-review, investment, architecture, research, decision."), "NAME"),
     BUDGET,
-    Flag("preset", f"A set of models: {', '.join(PRESETS)}.", "NAME", (*PRESETS, *review.PRESETS)),
+    Flag(
+        "preset", N_("A set of models: cheap, balanced, premium, diverse, single."), "NAME", (*PRESETS, *review.PRESETS)
+    ),
     ALL,
-    *(Flag(role, f"The {role.title()}'s model.", "MODEL") for role in ROLES),
+    Flag("scholar", N_("The Scholar's model."), "MODEL"),
+    Flag("engineer", N_("The Engineer's model."), "MODEL"),
+    Flag("muse", N_("The Muse's model."), "MODEL"),
     CONFIRM,
     DRY_RUN,
 )
 FLAGS = (*OWN_FLAGS, *(flag for flag in review.FLAGS if flag.name not in {own.name for own in OWN_FLAGS}))
 
 
-@routes.command("roundtable", "Scholar, Engineer and Muse cross-examine each other", "question", FLAGS)
+@routes.command("roundtable", N_("Scholar, Engineer and Muse cross-examine each other"), "question", FLAGS)
 async def roundtable(event: Event) -> None:
     if await wizard.subcommand(event, OWN_FLAGS):
         return
@@ -47,14 +52,14 @@ async def roundtable(event: Event) -> None:
     if parsed.flags.keys() & {"mode", "agents"} or parsed.flags.get("preset") in review.PRESETS:
         await event.redirect("review")
     elif foreign := [flag.name for flag in FLAGS if flag.name in parsed.flags and flag not in OWN_FLAGS]:
-        raise UserError(f"--{foreign[0]} belongs to /review. Use that, or add --mode or --agents.")
+        raise UserError(_("--{flag} belongs to /review. Use that, or add --mode or --agents.", flag=foreign[0]))
     elif (intake := await gather(event, parsed)).question:
         await intake.submit(ROUNDTABLE, _request(intake))
     else:
         offer = Post(
-            text="A board can also go over this chat's recent runs.", buttons=[[button("Review them", "recent")]]
+            text=_("A board can also go over this chat's recent runs."), buttons=[[button(_("Review them"), "recent")]]
         )
-        await ask_for_question(event, "What should the roundtable discuss?", offer)
+        await ask_for_question(event, _("What should the roundtable discuss?"), offer)
 
 
 @routes.button("recent")
@@ -90,7 +95,14 @@ def _request(intake: Intake) -> RoundtableRequest:
     seats = [intake.seating.seat_on(personas[role], picks[role], to_search=role == "scholar") for role in ROLES]
     template = intake.flags.get("template", "").lower()
     if template and template not in TEMPLATES:
-        intake.note(f"There is no template “{template}”, so this runs without one. There are: {', '.join(TEMPLATES)}.")
+        known = ", ".join(TEMPLATES)
+        intake.note(
+            _(
+                "There is no template “{name}”, so this runs without one. There are: {known}.",
+                name=template,
+                known=known,
+            )
+        )
     return RoundtableRequest(
         **intake.basics,
         seats=seats,

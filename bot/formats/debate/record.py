@@ -12,6 +12,8 @@ _OPPOSED = {"for": {"against"}, "against": {"for"}, "conditional": {"against"}, 
 
 @dataclass(frozen=True)
 class Position:
+    """What a seat argued in the blind round."""
+
     seat: str
     name: str
     text: str
@@ -23,6 +25,8 @@ class Position:
 
 @dataclass(frozen=True)
 class Review:
+    """What a seat made of the others."""
+
     text: str = ""  # here and below, names stand in place of the reviewer's letters
     target: str | None = None
     quote: str = ""
@@ -37,6 +41,8 @@ class Review:
 
 @dataclass(frozen=True)
 class Ruling:
+    """The chair's verdict, in its parts."""
+
     verdict: str = ""
     side: str | None = None
     consensus: str = ""
@@ -46,6 +52,8 @@ class Ruling:
 
 @dataclass(frozen=True)
 class Record:
+    """A debate as far as it has got."""
+
     positions: Sequence[Position]
     reviews: Mapping[str, Review] = field(default_factory=dict)  # by reviewer
     absent: Sequence[Failure] = ()

@@ -7,6 +7,7 @@ from dataclasses import replace
 from pydantic import BaseModel
 
 from bot.config.personas import Seat
+from bot.core.language import _
 from bot.core.posts import paragraphs
 from bot.formats.chamber import Aborted, Answer, Ask, Chamber, Failure, split
 from bot.formats.display import absences
@@ -37,9 +38,9 @@ def turn(
 async def letter_options(chamber: Chamber, proceedings: Proceedings) -> Proceedings:
     """Before the lenses sit, so that their votes mean the same thing."""
     answer = await chamber.ask(turn(proceedings, "options", proceedings.request.moderator, "options", Options))
-    options = list(dict.fromkeys(filter(str.strip, answer.read(Options).options))) or ["Go ahead as proposed"]
+    options = list(dict.fromkeys(filter(str.strip, answer.read(Options).options))) or [_("Go ahead as proposed")]
     if len(options) == 1:
-        options.append("Leave things as they are")
+        options.append(_("Leave things as they are"))
     return replace(proceedings, options=dict(zip(LETTERS, options, strict=False)))
 
 
@@ -49,10 +50,10 @@ async def analyse(chamber: Chamber, proceedings: Proceedings) -> Proceedings:
     absent: list[Failure] = []
     if request.lineup.mode == "audit":
         asks = [turn(proceedings, "evidence", lens, "exhibits", Exhibits) for lens in request.lenses]
-        answers, absent = await _hear(chamber, asks, "Gathering evidence", absent)
+        answers, absent = await _hear(chamber, asks, _("Gathering evidence"), absent)
         exhibits = {answer.seat: await asyncio.to_thread(_checked, answer, proceedings) for answer in answers}
     asks = [turn(proceedings, "analysis", lens, "analysis", shape, exhibits=own) for lens, own in exhibits.items()]
-    answers, absent = await _hear(chamber, asks, "Examining", absent)
+    answers, absent = await _hear(chamber, asks, _("Examining"), absent)
     opinions = [_opinion(answer.seat, answer.read(shape), proceedings.ballot) for answer in answers]
     points = await asyncio.to_thread(numbered, opinions, request.sources)
     return replace(proceedings, opinions=opinions, absent=absent, points=points)
@@ -61,9 +62,9 @@ async def analyse(chamber: Chamber, proceedings: Proceedings) -> Proceedings:
 async def consolidate(chamber: Chamber, proceedings: Proceedings) -> Proceedings:
     """Without the moderator, every finding stands by itself and the verdict can still be counted."""
     ask = turn(proceedings, "consolidation", proceedings.request.moderator, "consolidation", Consolidation)
-    (outcome,) = await chamber.ask_all([ask], progress="Comparing findings")
+    (outcome,) = await chamber.ask_all([ask], progress=_("Comparing findings"))
     if isinstance(outcome, Failure):
-        cause = f"{outcome.cause} So duplicates are not merged, and conflicts were not looked for."
+        cause = _("{cause} So duplicates are not merged, and conflicts were not looked for.", cause=outcome.cause)
         return replace(proceedings, absent=[*proceedings.absent, outcome.model_copy(update={"cause": cause})])
     said = outcome.read(Consolidation)
     conflicts = conflicts_in(said.conflicts, proceedings.lenses, proceedings.points)
@@ -76,8 +77,8 @@ async def _hear(
     answers, failures = split(await chamber.ask_all(asks, progress))
     failures = [*absent, *failures]
     if len(answers) < QUORUM:
-        remedy = "Resume asks only the missing lenses again."
-        text = paragraphs("**Review aborted:** fewer than two lenses answered.", absences(failures), remedy)
+        remedy = _("Resume asks only the missing lenses again.")
+        text = paragraphs(_("**Review aborted:** fewer than two lenses answered."), absences(failures), remedy)
         raise Aborted(text, failures)
     return answers, failures
 

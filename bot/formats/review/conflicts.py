@@ -4,12 +4,15 @@ from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass, replace
 
 from bot.config.personas import Seat
+from bot.core.language import _
 from bot.formats.review.findings import Point
-from bot.formats.review.shapes import BLOCKING, Clash, Reply, Severity
+from bot.formats.review.shapes import BLOCKING, Clash, Reply, Ruling, Severity
 
 
 @dataclass(frozen=True)
 class Side:
+    """One lens's part in a conflict."""
+
     lens: Seat
     camp: int  # shared by lenses that hold the same position
     position: str
@@ -21,6 +24,8 @@ class Side:
 
 @dataclass(frozen=True)
 class Remark:
+    """What a lens said about a conflict in one round."""
+
     round: int
     lens: Seat
     reply: Reply | None  # None if it gave none
@@ -29,6 +34,8 @@ class Remark:
 
 @dataclass(frozen=True)
 class Conflict:
+    """A point on which lenses disagree."""
+
     number: int
     topic: str
     sides: Sequence[Side]
@@ -51,11 +58,15 @@ class Conflict:
     def involves(self, lens: Seat) -> bool:
         return self.open and any(side.lens == lens for side in self.standing)
 
-    def ruled(self, camp: int, by: str, reason: str = "") -> "Conflict":
-        sides = [
-            side if side.out or side.camp == camp else replace(side, out=f"overruled by {by}") for side in self.sides
-        ]
-        return replace(self, sides=sides, ruling=f"Settled by {by}. {reason}".strip())
+    def ruled(self, camp: int, moderator: Ruling | None = None) -> "Conflict":
+        """By the moderator, or else by the founder."""
+        if moderator:
+            out = _("overruled by the moderator")
+            ruling = _("Settled by the moderator. {reason}", reason=moderator.reason).strip()
+        else:
+            out, ruling = _("overruled by the founder"), _("Settled by the founder.")
+        sides = [side if side.out or side.camp == camp else replace(side, out=out) for side in self.sides]
+        return replace(self, sides=sides, ruling=ruling)
 
     def after(self, remarks: Sequence[Remark]) -> "Conflict":
         """Silence maintains a position. So does everyone conceding at once, which only swaps the sides."""
@@ -69,7 +80,7 @@ def _moved(side: Side, reply: Reply | None) -> Side:
     if side.out or not reply or reply.move == "MAINTAIN":
         return side
     if reply.move == "CONCEDE":
-        return replace(side, out="conceded")
+        return replace(side, out=_("conceded"))
     return replace(
         side, position=reply.position or side.position, severity=reply.severity or side.severity, revised=True
     )
@@ -85,7 +96,7 @@ def conflicts_in(clashes: Iterable[Clash], lenses: Sequence[Seat], points: Seque
         if not conflict.open:
             continue
         if clash.ruling and (upheld := sides.get(_id(clash.ruling.upheld))):
-            settled = conflict.ruled(upheld.camp, "the moderator", clash.ruling.reason)
+            settled = conflict.ruled(upheld.camp, clash.ruling)
             # Only its own lens or the founder can set a blocker aside.
             if not any(side.out and side.findings & blocking for side in settled.sides):
                 conflict = settled
@@ -109,10 +120,10 @@ def _id(name: str) -> str:
 def after_conflicts(point: Point, conflicts: Sequence[Conflict]) -> Point:
     """A finding falls only if it lost everywhere that it was at stake."""
     stakes = [(each, side) for each in conflicts for side in each.sides if point.number in side.findings]
-    for _, side in stakes:
+    for _conflict, side in stakes:
         if side.revised:
             point = replace(point, severity=side.severity or point.severity, revised=side.position)
-    if stakes and all(side.out for _, side in stakes):
+    if stakes and all(side.out for _conflict, side in stakes):
         conflict, side = stakes[0]
-        return replace(point, closed=f"{side.out} in conflict {conflict.number}")
+        return replace(point, closed=_("{how} in conflict {number}", how=side.out, number=conflict.number))
     return point

@@ -5,6 +5,7 @@ from collections.abc import Mapping
 from dataclasses import replace
 
 from bot.config.personas import Seat
+from bot.core.language import _
 from bot.core.posts import paragraphs
 from bot.formats.chamber import Ask, Chamber, Question, split
 from bot.formats.review.analysis import turn
@@ -24,7 +25,7 @@ async def debate(chamber: Chamber, proceedings: Proceedings) -> Proceedings:
         if not involved:
             break
         asks = [_rebuttal(proceedings, round, opinion) for opinion in involved]
-        answers, _ = split(await chamber.ask_all(asks, progress=f"Debate, round {round}"))
+        answers = split(await chamber.ask_all(asks, _("Debate, round {round}", round=round)))[0]
         said = {answer.seat: answer.read(Replies) for answer in answers}
         proceedings = await asyncio.to_thread(_after_round, proceedings, round, said)
     return replace(proceedings, conflicts=[replace(each, escalated=each.open) for each in proceedings.conflicts])
@@ -36,7 +37,7 @@ async def escalate(chamber: Chamber, proceedings: Proceedings) -> Proceedings:
         choice = LEAVE_OPEN
         if conflict.open:
             choice = await chamber.wait(f"ruling/{conflict.number}", _question(proceedings, conflict))
-        conflicts.append(conflict if choice == LEAVE_OPEN else conflict.ruled(int(choice), "the founder"))
+        conflicts.append(conflict if choice == LEAVE_OPEN else conflict.ruled(int(choice)))
     return replace(proceedings, conflicts=conflicts)
 
 
@@ -65,14 +66,20 @@ def _question(proceedings: Proceedings, conflict: Conflict) -> Question:
     points = {point.number: point for issue in proceedings.issues for point in issue.points}
     positions = []
     for side in conflict.standing:
-        stakes = (f"{points[n].severity}: {line(points[n].finding.title)}" for n in sorted(side.findings))
+        stakes = (
+            _("At stake, {severity}: {finding}", severity=points[n].severity, finding=line(points[n].finding.title))
+            for n in sorted(side.findings)
+        )
         argued = [each.reply.evidence for each in conflict.remarks if each.reply and each.lens == side.lens]
         words = line(" ".join([side.position, *argued[-1:]]))
-        positions.append("\n".join([f"**{line(side.lens.name)}:** {words}", *(f"At stake, {s}" for s in stakes)]))
+        positions.append("\n".join([f"**{line(side.lens.name)}:** {words}", *stakes]))
     text = paragraphs(
-        f"⚖️ **ESCALATED: your call**\nThree rounds did not settle this. {line(conflict.topic)}",
+        _("⚖️ **ESCALATED: your call**\nThree rounds did not settle this. {topic}", topic=line(conflict.topic)),
         *positions,
-        "The side that you rule against loses what it has at stake. /reports has the report so far.",
+        _("The side that you rule against loses what it has at stake. /reports has the report so far."),
     )
-    camps = {str(camp): f"Side with {names(side.lens for side in sides)}" for camp, sides in conflict.camps.items()}
-    return Question(text, camps | {LEAVE_OPEN: "Leave it open"}, cancel=None, width=1)
+    camps = {
+        str(camp): _("Side with {names}", names=names(side.lens for side in sides))
+        for camp, sides in conflict.camps.items()
+    }
+    return Question(text, camps | {LEAVE_OPEN: _("Leave it open")}, cancel=None, width=1)

@@ -11,6 +11,8 @@ from bot.formats.review.shapes import BLOCKING, SEVERITIES, Analysis, Finding, Q
 
 @dataclass(frozen=True)
 class Opinion:
+    """A lens's analysis, and its vote."""
+
     lens: Seat
     analysis: Analysis
     vote: str  # the analysis's verdict, unless a debate changed it

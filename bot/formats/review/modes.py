@@ -3,6 +3,7 @@
 from dataclasses import dataclass
 from typing import get_args
 
+from bot.core.language import N_
 from bot.formats.review import shapes
 
 Size = tuple[int, int]  # the fewest and the most lenses
@@ -12,6 +13,8 @@ SIZES: dict[str, Size] = {"fast": (2, 5), "extended": (5, 12)}
 
 @dataclass(frozen=True)
 class Mode:
+    """What a board is to produce."""
+
     title: str
     shape: type[shapes.Analysis]
     size: Size
@@ -23,17 +26,19 @@ class Mode:
 
 
 MODES = {
-    "review": Mode("Review", shapes.Review, (3, 7)),
-    "decision": Mode("Decision", shapes.Decision, (3, 7)),
-    "gap_analysis": Mode("Gap analysis", shapes.GapAnalysis, (3, 7)),
-    "investigation": Mode("Investigation", shapes.Investigation, (3, 12)),
-    "strategic": Mode("Strategic review", shapes.Strategy, (3, 12)),
-    "audit": Mode("Audit", shapes.Audit, (3, 12)),
+    "review": Mode(N_("Review of {subject}"), shapes.Review, (3, 7)),
+    "decision": Mode(N_("Decision of {subject}"), shapes.Decision, (3, 7)),
+    "gap_analysis": Mode(N_("Gap analysis of {subject}"), shapes.GapAnalysis, (3, 7)),
+    "investigation": Mode(N_("Investigation of {subject}"), shapes.Investigation, (3, 12)),
+    "strategic": Mode(N_("Strategic review of {subject}"), shapes.Strategy, (3, 12)),
+    "audit": Mode(N_("Audit of {subject}"), shapes.Audit, (3, 12)),
 }
 
 
 @dataclass(frozen=True)
 class Preset:
+    """A ready-made board."""
+
     lenses: tuple[str, ...]
     mode: str = "review"
     size: str | None = None

@@ -16,6 +16,8 @@ from bot.formats.review.shapes import ABSTAIN, Audit, Dimension
 
 @dataclass(frozen=True)
 class Proceedings:
+    """A review as far as it has got."""
+
     request: ReviewRequest
     options: Mapping[str, str] = field(default_factory=dict)  # of a decision, by letter
     opinions: Sequence[Opinion] = ()

@@ -2,6 +2,7 @@
 
 from collections.abc import Iterable, Sequence
 
+from bot.core.language import _
 from bot.core.posts import paragraphs
 from bot.formats.display import absences
 from bot.formats.review.conflicts import Conflict, Remark
@@ -20,32 +21,36 @@ def report(proceedings: Proceedings) -> str:
     standing = [(label, issue) for label, issue in issues if issue.open]
     return paragraphs(
         _header(proceedings),
-        section(f"Verdict: {proceedings.verdict.label}", _bullets(grounds(proceedings)), _votes(proceedings)),
-        section("Missing from the board", *(absences([each]) for each in proceedings.absent)),
-        section("Findings by severity", *(_finding(*each) for each in standing), None if standing else "None is open."),
-        section("Findings set aside", *(_finding(*each) for each in issues[len(standing) :])),
-        section("Consensus", _consensus(standing)),
+        section(
+            _("Verdict: {label}", label=proceedings.verdict.label), _bullets(grounds(proceedings)), _votes(proceedings)
+        ),
+        section(_("Missing from the board"), *(absences([each]) for each in proceedings.absent)),
+        section(
+            _("Findings by severity"), *(_finding(*each) for each in standing), None if standing else _("None is open.")
+        ),
+        section(_("Findings set aside"), *(_finding(*each) for each in issues[len(standing) :])),
+        section(_("Consensus"), _consensus(standing)),
         own_tables(proceedings),
-        section("Risks", _risks(proceedings)),
-        section("Resolved conflicts", *(_conflict(each) for each in proceedings.conflicts if not each.escalated)),
-        section("Escalated conflicts", *(_conflict(each) for each in proceedings.conflicts if each.escalated)),
-        section("Stories from blockers", *(_story(*each) for each in standing if each[1].blocking)),
-        section("Action plan", _actions(standing), _conditions(proceedings)),
-        f"---\n\n*{NO_SIGN_OFF}*\n",
+        section(_("Risks"), _risks(proceedings)),
+        section(_("Resolved conflicts"), *(_conflict(each) for each in proceedings.conflicts if not each.escalated)),
+        section(_("Escalated conflicts"), *(_conflict(each) for each in proceedings.conflicts if each.escalated)),
+        section(_("Stories from blockers"), *(_story(*each) for each in standing if each[1].blocking)),
+        section(_("Action plan"), _actions(standing), _conditions(proceedings)),
+        f"---\n\n*{_(NO_SIGN_OFF)}*\n",
     )
 
 
 def _header(proceedings: Proceedings) -> str:
     request = proceedings.request
     facts = {
-        "Date": str(request.evidence.today),
-        "Mode": request.lineup.mode,
-        "Given": ", ".join(
+        _("Date"): str(request.evidence.today),
+        _("Mode"): request.lineup.mode,
+        _("Given"): ", ".join(
             [*(each.name for each in request.sources), *(each.name for each in request.evidence.images)]
         ),
-        "Asked": request.focus,
-        "Directive": request.directive,
-        "Models": ", ".join(dict.fromkeys(seat.model for seat in request.cast())),
+        _("Asked"): request.focus,
+        _("Directive"): request.directive,
+        _("Models"): ", ".join(dict.fromkeys(seat.model for seat in request.cast())),
     }
     return _bullets(f"**{name}:** {line(value)}" for name, value in facts.items() if value)
 
@@ -55,7 +60,7 @@ def _votes(proceedings: Proceedings) -> str | None:
         (line(each.lens.name), vote(each), f"{each.analysis.score:g}/10", line(each.analysis.summary))
         for each in proceedings.opinions
     )
-    return table(("Lens", "Verdict", "Own score", "In its words"), rows)
+    return table((_("Lens"), _("Verdict"), _("Own score"), _("In its words")), rows)
 
 
 def _finding(label: str, issue: Issue) -> str:
@@ -64,9 +69,9 @@ def _finding(label: str, issue: Issue) -> str:
     return paragraphs(
         f"### {label} · {issue.severity} · {line(lead.finding.title)}",
         f"{_raised_by(lead)} {line(lead.finding.detail)}",
-        f"> {_quoted(lead.finding, lead.source)}" if lead.finding.quote else "*Unverified: no quote was given.*",
-        f"**Recommendation:** {line(lead.action)}",
-        "Also raised by:" if others else None,
+        f"> {_quoted(lead.finding, lead.source)}" if lead.finding.quote else _("*Unverified: no quote was given.*"),
+        _("**Recommendation:** {action}", action=line(lead.action)),
+        _("Also raised by:") if others else None,
         _bullets(map(_duplicate, others)),
     )
 
@@ -79,13 +84,13 @@ def _duplicate(point: Point) -> str:
 
 
 def _raised_by(point: Point) -> str:
-    regraded = point.severity != point.finding.severity and f"at first {point.finding.severity}"
+    regraded = point.severity != point.finding.severity and _("at first {severity}", severity=point.finding.severity)
     notes = ", ".join(note for note in (point.severity, regraded, point.closed) if note)
     return f"**{line(point.lens.name)}** ({notes}):"
 
 
 def _quoted(quoting: Quoting, source: str | None) -> str:
-    where = line(source) if source else "**unverified**: not found in the text"
+    where = line(source) if source else _("**unverified**: not found in the text")
     return quoting.quote and f"“{line(quoting.quote)}” ({where})"
 
 
@@ -93,7 +98,7 @@ def _consensus(issues: Labelled) -> str:
     shared = [(label, issue) for label, issue in issues if len(issue.lenses) > 1]
     unique = ", ".join(label for label, issue in issues if len(issue.lenses) == 1)
     lines = (f"{label}, {line(issue.lead.finding.title)}: {line(names(issue.lenses))}" for label, issue in shared)
-    return paragraphs(_bullets(lines), unique and f"Seen by one lens only: {unique}.")
+    return paragraphs(_bullets(lines), unique and _("Seen by one lens only: {findings}.", findings=unique))
 
 
 def _risks(proceedings: Proceedings) -> str | None:
@@ -102,54 +107,59 @@ def _risks(proceedings: Proceedings) -> str | None:
         for opinion in proceedings.opinions
         for each in opinion.analysis.risks
     )
-    return table(("Risk", "Probability", "Impact", "Mitigation", "Lens"), rows)
+    return table((_("Risk"), _("Probability"), _("Impact"), _("Mitigation"), _("Lens")), rows)
 
 
 def _conflict(conflict: Conflict) -> str:
-    stands = "still held" if conflict.open else "upheld"
+    stands = _("still held") if conflict.open else _("upheld")
     sides = (f"**{line(side.lens.name)}** ({side.out or stands}): {line(side.position)}" for side in conflict.sides)
-    ending = "Open: the founder has not ruled." if conflict.open else conflict.ruling or "Settled by concession."
+    ending = _("Open: the founder has not ruled.") if conflict.open else conflict.ruling or _("Settled by concession.")
     return paragraphs(
-        f"### Conflict {conflict.number} · {line(conflict.topic)}",
+        _("### Conflict {number} · {topic}", number=conflict.number, topic=line(conflict.topic)),
         _bullets(sides),
         line(ending),
-        table(("Round", "Lens", "Move", "Evidence"), map(_remark, conflict.remarks)),
+        table((_("Round"), _("Lens"), _("Move"), _("Evidence")), map(_remark, conflict.remarks)),
     )
 
 
 def _remark(remark: Remark) -> Sequence[str]:
     reply = remark.reply
-    said = (reply.move, f"{line(reply.evidence)} {_quoted(reply, remark.source)}") if reply else ("no answer", "")
+    said = (reply.move, f"{line(reply.evidence)} {_quoted(reply, remark.source)}") if reply else (_("no answer"), "")
     return str(remark.round), line(remark.lens.name), *said
 
 
 def _story(label: str, issue: Issue) -> str:
     finding = issue.lead.finding
     checks = dict.fromkeys(point.finding.done_when for point in issue.standing if point.finding.done_when)
-    facts = (f"Why: {line(finding.title)} ({label})", f"Owner: {_owner(issue)}")
-    return paragraphs(
-        f"**{line(issue.lead.action)}**", _bullets([*facts, *(f"Done when: {line(each)}" for each in checks)])
-    )
+    facts = [
+        _("Why: {problem} ({label})", problem=line(finding.title), label=label),
+        _("Owner: {owner}", owner=_owner(issue)),
+        *(_("Done when: {check}", check=line(each)) for each in checks),
+    ]
+    return paragraphs(f"**{line(issue.lead.action)}**", _bullets(facts))
 
 
 def _actions(issues: Labelled) -> str | None:
     rows = ((label, _when(issue), line(issue.lead.action), _owner(issue)) for label, issue in issues)
-    return table(("Finding", "When", "Action", "Owner"), rows)
+    return table((_("Finding"), _("When"), _("Action"), _("Owner")), rows)
 
 
 def _when(issue: Issue) -> str:
-    return "Before going ahead" if issue.blocking else "Next" if issue.severity == "HIGH" else "Later"
+    if issue.blocking:
+        return _("Before going ahead")
+    return _("Soon") if issue.severity == "HIGH" else _("In due course")
 
 
 def _owner(issue: Issue) -> str:
-    return line(issue.lead.finding.owner) or "the founders"
+    return line(issue.lead.finding.owner) or _("the founders")
 
 
 def _conditions(proceedings: Proceedings) -> str:
     set_by = (
         f"{line(each)} ({line(one.lens.name)})" for one in proceedings.opinions for each in one.analysis.conditions
     )
-    return (listed := _bullets(set_by)) and f"Conditions that the lenses set:\n\n{listed}"
+    listed = _bullets(set_by)
+    return listed and paragraphs(_("Conditions that the lenses set:"), listed)
 
 
 def _bullets(lines: Iterable[str]) -> str:

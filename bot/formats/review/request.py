@@ -5,6 +5,7 @@ from collections.abc import Sequence
 from bot.config.personas import Seat
 from bot.core.errors import UserError
 from bot.core.evidence import Document
+from bot.core.language import _
 from bot.core.posts import Post, literal, paragraphs
 from bot.formats.chamber import Chamber, Estimate, Question, Request
 from bot.formats.display import estimated
@@ -15,6 +16,8 @@ START = "start"
 
 
 class ReviewRequest(Request):
+    """What is to be examined, and by whom."""
+
     subject: str  # what to call the material
     lineup: Lineup
     bench: Sequence[Seat]  # every lens, since the founder may still change who sits
@@ -42,15 +45,16 @@ class ReviewRequest(Request):
         why = self.lineup.sitting
         lenses = "\n".join(f"{literal(seat.title)} `{seat.id}`: {literal(why[seat.id])}" for seat in self.lenses)
         models = ", ".join(dict.fromkeys(seat.model for seat in self.cast()))
+        mode = _("Mode: `{mode}`", mode=self.lineup.mode)
         return paragraphs(
-            f"📋 **{literal(self.subject)}**\nMode: `{self.lineup.mode}` · {literal(models)}",
+            f"📋 **{literal(self.subject)}**\n{mode} · {literal(models)}",
             lenses,
-            self.directive and f"Directive: {literal(self.directive)}",
+            self.directive and _("Directive: {directive}", directive=literal(self.directive)),
         )
 
     @property
     def title(self) -> str:
-        return f"{MODES[self.lineup.mode].title} of {self.subject}"
+        return _(MODES[self.lineup.mode].title, subject=self.subject)
 
 
 async def agree_on_board(chamber: Chamber, request: ReviewRequest) -> ReviewRequest:
@@ -73,9 +77,9 @@ def _offer(request: ReviewRequest, objection: str) -> Question:
     for lens in request.lineup.order:
         sign, mark = ("-", "➖") if lens in request.lineup.sitting else ("+", "➕")
         toggles[f"{sign}@{lens}"] = f"{mark} {lens}"
-    how = f"{estimated(request.estimate)} A debate would add to that.\nTap a lens, or type `+@pm` or `-@qa`."
+    how = estimated(request.estimate) + " " + _("A debate would add to that.\nTap a lens, or type `+@pm` or `-@qa`.")
     text = paragraphs(request.outline(), objection, how)
-    return Question(text, {START: "Start", **toggles}, hint="+@lens or -@lens", width=3, apart=1)
+    return Question(text, {START: _("Start"), **toggles}, hint=_("+@lens or -@lens"), width=3, apart=1)
 
 
 def _with(request: ReviewRequest, lineup: Lineup) -> ReviewRequest:

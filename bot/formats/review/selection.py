@@ -8,6 +8,7 @@ from typing import Self
 from bot.config.personas import Persona
 from bot.core.errors import UserError, unknown
 from bot.core.evidence import Document, Frozen
+from bot.core.language import _, ngettext
 from bot.core.text import shorten
 from bot.formats.review.modes import FULL_TECHNICAL, MODES, PRESETS, SIZES, Size
 
@@ -21,6 +22,8 @@ _CHANGE = re.compile(r"([+\u2212–—-]) ?@?(\w[\w-]*)[\s,]*")
 
 
 class Lineup(Frozen):
+    """The mode, and who sits and why. The founder may change it before Start."""
+
     mode: str
     size: Size
     sitting: Mapping[str, str]  # each lens's id → why it sits
@@ -39,25 +42,37 @@ class Lineup(Frozen):
             for lens in (spelling, self.aliases.get(spelling, "")):
                 if lens in self.order:
                     return lens
-        raise UserError(unknown("lens", shorten(name, 40), self.order))
+        raise UserError(unknown(_("lens"), shorten(name, 40), self.order))
 
     def adjusted(self, typed: str) -> Self:
         """After changes such as `+@pm -@qa`, which are made all together or not at all."""
         changes = _CHANGE.findall(typed)
         if not changes or _CHANGE.sub("", typed).strip():
-            raise UserError("Press Start, or change the board: +@qa adds that lens, and -@qa removes it.")
+            raise UserError(_("Press Start, or change the board: +@qa adds that lens, and -@qa removes it."))
         sitting, (fewest, most) = dict(self.sitting), self.size
         for sign, name in changes:
             if sign == "+":
-                sitting.setdefault(self.named(name), "you added it")
+                sitting.setdefault(self.named(name), _("you added it"))
             else:
                 sitting.pop(self.named(name), None)
         if self.cso_stays and CSO not in sitting:
-            raise UserError("cso cannot leave an audit, or a decision that touches governance.")
+            raise UserError(_("cso cannot leave an audit, or a decision that touches governance."))
         if len(sitting) < fewest:
-            raise UserError(f"This board needs at least {fewest} lenses. Add another first.")
+            raise UserError(
+                ngettext(
+                    "This board needs at least {n} lens. Add another first.",
+                    "This board needs at least {n} lenses. Add another first.",
+                    fewest,
+                )
+            )
         if len(sitting) > most:
-            raise UserError(f"This board has room for {most} lenses. Remove another first.")
+            raise UserError(
+                ngettext(
+                    "This board has room for {n} lens. Remove another first.",
+                    "This board has room for {n} lenses. Remove another first.",
+                    most,
+                )
+            )
         return self.model_copy(update={"sitting": sitting})
 
 
@@ -77,20 +92,24 @@ def select(lenses: Sequence[Persona], documents: Sequence[Document], focus: str,
     )
     fewest, most = empty.size
     if "agents" in flags:
-        sitting = {empty.named(name): "you named it" for name in re.findall(r"[^\s,;@]+", flags["agents"])}
+        sitting = {empty.named(name): _("you named it") for name in re.findall(r"[^\s,;@]+", flags["agents"])}
     elif preset:
-        sitting = dict.fromkeys(preset.lenses, f"in {flags['preset']}")
+        sitting = dict.fromkeys(preset.lenses, _("in {preset}", preset=flags["preset"]))
     else:
         sitting = _called_for(hits, most)
     if empty.cso_stays:
-        sitting.setdefault(CSO, "must sit on an audit" if mode == "audit" else "this touches governance")
+        sitting.setdefault(CSO, _("must sit on an audit") if mode == "audit" else _("this touches governance"))
     if len(sitting) > most:
         raise UserError(
-            f"That makes {len(sitting)} lenses, and this board has room for {most}. "
-            f"Name fewer with --agents; with --extended there is room for {SIZES['extended'][1]}."
+            ngettext(
+                "That makes {n} lens, and there is room for {most}. Name fewer with --agents, or add --extended.",
+                "That makes {n} lenses, and there is room for {most}. Name fewer with --agents, or add --extended.",
+                len(sitting),
+                most=most,
+            )
         )
     spare = [lens for lens in FULL_TECHNICAL.lenses if lens not in sitting]
-    sitting |= dict.fromkeys(spare[: max(fewest - len(sitting), 0)], f"fills the board to {fewest}")
+    sitting |= dict.fromkeys(spare[: max(fewest - len(sitting), 0)], _("fills the board to {size}", size=fewest))
     return empty.model_copy(update={"sitting": sitting})
 
 
@@ -124,7 +143,7 @@ def mentions(words: Iterable[str], text: str) -> Counter[str]:
 def _size_flag(flags: Mapping[str, str]) -> str | None:
     given = [size for size in SIZES if flags.get(size)]
     if len(given) > 1:
-        raise UserError("--fast allows 2 to 5 lenses and --extended 5 to 12. Give one of them.")
+        raise UserError(_("--fast allows 2 to 5 lenses and --extended 5 to 12. Give one of them."))
     return next(iter(given), None)
 
 
@@ -132,5 +151,5 @@ def _called_for(hits: Mapping[str, Counter[str]], most: int) -> dict[str, str]:
     """When too many match, those with the most different words sit."""
     matching = [lens for lens, found in hits.items() if found and lens != CSO]
     ranked = sorted(matching, key=lambda lens: (-len(hits[lens]), -hits[lens].total()))[: most - 1]
-    reasons = {lens: "mentions " + ", ".join(word for word, _ in hits[lens].most_common(3)) for lens in ranked}
-    return {CSO: "sits by default"} | reasons
+    reasons = {lens: _("mentions {words}", words=", ".join(dict(hits[lens].most_common(3)))) for lens in ranked}
+    return {CSO: _("sits by default")} | reasons

@@ -18,11 +18,15 @@ ABSTAIN = "ABSTAIN"
 
 
 class Quoting(Frozen):
+    """A passage that code can look for."""
+
     file: str = Field(description="The name of the file quoted.")
     quote: str = Field(description="One passage copied word for word, never translated. Empty if there is none.")
 
 
 class Finding(Quoting):
+    """One thing that is wrong."""
+
     title: str = Field(description="The problem, in under twelve words.")
     detail: str = Field(description="What goes wrong, and for whom, in one or two sentences.")
     severity: Annotated[Severity, Capitals]
@@ -32,11 +36,15 @@ class Finding(Quoting):
 
 
 class Gap(Finding):
+    """How something is, against how it should be."""
+
     now: str
     wanted: str
 
 
 class Risk(Frozen):
+    """Something that may go wrong."""
+
     risk: str
     probability: Level
     impact: Level
@@ -44,6 +52,8 @@ class Risk(Frozen):
 
 
 class Assessment(Frozen):
+    """One option, weighed."""
+
     option: str = Field(description="Its letter.")
     pros: Sequence[str]
     cons: Sequence[str]
@@ -51,6 +61,8 @@ class Assessment(Frozen):
 
 
 class Component(Frozen):
+    """One part of what is being mapped."""
+
     name: str
     status: Annotated[Literal["WORKING", "PARTIAL", "PLANNED", "MISSING", "UNKNOWN"], Capitals]
     health: Annotated[Literal["GOOD", "FRAGILE", "BAD", "UNKNOWN"], Capitals]
@@ -58,15 +70,21 @@ class Component(Frozen):
 
 
 class Exhibit(Quoting):
+    """One piece of evidence."""
+
     dimension: str = Field(description="The requirement that this bears on.")
     observation: str = Field(description="What the files show, or fail to show, without judging it.")
 
 
 class Exhibits(Frozen):
+    """The evidence for an audit."""
+
     exhibits: Sequence[Exhibit]
 
 
 class Dimension(Frozen):
+    """One requirement, judged."""
+
     name: str
     critical: bool = Field(description="Whether failing this alone fails the audit.")
     evidence: str
@@ -86,29 +104,41 @@ class _Analysis(Frozen):
 
 
 class Review(_Analysis):
+    """Whether the material can go ahead."""
+
     verdict: Annotated[Literal["APPROVE", "APPROVE_WITH_CONDITIONS", "REQUEST_CHANGES"], Capitals]
 
 
 class Decision(_Analysis):
+    """A vote on the options."""
+
     assessments: Sequence[Assessment]
     verdict: Annotated[Literal["A", "B", "C", "D", "E", "F", "G", "H", "ABSTAIN"], Capitals]
 
 
 class GapAnalysis(_Analysis):
+    """What is missing."""
+
     findings: Sequence[Gap]
     verdict: Annotated[Literal["GAPS_IDENTIFIED", "NEEDS_INVESTIGATION", "NO_GAPS"], Capitals]
 
 
 class Investigation(_Analysis):
+    """How things stand."""
+
     components: Sequence[Component]
     verdict: Annotated[Literal["FURTHER_INVESTIGATION", "STATE_MAPPED", "READY_FOR_ACTION"], Capitals]
 
 
 class Strategy(_Analysis):
+    """Whether the plan holds."""
+
     verdict: Annotated[Literal["PLAN_NEEDS_REVISION", "PLAN_APPROVED"], Capitals]
 
 
 class Audit(_Analysis):
+    """Whether the requirements are met."""
+
     dimensions: Sequence[Dimension]
     verdict: Annotated[Literal["NON_COMPLIANT", "PARTIAL", "COMPLIANT"], Capitals]
 
@@ -117,32 +147,44 @@ Analysis = Review | Decision | GapAnalysis | Investigation | Strategy | Audit
 
 
 class Options(Frozen):
+    """What there is to choose from."""
+
     options: Sequence[str] = Field(max_length=len(LETTERS), description="Each in one line, without a letter.")
 
 
 class Camp(Frozen):
+    """Lenses that hold one position."""
+
     lenses: Sequence[str] = Field(description="The ids of the lenses that hold this position.")
     position: str = Field(description="In one sentence.")
     findings: Sequence[int] = Field(description="The findings that fall if this position is wrong.")
 
 
 class Ruling(Frozen):
+    """The moderator's settling of a conflict."""
+
     reason: str
     upheld: str = Field(description="The id of a lens whose position is right.")
 
 
 class Clash(Frozen):
+    """A point on which lenses disagree."""
+
     topic: str = Field(description="The point at issue, as a short question.")
     camps: Sequence[Camp]
     ruling: Ruling | None = Field(description="Only if the evidence plainly settles it.")
 
 
 class Consolidation(Frozen):
+    """Which findings repeat each other, and which conflict."""
+
     duplicates: Sequence[Sequence[int]] = Field(description="Each list: the numbers of findings of one same problem.")
     conflicts: Sequence[Clash]
 
 
 class Reply(Quoting):
+    """A lens's move in one conflict."""
+
     conflict: int
     evidence: str = Field(description="Why, in under sixty words.")
     move: Annotated[Literal["MAINTAIN", "REVISE", "CONCEDE"], Capitals]
@@ -151,5 +193,7 @@ class Reply(Quoting):
 
 
 class Replies(Frozen):
+    """A lens's moves in a round of debate."""
+
     replies: Sequence[Reply]
     verdict: Annotated[str | None, Capitals] = Field(description="Your new verdict, only if it has changed.")

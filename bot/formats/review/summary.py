@@ -3,6 +3,7 @@
 from collections import Counter
 from collections.abc import Sequence
 
+from bot.core.language import _
 from bot.core.posts import paragraphs, quote
 from bot.core.text import shorten
 from bot.formats.display import absences
@@ -64,7 +65,7 @@ def conclusion(proceedings: Proceedings) -> str:
         "\n".join([f"{mark} **{label}** · {line(proceedings.request.subject)}", *grounds(proceedings)]),
         _findings(proceedings.open_issues),
         _particulars(proceedings),
-        _listed("Conditions", list(conditions)) if label == "APPROVE_WITH_CONDITIONS" else None,
+        _listed(_("Conditions"), list(conditions)) if label == "APPROVE_WITH_CONDITIONS" else None,
         "\n".join(map(_conflict, proceedings.conflicts)),
     )
 
@@ -72,15 +73,17 @@ def conclusion(proceedings: Proceedings) -> str:
 def _findings(issues: Sequence[Issue]) -> str:
     shown = max(SHOWN, sum(issue.blocking for issue in issues))
     rest = Counter(issue.severity.lower() for issue in issues[shown:])
-    more = "Also in the report: " + ", ".join(f"{number} {severity}" for severity, number in rest.items()) + "."
+    counts = ", ".join(f"{number} {severity}" for severity, number in rest.items())
+    more = _("Also in the report: {counts}.", counts=counts)
     return paragraphs(*map(_finding, issues[:shown]), more if rest else None)
 
 
 def _finding(issue: Issue) -> str:
     finding = issue.lead.finding
-    unverified = "; unverified" if all(point.unverified for point in issue.standing) else ""
-    who = f"({line(names(issue.lenses))}{unverified})"
-    return f"**{issue.severity}:** {_brief(finding.title)} {who}\n→ {_brief(issue.lead.action)}"
+    who = line(names(issue.lenses))
+    if all(point.unverified for point in issue.standing):
+        who = _("{lenses}; unverified", lenses=who)
+    return f"**{issue.severity}:** {_brief(finding.title)} ({who})\n→ {_brief(issue.lead.action)}"
 
 
 def _particulars(proceedings: Proceedings) -> str | None:
@@ -89,19 +92,21 @@ def _particulars(proceedings: Proceedings) -> str | None:
         others = [
             f"{letter}: {text}" for letter, text in proceedings.options.items() if letter != proceedings.verdict.choice
         ]
-        return _listed("Other options" if proceedings.verdict.choice else "Options", others, most=len(others))
-    failed = sorted((each for _, each in proceedings.dimensions if each.status != "PASS"), key=lambda d: not d.critical)
+        return _listed(_("Other options") if proceedings.verdict.choice else _("Options"), others, most=len(others))
+    failed = sorted(
+        (each for lens, each in proceedings.dimensions if each.status != "PASS"), key=lambda d: not d.critical
+    )
     maps = [each.analysis for each in proceedings.opinions if isinstance(each.analysis, Investigation)]
     ailing = [each for one in maps for each in one.components if each.health in ("BAD", "FRAGILE")]
     return paragraphs(
-        _listed("Not passed", [f"{each.name} ({each.status}): {each.remedy}" for each in failed]),
-        _listed("Needs care", [f"{each.name} ({each.health}): {each.notes}" for each in ailing]),
+        _listed(_("Not passed"), [f"{each.name} ({each.status}): {each.remedy}" for each in failed]),
+        _listed(_("Needs care"), [f"{each.name} ({each.health}): {each.notes}" for each in ailing]),
     )
 
 
 def _conflict(conflict: Conflict) -> str:
     if conflict.open:
-        return f"⚖️ **Still open:** {_brief(conflict.topic)}"
+        return _("⚖️ **Still open:** {topic}", topic=_brief(conflict.topic))
     losers = ", ".join(f"{line(side.lens.name)} {side.out}" for side in conflict.sides if side.out)
     return f"⚖️ {_brief(conflict.topic)} {_brief(conflict.standing[0].position)} ({losers})"
 
@@ -110,17 +115,17 @@ def _roll(proceedings: Proceedings) -> str:
     """Lenses by their votes. One that ends against the verdict keeps its own words."""
     votes = dict.fromkeys(map(vote, proceedings.opinions))
     roll = (f"{each}: {line(names(one.lens for one in proceedings.opinions if vote(one) == each))}" for each in votes)
-    title = "**Why they differ**" if proceedings.options and not proceedings.verdict.choice else "**Dissent**"
+    title = _("**Why they differ**") if proceedings.options and not proceedings.verdict.choice else _("**Dissent**")
     dissent = "\n".join(
         f"**{line(each.lens.name)}:** {_brief(each.analysis.summary)}"
         for each in proceedings.opinions
         if each.vote not in proceedings.verdict.backing
     )
-    return paragraphs("\n".join(["**Votes**", *roll]), dissent and f"{title}\n{quote(dissent)}")
+    return paragraphs("\n".join([_("**Votes**"), *roll]), dissent and f"{title}\n{quote(dissent)}")
 
 
 def _listed(title: str, items: Sequence[str], most: int = LISTED) -> str | None:
-    more = [f"- and {len(items) - most} more in the report"] if len(items) > most else []
+    more = [_("- and {number} more in the report", number=len(items) - most)] if len(items) > most else []
     return "\n".join([f"**{title}**", *(f"- {_brief(item)}" for item in items[:most]), *more]) if items else None
 
 

@@ -3,6 +3,7 @@
 from collections import Counter
 from collections.abc import Iterable, Sequence
 
+from bot.core.language import _
 from bot.core.posts import paragraphs
 from bot.formats.review.proceedings import Proceedings
 from bot.formats.review.shapes import SEVERITIES, Decision, Gap, Investigation
@@ -22,11 +23,11 @@ def table(columns: Sequence[str], rows: Iterable[Sequence[str]]) -> str | None:
 
 def own_tables(proceedings: Proceedings) -> str:
     return paragraphs(
-        section("Decision", *(_option(proceedings, letter) for letter in proceedings.options)),
-        section("Gaps", _gaps(proceedings)),
-        section("State", _state(proceedings)),
-        section("Compliance", _compliance(proceedings)),
-        section("Metrics", _metrics(proceedings)) if proceedings.request.epic else None,
+        section(_("Decision"), *(_option(proceedings, letter) for letter in proceedings.options)),
+        section(_("Gaps"), _gaps(proceedings)),
+        section(_("State"), _state(proceedings)),
+        section(_("Compliance"), _compliance(proceedings)),
+        section(_("Metrics"), _metrics(proceedings)) if proceedings.request.epic else None,
     )
 
 
@@ -39,8 +40,9 @@ def _option(proceedings: Proceedings, letter: str) -> str:
         if each.option.upper().removeprefix("OPTION").strip().startswith(letter)
     )
     voters = names(opinion.lens for opinion in proceedings.opinions if opinion.vote == letter)
-    heading = f"### Option {letter}: {line(proceedings.options[letter])}"
-    return paragraphs(heading, f"Votes: {line(voters) or 'none'}.", table(("Lens", "Pros", "Cons", "Risk"), rows))
+    heading = "### " + _("Option {letter}: {option}", letter=letter, option=line(proceedings.options[letter]))
+    votes = _("Votes: {votes}.", votes=line(voters)) if voters else _("No votes were cast.")
+    return paragraphs(heading, votes, table((_("Lens"), _("Pros"), _("Cons"), _("Risk")), rows))
 
 
 def _gaps(proceedings: Proceedings) -> str | None:
@@ -49,7 +51,7 @@ def _gaps(proceedings: Proceedings) -> str | None:
         for number, issue in enumerate(proceedings.open_issues, 1)
         if isinstance(gap := issue.lead.finding, Gap)
     )
-    return table(("Finding", "Severity", "Gap", "Now", "Wanted", "Remedy"), rows)
+    return table((_("Finding"), _("Severity"), _("Gap"), _("Now"), _("Wanted"), _("Remedy")), rows)
 
 
 def _state(proceedings: Proceedings) -> str | None:
@@ -59,29 +61,31 @@ def _state(proceedings: Proceedings) -> str | None:
         if isinstance(opinion.analysis, Investigation)
         for each in opinion.analysis.components
     )
-    return table(("Component", "Status", "Health", "Notes", "Lens"), sorted(rows, key=lambda row: row[0].lower()))
+    return table(
+        (_("Component"), _("Status"), _("Health"), _("Notes"), _("Lens")), sorted(rows, key=lambda row: row[0].lower())
+    )
 
 
 def _compliance(proceedings: Proceedings) -> str | None:
     rows = (
         (
             line(each.name),
-            f"{each.status} (critical)" if each.critical else each.status,
+            _("{status} (critical)", status=each.status) if each.critical else each.status,
             *map(line, (each.evidence, each.gap, each.remedy, lens.name)),
         )
         for lens, each in proceedings.dimensions
     )
-    return table(("Dimension", "Status", "Evidence", "Gap", "Remedy", "Lens"), rows)
+    return table((_("Dimension"), _("Status"), _("Evidence"), _("Gap"), _("Remedy"), _("Lens")), rows)
 
 
 def _metrics(proceedings: Proceedings) -> str | None:
     severities = Counter(issue.severity for issue in proceedings.open_issues)
     figures = {
-        "Lenses that answered": f"{len(proceedings.opinions)} of {len(proceedings.request.lenses)}",
-        "Findings raised": len(proceedings.points),
-        "With a verified quote": sum(not point.unverified for point in proceedings.points),
-        "After merging duplicates": len(proceedings.issues),
-        **{f"Open, {severity}": severities[severity] for severity in SEVERITIES},
-        "Conflicts settled": f"{sum(not each.open for each in proceedings.conflicts)} of {len(proceedings.conflicts)}",
+        _("Lenses that answered"): f"{len(proceedings.opinions)}/{len(proceedings.request.lenses)}",
+        _("Findings raised"): len(proceedings.points),
+        _("With a verified quote"): sum(not point.unverified for point in proceedings.points),
+        _("After merging duplicates"): len(proceedings.issues),
+        **{_("Open, {severity}", severity=severity): severities[severity] for severity in SEVERITIES},
+        _("Conflicts settled"): f"{sum(not each.open for each in proceedings.conflicts)}/{len(proceedings.conflicts)}",
     }
-    return table(("Measure", "Value"), ((name, str(figure)) for name, figure in figures.items()))
+    return table((_("Measure"), _("Value")), ((name, str(figure)) for name, figure in figures.items()))

@@ -3,12 +3,13 @@
 from collections.abc import Iterable
 
 from bot.config.personas import Seat
+from bot.core.language import N_, _
 from bot.core.posts import literal
 from bot.formats.review.findings import Opinion
 from bot.formats.review.proceedings import Proceedings
 from bot.formats.review.verdicts import GATE, Verdict
 
-NO_SIGN_OFF = "This is advice from language models, not a formal sign-off."
+NO_SIGN_OFF = N_("This is advice from language models, not a formal sign-off.")
 
 
 def line(text: str) -> str:
@@ -22,20 +23,28 @@ def names(lenses: Iterable[Seat]) -> str:
 
 def vote(opinion: Opinion) -> str:
     first = opinion.analysis.verdict
-    return opinion.vote if opinion.vote == first else f"{opinion.vote} (at first {first})"
+    return opinion.vote if opinion.vote == first else _("{vote} (at first {first})", vote=opinion.vote, first=first)
 
 
 def grounds(proceedings: Proceedings) -> list[str]:
     """The lines under the verdict."""
     verdict = proceedings.verdict
-    choice = verdict.choice and f"Option {verdict.choice}: {line(proceedings.options[verdict.choice])}"
-    return [each for each in (choice, f"{verdict.reason}.", _gate(verdict)) if each]
+    choice = verdict.choice and _(
+        "Option {letter}: {option}", letter=verdict.choice, option=line(proceedings.options[verdict.choice])
+    )
+    return [each for each in (choice, verdict.reason, _gate(verdict)) if each]
 
 
 def _gate(verdict: Verdict) -> str | None:
     if verdict.score is None:
         return None
     if not verdict.passes_gate:  # 6.96 must not be shown as 7.0
-        return f"Score {min(verdict.score, GATE - 0.1):.1f}/10: fails the quality gate of {GATE}."
-    but = ", but that does not lift the verdict" if verdict.label == "REQUEST_CHANGES" else ""
-    return f"Score {verdict.score:.1f}/10: passes the quality gate of {GATE}{but}."
+        score = min(verdict.score, GATE - 0.1)
+        return _("Score {score:.1f}/10: fails the quality gate of {gate}.", score=score, gate=GATE)
+    if verdict.label == "REQUEST_CHANGES":
+        return _(
+            "Score {score:.1f}/10: passes the quality gate of {gate}, but that does not lift the verdict.",
+            score=verdict.score,
+            gate=GATE,
+        )
+    return _("Score {score:.1f}/10: passes the quality gate of {gate}.", score=verdict.score, gate=GATE)

@@ -5,6 +5,7 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 
 from bot import __version__
+from bot.core.language import N_, _
 from bot.core.posts import literal, paragraphs, quote
 from bot.formats.chamber import Answer, Failure
 from bot.formats.display import absences, words, workings
@@ -12,7 +13,7 @@ from bot.formats.roundtable.sections import FIRST, SECOND, level_in, read_sectio
 from bot.formats.roundtable.sources import merged_sources
 from bot.formats.stances import stance_of
 
-_AGREEMENT = {"for": "agrees", "conditional": "agrees in part", "against": "disagrees"}
+_AGREEMENT = {"for": N_("{name} agrees"), "conditional": N_("{name} agrees in part"), "against": N_("{name} disagrees")}
 _NOTHING = re.compile(r"\W*(none|n/a|no dissent)?\W*", re.IGNORECASE)
 
 
@@ -48,7 +49,7 @@ class View:
     def confidence(self) -> str:
         stated = (self.sections.get(name) for name in ("Confidence", "Updated Confidence"))
         levels = [level_in(text) for text in stated if text]
-        return literal(" → ".join(dict.fromkeys(levels))) or "not stated"
+        return literal(" → ".join(dict.fromkeys(levels))) or _("not stated")
 
     @property
     def dissent(self) -> str:
@@ -60,6 +61,8 @@ class View:
 
 @dataclass(frozen=True)
 class Rounds:
+    """What the seats said before the Captain."""
+
     first: Sequence[Answer]
     absent: Sequence[Failure]
     second: Sequence[Answer]
@@ -73,26 +76,25 @@ class Rounds:
 
 def layout(rounds: Rounds, searched: bool, captain: Answer) -> str:
     views = rounds.views
-    sides = [f"{view.name} {_AGREEMENT[view.side]}" for view in views if view.side in _AGREEMENT]
+    sides = [_(_AGREEMENT[view.side], name=view.name) for view in views if view.side in _AGREEMENT]
     dissent = [f"{view.name}:\n{quote(view.dissent)}" for view in views if view.dissent]
-    agreement = ", ".join(sides) or ("not stated" if rounds.second else "untested, as no seat saw the others")
+    agreement = ", ".join(sides) or (_("not stated") if rounds.second else _("untested, as no seat saw the others"))
+    levels = ", ".join(f"{view.name} {view.confidence}" for view in views)
     return paragraphs(
         words(captain),
         workings(captain),
         merged_sources([*rounds.first, *rounds.second, captain]),
         absences(rounds.absent),
-        None if searched else "⚠️ The Scholar's model cannot search the web, so no fact was checked there.",
-        "**Confidence:** "
-        + ", ".join(f"{view.name} {view.confidence}" for view in views)
-        + f"\n**Agreement:** {agreement}",
-        "**Dissent:** " + (paragraphs(*dissent) or "none stated"),
-        f"**Round 2:** {rounds.round2}",
+        None if searched else _("⚠️ The Scholar's model cannot search the web, so no fact was checked there."),
+        _("**Confidence:** {levels}\n**Agreement:** {agreement}", levels=levels, agreement=agreement),
+        _("**Dissent:** {dissent}", dissent=paragraphs(*dissent) or _("none stated")),
+        _("**Round 2:** {outcome}", outcome=rounds.round2),
         _footer(rounds, captain),
     )
 
 
 def _footer(rounds: Rounds, captain: Answer) -> str:
-    marks = {view.first.seat.id: " [unstructured response]" for view in rounds.views if view.unstructured}
+    marks = {view.first.seat.id: " " + _("[unstructured response]") for view in rounds.views if view.unstructured}
     seats = [*(each.seat for each in rounds.first), *(each.seat for each in rounds.absent), captain.seat]
     lines = [f"{seat.title}: {seat.model}{marks.get(seat.id, '')}" for seat in seats] + [f"Council {__version__}"]
     return "\n".join(f"*{literal(line)}*" for line in lines)

@@ -7,6 +7,7 @@ from typing import Literal
 
 from bot.config.personas import Seat
 from bot.core.evidence import Frozen
+from bot.core.language import N_, _
 from bot.core.posts import Post, literal, paragraphs, quote
 from bot.formats.chamber import Aborted, Answer, Ask, Chamber, Format, Question, Request, split
 from bot.formats.display import absences, close, estimated
@@ -16,11 +17,13 @@ from bot.formats.roundtable.layout import Rounds, layout
 from bot.formats.roundtable.sections import FIRST, SECOND
 from bot.formats.summary import Position, Summary
 
-TITLE = "**🏛️ Council Answer**"
+TITLE = N_("**🏛️ Council Answer**")
 Round2 = Literal["always", "ask", "quick", "off"]
 
 
 class RoundtableRequest(Request):
+    """A question, its three seats and the Captain."""
+
     seats: Sequence[Seat]
     captain: Seat
     round2: Round2
@@ -33,6 +36,8 @@ class RoundtableRequest(Request):
 
 
 class SessionLog(Frozen):
+    """A roundtable to be written to a file under the home."""
+
     home: Path
     markdown: str
 
@@ -40,17 +45,17 @@ class SessionLog(Frozen):
 async def roundtable(chamber: Chamber, request: RoundtableRequest) -> str:
     await chamber.show("opening", _opening(request))
     asks = [_ask(request, "r1", seat, "first", sections=FIRST[seat.id]) for seat in request.seats]
-    first, absent = split(await chamber.ask_all(asks, "Round 1"))
+    first, absent = split(await chamber.ask_all(asks, _("Round 1")))
     if len(first) < 2:
-        remedy = "Resume asks them again. Or try `--preset=cheap`, or one model with `--preset=single`."
+        remedy = _("Resume asks them again. Or try `--preset=cheap`, or one model with `--preset=single`.")
         raise Aborted(
-            paragraphs("**Sorry: too few seats answered for a roundtable.**", absences(absent), remedy), absent
+            paragraphs(_("**Sorry: too few seats answered for a roundtable.**"), absences(absent), remedy), absent
         )
     rounds = Rounds(first, absent, *await _cross_examine(chamber, request, first))
 
     task = prompt("roundtable/captain", question=request.question, **vars(rounds))
     frame = partial(layout, rounds, request.searches)
-    answer = await chamber.ask(Ask("captain", request.captain, task, TITLE, frame, calls=4, concludes=True))
+    answer = await chamber.ask(Ask("captain", request.captain, task, _(TITLE), frame, calls=4, concludes=True))
     if request.log_under:
         await chamber.keep("log", SessionLog(home=request.log_under, markdown=_log(request, rounds, frame(answer))))
     summary = _summary(request, rounds, answer)
@@ -62,16 +67,16 @@ async def _cross_examine(
     chamber: Chamber, request: RoundtableRequest, first: Sequence[Answer]
 ) -> tuple[list[Answer], str]:
     if request.round2 in ("quick", "off"):
-        return [], "skipped (quick run)" if request.round2 == "quick" else "skipped (off in the settings)"
+        return [], _("skipped (quick run)") if request.round2 == "quick" else _("skipped (off in the settings)")
     if request.round2 == "ask":
-        options = {"yes": "Yes, cross-examine", "no": "No, answer now"}
-        if await chamber.wait("round2", Question("Round 1 is in. Run round 2?", options, cancel=None)) == "no":
-            return [], "skipped (your choice)"
+        options = {"yes": _("Yes, cross-examine"), "no": _("No, answer now")}
+        if await chamber.wait("round2", Question(_("Round 1 is in. Run round 2?"), options, cancel=None)) == "no":
+            return [], _("skipped (your choice)")
     asks = [_ask(request, "r2", answer.seat, "second", sections=SECOND, first=first) for answer in first]
-    second, failed = split(await chamber.ask_all(asks, "Round 2"))
+    second, failed = split(await chamber.ask_all(asks, _("Round 2")))
     if not second:
-        return [], f"failed, so this answer rests on round 1.\n{absences(failed)}"
-    return second, f"performed\n{absences(failed)}".strip()
+        return [], _("failed, so this answer rests on round 1.") + f"\n{absences(failed)}"
+    return second, "\n".join([_("performed"), absences(failed)]).strip()
 
 
 def _ask(request: RoundtableRequest, round: str, seat: Seat, template: str, **values: object) -> Ask:
@@ -82,9 +87,8 @@ def _ask(request: RoundtableRequest, round: str, seat: Seat, template: str, **va
 
 def _opening(request: RoundtableRequest) -> Post:
     names = literal(", ".join(seat.name for seat in request.seats))
-    return Post(
-        text=f"**Roundtable:** {names}, then the {literal(request.captain.name)}.\n{estimated(request.estimate)}"
-    )
+    seated = _("**Roundtable:** {names}, then the {captain}.", names=names, captain=literal(request.captain.name))
+    return Post(text=f"{seated}\n{estimated(request.estimate)}")
 
 
 def _summary(request: RoundtableRequest, rounds: Rounds, answer: Answer) -> Summary:

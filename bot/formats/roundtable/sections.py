@@ -3,6 +3,8 @@
 import re
 from collections.abc import Sequence
 
+from bot.core.language import _
+
 FIRST = {
     "scholar": ("Findings", "Sources", "Confidence", "Dissent"),
     "engineer": ("Analysis", "Verification", "Confidence", "Dissent"),
@@ -33,4 +35,4 @@ def level_in(confidence: str) -> str:
     if percent := _PERCENT.search(confidence):
         return percent[0]
     opening = _CLAUSE_END.split(confidence.replace("*", "").strip())[0].strip("_.- ")
-    return opening if 0 < len(opening) <= 20 else "no figure"
+    return opening if 0 < len(opening) <= 20 else _("no figure")

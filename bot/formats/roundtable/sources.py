@@ -3,6 +3,7 @@
 import re
 from collections.abc import Sequence
 
+from bot.core.language import _
 from bot.formats.chamber import Answer
 from bot.formats.display import link
 from bot.models.calls import Source
@@ -15,10 +16,12 @@ def merged_sources(answers: Sequence[Answer]) -> str:
     named = [source.url for answer in answers for source in answer.cited]
     named += [url.rstrip(".,;:!?'”»") for answer in answers for url in _ADDRESS.findall(answer.text)]
     lines = {
-        _page(url): f"- {link(found[_page(url)])}" if _page(url) in found else f"- {link(Source(url=url))} (unverified)"
+        _page(url): f"- {link(found[_page(url)])}"
+        if _page(url) in found
+        else _("- {link} (unverified)", link=link(Source(url=url)))
         for url in named
     }
-    return "\n".join(["**Sources**", *lines.values()]) if lines else ""
+    return "\n".join([_("**Sources**"), *lines.values()]) if lines else ""
 
 
 def _page(url: str) -> str:
