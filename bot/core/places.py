@@ -9,7 +9,7 @@ PASSAGE = 1500  # characters
 
 _PAGE = re.compile(r"^\[((?:Page|Slide) \d+|Sheet [^\]\n]+)(?:, hidden)?\]$", re.MULTILINE)
 _CLAUSE = re.compile(
-    r"^[ \t#*>-]{0,24}(?:(?i:article|section|clause) |§ ?)?"
+    r"^[ \t#*>-]{0,60}(?:(?i:article|section|clause) |§ ?)?"
     r"(\d{1,3}(?:\.\d{1,3})+|\d{1,3}(?=\\?[.)]))\\?[.)]?\**[ \t]+[*_\"“«(]*[^\W\d]",
     re.MULTILINE,
 )

@@ -36,7 +36,7 @@ async def fetch(link: str, *, private: bool) -> Upload:
             return await _follow(link, private)
     except TimeoutError:
         raise Unreadable(_("it did not arrive within {time}.", time=duration(limits.LINK_SECONDS))) from None
-    except (httpx2.InvalidURL, socket.gaierror, UnicodeError, OverflowError):
+    except (httpx2.InvalidURL, socket.gaierror, UnicodeError):
         raise Unreadable(_("there is no such address. Check its spelling.")) from None
     except (httpx2.HTTPError, OSError):
         raise Unreadable(_("the site cannot be reached, or its certificate is not valid.")) from None
@@ -53,7 +53,7 @@ async def _follow(link: str, private: bool) -> Upload:
 
 
 async def _addresses(url: httpx2.URL, private: bool) -> list[str]:
-    if url.scheme not in ("http", "https") or not url.host:
+    if url.scheme not in ("http", "https") or not url.host or not 0 <= (url.port or 0) < 2**16:
         raise Unreadable(_("it does not lead to a web address."))
     found = await asyncio.get_running_loop().getaddrinfo(url.raw_host.decode(), None, type=socket.SOCK_STREAM)
     addresses = [str(entry[4][0]) for entry in found]

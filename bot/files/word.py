@@ -5,12 +5,13 @@ deleted, which is where a negotiation is. So those are first written into the do
 """
 
 import io
+import re
 from collections.abc import Iterator
 from typing import Any
 
 import anydoc
 import docx
-from docx.oxml import OxmlElement, parse_xml
+from docx.oxml import OxmlElement
 from docx.oxml.ns import qn
 
 from bot.core.evidence import Document
@@ -20,6 +21,7 @@ from bot.files.upload import Part, Summary, Unreadable, Upload, aside
 
 _PAGE_AREA = 5_943_600 * 8_229_600  # inside a letter page's margins
 _PICTURES = "//a:blip | //*[local-name() = 'imagedata'][not(ancestor::*[local-name() = 'Fallback'])]"  # new and old
+_PADDED = "\U0010fff0"  # a private character, put before a number that is to have two digits
 _WORDS = (qn("w:t"), qn("w:delText"))
 _GAPS = (qn("w:p"), qn("w:tab"), qn("w:br"))
 _CHANGES = {
@@ -32,7 +34,7 @@ _CHANGES = {
 
 def read(file: Upload) -> list[Part]:
     document = docx.Document(io.BytesIO(file.data))
-    _unnumber_deleted(document)
+    _number_as_word_does(document)
     changes, comments = _write_changes(document), _write_comments(document)
     found, small = _mark_pictures(document)
     text = "\n\n".join([_markdown(document), *dict.fromkeys(_margins(document))]).strip()
@@ -57,14 +59,20 @@ def read(file: Upload) -> list[Part]:
 def _markdown(document: Any) -> str:
     saved = io.BytesIO()
     document.save(saved)
-    return anydoc.to_markdown_bytes(saved.getvalue(), "docx", ocr="reject").strip()  # or it could go to a server
+    text = anydoc.to_markdown_bytes(saved.getvalue(), "docx", ocr="reject")  # or it could go to a server
+    return re.sub(rf"{_PADDED}(\d*)", lambda number: number[1].zfill(2), text).strip()
 
 
-def _unnumber_deleted(document: Any) -> None:
-    """A clause that was struck out gives up its number, as it does in Word."""
-    for paragraph in document.element.xpath("//w:p[w:pPr/w:rPr[w:del or w:moveFrom]]"):
+def _number_as_word_does(document: Any) -> None:
+    """A struck-out clause and a bare section break take no number, and "Section 1.01" keeps its zero."""
+    for paragraph in document.element.xpath("//w:p[w:pPr[w:sectPr or w:rPr/w:del or w:rPr/w:moveFrom]]"):
         if not paragraph.xpath(".//w:t[not(ancestor::w:moveFrom)]"):
             paragraph.remove(paragraph.pPr)
+    for part in _related(document, "numbering"):
+        for level in part.element.xpath("//w:lvl[w:numFmt/@w:val = 'decimalZero']"):
+            own = f"%{int(level.get(qn('w:ilvl'))) + 1}"
+            for label in level.getparent().iter(qn("w:lvlText")):
+                label.set(qn("w:val"), label.get(qn("w:val"), "").replace(own, _PADDED + own))
 
 
 def _write_changes(document: Any) -> int:
@@ -78,7 +86,7 @@ def _write_changes(document: Any) -> int:
 
 def _write_comments(document: Any) -> int:
     anchors = {each.get(qn("w:id")): each for each in document.element.iter(qn("w:commentReference"))}
-    comments = [comment for part in _related(document, "comments") for comment in part.iter(qn("w:comment"))]
+    comments = [comment for part in _related(document, "comments") for comment in part.element]
     for comment in comments:
         anchor = anchors.get(comment.get(qn("w:id")))
         remark = f"Comment by {_author(comment)}: {_text(comment)}"
@@ -103,8 +111,9 @@ def _mark_pictures(document: Any) -> tuple[list[tuple[str, bytes]], int]:
 
 def _margins(document: Any) -> Iterator[str]:
     for kind in ("header", "footer"):
-        for text in filter(None, map(_text, _related(document, kind))):
-            yield aside(f"Page {kind}: {text}")
+        for part in _related(document, kind):
+            if text := _text(part.element):
+                yield aside(f"Page {kind}: {text}")
 
 
 def _remark(beside: Any, text: str) -> None:
@@ -117,8 +126,7 @@ def _remark(beside: Any, text: str) -> None:
 
 
 def _related(document: Any, kind: str) -> list[Any]:
-    links = (link for link in document.part.rels.values() if link.reltype.endswith(f"/{kind}"))
-    return [parse_xml(link.target_part.blob) for link in links]
+    return [link.target_part for link in document.part.rels.values() if link.reltype.endswith(f"/{kind}")]
 
 
 def _text(element: Any) -> str:

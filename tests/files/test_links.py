@@ -4,11 +4,11 @@ from ipaddress import ip_address
 
 import pytest
 
-from bot.files import fetching, limits, read, read_links
+from bot.files import Upload, fetching, kinds, limits, read, read_links
 from bot.files.fetching import fetch, is_public
 from bot.files.links import links_in
 from bot.files.upload import Unreadable
-from tests.fakes.site import PAGE, Site
+from tests.fakes.site import ARTICLE, PAGE, Site
 from tests.files.samples import pdf
 
 PRIVATE = """127.0.0.1 0.0.0.0 10.1.2.3 172.16.0.1 192.168.1.1 169.254.1.1 100.64.0.1 224.0.0.1 255.255.255.255
@@ -84,6 +84,7 @@ async def test_a_name_is_resolved_once_and_its_address_dialled(site, monkeypatch
         ({"status": 403}, "error 403"),
         ({"status": 301, "location": "/page"}, "too many times"),
         ({"status": 301, "location": "ftp://127.0.0.1/"}, "web address"),
+        ({"status": 301, "location": "http://127.0.0.1:99999/"}, "web address"),
         ({"body": gzip.compress(bytes(5000)), "content_encoding": "gzip"}, "larger than"),
     ],
 )
@@ -97,6 +98,13 @@ async def test_a_silent_site_is_given_up(site, monkeypatch):
     monkeypatch.setattr(limits, "LINK_SECONDS", 0.05)
     with pytest.raises(Unreadable, match="did not arrive"):
         await fetch(f"{site.url}/never", private=True)
+
+
+def test_a_pricing_page_keeps_its_prices():
+    cards = "".join(f'<div class="card"><h3>Plan</h3><div><span>${n}</span>/mo</div></div>' for n in (19, 49))
+    page = f"<html><body><main><section><p>{ARTICLE}</p></section><section>{cards}</section></main></body></html>"
+    document, _ = kinds.read(Upload("pricing", page.encode(), web_page=True))
+    assert "$19/mo" in document.text and "$49/mo" in document.text
 
 
 async def test_links_go_through_the_ordinary_readers(site):

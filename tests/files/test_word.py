@@ -9,11 +9,11 @@ from tests.files.samples import made_of, memo, png, saved
 W = nsdecls("w")
 
 
-def contract(*clauses):
+def contract(*clauses, second=("decimal", "%1.%2")):
     document = docx.Document()
     levels = "".join(
         f'<w:lvl w:ilvl="{level}"><w:start w:val="1"/><w:numFmt w:val="{kind}"/><w:lvlText w:val="{label}"/></w:lvl>'
-        for level, (kind, label) in enumerate([("decimal", "%1."), ("decimal", "%1.%2"), ("lowerLetter", "(%3)")])
+        for level, (kind, label) in enumerate([("decimal", "%1."), second, ("lowerLetter", "(%3)")])
     )
     numbering = document.part.numbering_part.element
     numbering.insert(0, parse_xml(f'<w:abstractNum {W} w:abstractNumId="90">{levels}</w:abstractNum>'))
@@ -35,6 +35,14 @@ def test_clauses_keep_their_numbers_comments_and_deletions():
     assert " ".join(passage(text, "2.2(a)").split()) == "- 2.2 A veto on: - (a) a sale"
     assert "⟦Tracked change: Ann deleted “No board.”⟧" in passage(text, "section 2")
     assert "1 tracked change" in receipt[1] and receipt[2] == "Read 1 comment in terms.docx."
+
+
+def test_a_section_break_takes_no_number_and_a_padded_number_keeps_its_zero():
+    sections = [(1, f"Term {letter}") for letter in "ABCDEFGHIJ"]
+    document = contract((0, ""), (0, "Terms"), *sections, second=("decimalZero", "Section %1.%2"))
+    document.paragraphs[0]._p.pPr.append(parse_xml(f"<w:sectPr {W}/>"))
+    text, _, _ = made_of("terms.docx", saved(document))
+    assert "Section 1.01 Term A" in passage(text, "1.01") and "Section 1.10 Term J" in passage(text, "1.10")
 
 
 def test_changes_read_as_accepted_and_say_what_stood_before():
