@@ -77,7 +77,7 @@ async def test_a_runs_questions_never_wait_for_a_keyboard(bot):
         path = await agent.call_tool("review", {"question": "/srv/plan.md"})
         assert path.is_error and "opens no paths" in text_of(path)
 
-        bot.models.script = lambda call: {"debatable": False, "motion": None, "question": "What would you change?"}
+        bot.models.script = lambda call: {"debatable": False, "motion": "", "question": "What would you change?"}
         vague = await agent.call_tool("debate", {"question": "things feel slow"})
         assert vague.is_error and "What would you change?" in text_of(vague) and "Call again" in text_of(vague)
 
