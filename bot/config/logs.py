@@ -9,6 +9,8 @@ from bot.config.settings import Settings
 
 
 class _Redacting(structlog.stdlib.ProcessorFormatter):
+    """Takes secrets out of the finished line, whichever library wrote it."""
+
     settings: Settings
 
     def format(self, record: logging.LogRecord) -> str:

@@ -30,6 +30,8 @@ def _same(value: Any) -> Any:
 
 @dataclass(frozen=True)
 class Kind:
+    """A column's type, and how its values go to JSON and back."""
+
     type: sa.types.TypeEngine[Any]
     write: Callable[[Any], Any] = _same
     read: Callable[[Any], Any] = _same
@@ -50,6 +52,8 @@ KINDS = {
 
 
 class Dump(BaseModel):
+    """What an archive says about one table."""
+
     columns: dict[str, str]  # each name's kind
     rows: int
     last_id: int | None  # may be a deleted row's, which an old button still carries
@@ -133,7 +137,8 @@ def _batches(lines: Iterable[bytes]) -> Iterator[list[bytes]]:
     batch, size = [], 0
     for line in lines:
         batch.append(line)
-        if (size := size + len(line)) > BATCH_BYTES:
+        size += len(line)
+        if size > BATCH_BYTES:
             yield batch
             batch, size = [], 0
     if batch:

@@ -39,7 +39,6 @@ def open_async(url: sa.URL, *, writes: bool, silence: float | None, **pool: Any)
     engine = create_async_engine(
         "postgresql+asyncpg://",
         pool_size=5,
-        pool_pre_ping=True,
         connect_args={
             "dsn": url.render_as_string(hide_password=False),  # it reads sslmode and the rest only from here
             "timeout": CONNECT_SECONDS,
@@ -48,6 +47,7 @@ def open_async(url: sa.URL, *, writes: bool, silence: float | None, **pool: Any)
         },
         **pool,
     )
+    sa.event.listen(engine.sync_engine, "checkout", _ping)
     if writes:
         sa.event.listen(engine.sync_engine, "begin", _release_if_frozen)
     return engine
@@ -78,6 +78,14 @@ def open_blocking(url: sa.URL) -> sa.Engine:
     )
     sa.event.listen(engine, "begin", _release_if_frozen)
     return engine
+
+
+def _ping(connection: Any, *_: object) -> None:
+    """In one round trip, where `pool_pre_ping` takes four."""
+    try:
+        connection.run_async(lambda driver: driver.execute("SELECT 1"))
+    except Exception as error:
+        raise sa.exc.InvalidatePoolError from error  # the pool's other connections are likely lost too
 
 
 def _release_if_frozen(connection: sa.Connection) -> None:

@@ -16,6 +16,8 @@ Json = sa.JSON(none_as_null=True).with_variant(JSONB(none_as_null=True), "postgr
 
 
 class Words(sa.TypeDecorator[str]):
+    """Text without the characters that a database refuses."""
+
     impl = sa.Text
     cache_ok = True
 

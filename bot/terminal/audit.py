@@ -36,6 +36,8 @@ GROUPS: dict[str, Callable[[Row, tzinfo], object]] = {
 
 @dataclass(frozen=True)
 class Query:
+    """The flags of `council audit`."""
+
     run: int | None
     persona: str | None
     status: str | None

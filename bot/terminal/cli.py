@@ -107,6 +107,19 @@ def doctor(context: typer.Context, env_file: EnvFile = None, config: ConfigFile 
 
 
 @app.command()
+def web(
+    context: typer.Context,
+    port: Annotated[int, typer.Option(help="On this machine only.", min=1, max=65535)] = 8765,
+    env_file: EnvFile = None,
+    config: ConfigFile = None,
+) -> None:
+    """Serve the dashboard of every chat, and print a link that signs you in."""
+    from bot.terminal.web import web
+
+    web(files(context, env_file, config), port)
+
+
+@app.command()
 def connect(
     context: typer.Context,
     name: Annotated[str, typer.Argument(help="A server under mcpServers in config.json.")],

@@ -21,6 +21,8 @@ def _in_a_folder(name: str) -> str:
 
 
 class Manifest(BaseModel):
+    """An archive's table of contents."""
+
     format: int
     release: str
     revision: str

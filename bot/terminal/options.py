@@ -12,6 +12,8 @@ ConfigFile = Annotated[Path | None, typer.Option("--config", help="Read this ins
 
 @dataclass(frozen=True)
 class Files:
+    """Where to read settings from, if not from the home."""
+
     env_file: Path | None = None
     config: Path | None = None
 

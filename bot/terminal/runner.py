@@ -15,7 +15,6 @@ from bot.runs.runner import Runner
 from bot.store import runs
 from bot.store.runs import Run
 from bot.terminal.feed import Feed
-from bot.terminal.keyboard import read_line as read_line
 
 OPERATOR = Person(id=TERMINAL, name="terminal")
 

@@ -29,7 +29,7 @@ async def test_over_stdio_a_council_reports_progress_leaves_its_rows_and_can_be_
     server = StdioServerParameters(command=sys.executable, args=["-P", "-m", "bot", "mcp"], env=env, cwd=bot.home)
     async with Client(server, mode=mode) as agent:
         tools = {tool.name: tool.input_schema for tool in (await agent.list_tools()).tools}
-        assert {"council", "roundtable", "debate", "review", "recall"} <= set(tools)
+        assert set(tools) == {"council", "decide", "roundtable", "debate", "review", "recall"}
         assert tools["council"]["required"] == ["question"] and set(tools["review"]["properties"]) == {
             "question",
             "material",
