@@ -2,7 +2,7 @@
 
 from bot.commands import decisions
 from bot.commands.chat import advisers, talk, voice, welcome
-from bot.commands.company import brief, memory
+from bot.commands.company import brief, exports, memory
 from bot.commands.deliberate import council, debate, decide, reasoning, review, roundtable, wizard
 from bot.commands.manage import approvals, budget, dashboard, history, members, steering, upkeep
 from bot.config.personas import Personas, load_personas
@@ -15,7 +15,7 @@ ALONE = N_("Ask one adviser")
 SECTIONS = {
     N_("Deliberate"): (council, decide, roundtable, debate, review, reasoning),
     ALONE: (advisers,),  # and a command for each persona
-    N_("Files and memory"): (brief, memory),
+    N_("Files and memory"): (brief, memory, exports),
     N_("Decisions"): (decisions, dashboard),
     N_("Settings and costs"): (talk, steering, budget, history, members, welcome, wizard, voice, approvals, upkeep),
 }

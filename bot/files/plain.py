@@ -41,7 +41,3 @@ def decoded(file: Upload) -> tuple[str, list[str]]:
     if "\ufffd" in text:
         doubts.append(_("{name} has characters that could not be read, shown as \ufffd.", name=file.name))
     return text, doubts
-
-
-def text_of(file: Upload) -> str:
-    return decoded(file)[0]

@@ -122,12 +122,11 @@ def _sorted(parts: list[Part]) -> Reading:
             notes.append(part)
         elif isinstance(part, Table):
             name = unique(part.name, datasets)
-            datasets[name] = Dataset(name, part.summary, part.parquet)
+            datasets[name] = Dataset(name, part.summary, part.parquet, part.displayed, part.source)
             if name != part.name:
                 notes.append(
                     _("Two tables would be called {name}, so the later one is {other}.", name=part.name, other=name)
                 )
-            notes += [f"Table {name}: {note}" for note in part.notes]
     images = sorted((part for part in parts if isinstance(part, Image)), key=lambda image: image.optional)
     if surplus := len(images[limits.MAX_IMAGES :]):
         notes.append(

@@ -1,40 +1,69 @@
-"""CSV, TSV and XLSX: one table for each sheet."""
+"""CSV, TSV and workbooks: their tables, and a short receipt."""
 
 import gc
-from pathlib import PurePosixPath
+from collections import defaultdict
 
 import duckdb
 
-from bot.files.plain import text_of
-from bot.files.upload import Part, Unreadable, Upload
+from bot.core.language import _, ngettext
+from bot.files import plain
+from bot.files.upload import Part, Summary, Unreadable, Upload
 from bot.tables import delimited
-from bot.tables.build import build
+from bot.tables.build import Built, build
 from bot.tables.sheet import BadTable
+
+_WORKBOOKS = (b"PK\3\4", b"\xd0\xcf\x11\xe0")  # by content: a bank's "XLS" is often text
+_MOST_NOTES = 4
 
 
 def read(file: Upload) -> list[Part]:
     gc.disable()  # in this short-lived process, it would only walk the same million rows again and again
     try:
-        if file.data.startswith(b"PK\3\4"):
-            return _workbook(file)
-        return [build(PurePosixPath(file.name).stem, delimited.split(text_of(file)))]
+        return _workbook(file) if file.data.startswith(_WORKBOOKS) else _delimited(file)
     except BadTable as reason:
         raise Unreadable(str(reason)) from None
     except duckdb.OutOfMemoryException:
         raise MemoryError from None
 
 
+def _delimited(file: Upload) -> list[Part]:
+    text, doubts = plain.decoded(file)
+    if text.lstrip()[:9].lower().startswith(("<html", "<!doctype", "<?xml", "<table", "<meta")):
+        raise Unreadable(_("it is a web page under a spreadsheet's name. Open it in Excel and save it as XLSX."))
+    built = build(file.name, [delimited.split(text)])
+    if not built.tables:
+        raise built.skipped[""]
+    return [*built.tables, *_receipt(file, built), *doubts]
+
+
 def _workbook(file: Upload) -> list[Part]:
     from bot.tables import workbook
 
-    sheets, notes = workbook.split(file.data)
-    stem = PurePosixPath(file.name).stem
-    tables: list[Part] = []
-    for sheet in sheets:
-        try:
-            tables.append(build(stem if len(sheets) == 1 else f"{stem[:30]} {sheet.name}", sheet))
-        except BadTable as reason:
-            notes.append(f"The sheet “{sheet.name}” was skipped: {reason}")
-    if not tables:
-        raise Unreadable(" ".join(["it holds no table.", *(notes or ["Check that it was saved."])]))
-    return [*tables, *(f"{file.name}: {note}" for note in notes)]
+    sheets, missing = workbook.split(file.data)
+    built = build(file.name, sheets, missing)
+    if not built.tables:
+        reasons = [note.translated() for note in built.notes[""]]
+        raise Unreadable(" ".join([_("it holds no table. Check that it was saved."), *reasons]))
+    return [*built.tables, *_receipt(file, built)]
+
+
+def _receipt(file: Upload, built: Built) -> list[Part]:
+    """What was read, then one note of each kind, doubts first. Seats are told the others."""
+    if built.is_model:
+        read = ngettext("Read {name}: {n:,} figure.", "Read {name}: {n:,} figures.", built.figures, name=file.name)
+    else:
+        read = ngettext("Read {name}: {n:,} row.", "Read {name}: {n:,} rows.", built.rows, name=file.name)
+    kinds = defaultdict(list)
+    noted = [(table, note) for table, notes in built.notes.items() for note in notes]
+    for table, note in sorted(noted, key=lambda each: (not each[1].doubt, bool(each[0]))):
+        kinds[note.message].append(f"{table or file.name}: {note.translated()}")
+    lines = [first for first, *_like_it in kinds.values()][:_MOST_NOTES]
+    if untold := len(noted) - len(lines):
+        more = ngettext(
+            "The seats are told of {n} more such point in {name}.",
+            "The seats are told of {n} more such points in {name}.",
+            untold,
+            name=file.name,
+        )
+        lines.append(more)
+    return [Summary(read), *lines]

@@ -79,10 +79,5 @@ async def summaries(tx: Tx, chat_id: int) -> list[Document]:
     ]
 
 
-async def load(tx: Tx, chat_id: int) -> list[Dataset]:
-    query = sa.select(datasets.c.name, datasets.c.summary, datasets.c.parquet).where(datasets.c.chat_id == chat_id)
-    return [Dataset(*row) for row in await tx.all(query)]
-
-
 def _select(kind: type[Dataset | Listed]) -> sa.Select[Any]:
     return sa.select(*(datasets.c[each.name] for each in fields(kind)))

@@ -175,13 +175,22 @@ async def unchecked(tx: Tx) -> list[Decision]:
     return await _found(tx, _waiting(decisions.c.unchecked_since, tx.now))
 
 
-async def table_replaced(tx: Tx, chat_id: int, table: str) -> None:
-    """Mark the tripwires that read this table. They are checked after the commit, since a query can be slow."""
+async def table_replaced(tx: Tx, chat_id: int, table: str) -> bool:
+    """Mark the tripwires that read this table, if any. They are checked after the commit, since a query can be slow."""
     watching = await _found(tx, _in_force(chat_id).where(decisions.c.tripwire_sql.is_not(None)))
-    named = re.compile(rf"(?<!\w){re.escape(table)}(?!\w)", re.IGNORECASE)
-    if due := [each.id for each in watching if named.search(each.tripwire_sql or "")]:
+    if due := [each.id for each in watching if _naming(table).search(each.tripwire_sql or "")]:
         await tx.run(decisions.update().where(decisions.c.id.in_(due)).values(unchecked_since=tx.now))
         tx.signal(Unchecked())
+    return bool(due)
+
+
+async def table_renamed(tx: Tx, chat_id: int, old: str, new: str) -> None:
+    for each in await _found(tx, _of(chat_id).where(decisions.c.tripwire_sql.is_not(None))):
+        await update(tx, each.id, tripwire_sql=_naming(old).sub(new, each.tripwire_sql or ""))
+
+
+def _naming(table: str) -> re.Pattern[str]:
+    return re.compile(rf"(?<!\w){re.escape(table)}(?!\w)", re.IGNORECASE)
 
 
 def _of(chat_id: int) -> sa.Select[Any]:

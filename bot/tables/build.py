@@ -1,73 +1,118 @@
-"""From a sheet's cells to a typed table and its summary. Writes scratch files in the working directory."""
+"""From a file's sheets to its tables. Writes scratch files in the working directory.
 
-from pathlib import Path
+Each sheet's main block is a flat table. Whatever that cannot hold is in the file's table of figures.
+"""
+
+from collections.abc import Sequence
+from dataclasses import dataclass, field, replace
+from pathlib import PurePosixPath
 
 from duckdb import DuckDBPyConnection
 
-from bot.core.text import count, shorten
-from bot.tables import cells, columns, display, header, totals
-from bot.tables.duck import connect, quoted
+from bot.core.language import N_, _
+from bot.tables import blocks, display, duck, figures, flat, rows, summary
+from bot.tables.blocks import Block
+from bot.tables.figures import Figure
 from bot.tables.names import identifier, unique
-from bot.tables.sheet import BadTable, Conversion, Sheet, Table
+from bot.tables.sheet import BadTable, Note, Sheet, Table
 
-_ALL_ROWS_UP_TO = 50  # some seats have no tools, and see only the summary
-_FIRST_ROWS = 5
-_PREVIEW_CHARACTERS = 12_000
-
-
-def build(label: str, sheet: Sheet) -> Table:
-    top = header.find(sheet)
-    with connect() as db:
-        sources = cells.load(db, sheet, top)
-        notes = [] if top.labels else ["It seems to have no header, so its columns are numbered."]
-        notes += totals.remove_labelled(db, sources, top.labels)
-        labels = _labels(db, sources, top.labels)
-        conversions = columns.convert(db, labels, sheet.delimiter)
-
-        reserved = _reserved_words(db)
-        names: list[str] = []
-        for place, each in enumerate(labels.values(), 1):
-            names.append(unique(identifier(each, f"column_{place}", reserved), names))
-        selected = ", ".join(f"{each.sql} AS {quoted(name)}" for name, each in zip(names, conversions, strict=True))
-        db.execute(f"CREATE TABLE typed AS SELECT _row, {selected} FROM cells")
-        notes += totals.remove_unlabelled(db)
-        notes += [
-            f"Column {name} {each.warning}" for name, each in zip(names, conversions, strict=True) if each.warning
-        ]
-
-        db.execute("COPY typed TO 'table.parquet' (COMPRESSION zstd, COMPRESSION_LEVEL 1)")
-        summary = _summary(db, top.title, list(labels.values()), conversions, notes)
-    return Table(identifier(label, "sheet", reserved), summary, Path("table.parquet").read_bytes(), tuple(notes))
+_DISPLAYED = 40_000  # characters, for all of a file's sheets
+_LIST = 100  # rows: a longer list is known by its columns and first rows
+_MOST_TABLES = 20  # of one sheet
+_SKIPPED = N_("The sheet “{sheet}” was skipped: {reason}")
 
 
-def _labels(db: DuckDBPyConnection, sources: list[str], labels: list[str]) -> dict[str, str]:
-    """The label of each column that has a label or a value."""
-    _, *filled = db.execute("SELECT count(COLUMNS(*)) FROM cells").fetchall()[0]
-    if not any(filled):
-        raise BadTable(f"it has no rows below “{shorten(' '.join(labels), 80)}”. Export it again with its data.")
-    padded = labels + [""] * len(sources)
-    return {source: label for source, label, used in zip(sources, padded, filled, strict=False) if label or used}
+@dataclass
+class Built:
+    """All that was made of one file."""
+
+    tables: list[Table] = field(default_factory=list)
+    notes: dict[str, list[Note]] = field(default_factory=dict)  # by table; the file's own are under ""
+    skipped: dict[str, BadTable] = field(default_factory=dict)  # by sheet
+    rows: int = 0
+    figures: int = 0
+    is_model: bool = False  # or it holds only lists
 
 
-def _reserved_words(db: DuckDBPyConnection) -> set[str]:
-    keywords = "SELECT keyword_name FROM duckdb_keywords() WHERE keyword_category IN ('reserved', 'type_function')"
-    return {word for (word,) in db.execute(keywords).fetchall()}
+def build(source: str, sheets: list[Sheet], missing: Sequence[Note] = ()) -> Built:
+    stem, room = PurePosixPath(source).stem, _room(sheets)
+    built = Built(notes={"": list(missing)})
+    loose: list[Figure] = []
+    with duck.connect() as db:
+        for sheet in sheets:
+            label = stem if len(sheets) == 1 else f"{stem[:30]} {sheet.name}"
+            try:
+                loose += _add_sheet(db, built, label, source, sheet, room)
+            except BadTable as reason:
+                built.skipped[sheet.name] = reason
+                built.notes[""].append(Note(_SKIPPED, {"sheet": sheet.name, "reason": reason}))
+        if loose:
+            built.tables.append(figures.build(db, _name(f"{stem[:50]} figures", built), source, loose))
+    if built.tables and built.notes[""]:
+        first = built.tables[0]
+        built.tables[0] = replace(first, summary=summary.noted(first.summary, built.notes[""]))
+    return built
 
 
-def _summary(
-    db: DuckDBPyConnection, title: str, labels: list[str], conversions: list[Conversion], notes: list[str]
-) -> str:
-    table = db.table("typed")
-    size = len(table)
-    lines = [f"{count(size, 'row')}." + (f" Written above the header: {shorten(title, 500)}" if title else "")]
-    lines += ["Columns:", "- _row INTEGER (the row's number in the file)"]
-    for name, kind, label, each in zip(table.columns[1:], table.types[1:], labels, conversions, strict=True):
-        original = f"headed “{shorten(label, 120)}”" if label.lower().replace(" ", "_") not in (name, "") else ""
-        remarks = "; ".join(filter(None, [original, each.remark]))
-        lines.append(f"- {name} {kind}" + (f" ({remarks})" if remarks else ""))
+def _add_sheet(db: DuckDBPyConnection, built: Built, label: str, source: str, sheet: Sheet, room: int) -> list[Figure]:
+    """Returns the sheet's figures, unless its flat table holds them all."""
+    if not (found := blocks.find(sheet)):
+        raise BadTable(_("it is empty. Export it again."))
+    main, *others = _by_header(found)
+    reports = [group for group in others if _is_report(sheet, group[0])][:_MOST_TABLES]
+    labels = [label, *(f"{label[:40]} {rows.filled(group[0].labels)[0]}" for group in reports)]
+    made = [flat.build(db, source, sheet, group) for group in (main, *reports)]
 
-    rows = [display.line(row, 200) for row in table.limit(_ALL_ROWS_UP_TO).fetchall()]
-    if size > _ALL_ROWS_UP_TO or sum(map(len, rows)) > _PREVIEW_CHARACTERS:
-        rows = rows[:_FIRST_ROWS]
-    lines += [*notes, "All rows:" if len(rows) == size else f"First {count(len(rows), 'row')}:"]
-    return "\n".join([*lines, display.line(table.columns, 200), *rows])
+    loose = list(figures.find(sheet, found))
+    is_list = len(found) == 1 and not found[0].across
+    is_model = any(block.across for block in found) or not (sheet.delimiter or (is_list and found[0].header))
+    numbers = sum(figure.value is not None for figure in loose)
+    if len(main[0].body) > figures.LONGEST:
+        numbers += made[0].numbers
+    if is_list and made[0].numbers >= numbers:
+        loose = []
+    displayed = ""
+    if is_model or not is_list or (len(sheet.lines) <= _LIST and (loose or sheet.shown)):
+        displayed = display.grid(sheet, room)
+    for each, table in zip(labels, made, strict=True):
+        name = _name(each, built)
+        text = summary.without_rows(table.summary) if is_model and table is made[0] else table.summary
+        built.tables.append(Table(name, text, table.parquet, displayed if table is made[0] else "", source))
+        built.notes[name] = [note for note in table.notes if note.doubt or not is_model]  # its figures lose nothing
+        built.rows += table.rows
+    built.figures += numbers
+    built.is_model |= is_model
+    return loose
+
+
+def _by_header(found: list[Block]) -> list[list[Block]]:
+    """The main blocks come first: the earliest with a header that are not dwarfed by others."""
+    groups: dict[tuple[str, ...] | int, list[Block]] = {}
+    for place, block in enumerate(found):
+        groups.setdefault(tuple(block.labels) or place, []).append(block)
+    sizes = [sum(len(block.body) for block in group) * len(rows.filled(group[0].labels)) for group in groups.values()]
+    ordered = list(groups.values())
+    main = next(place for place, size in enumerate(sizes) if size * 4 >= max(sizes))
+    return [ordered.pop(main), *ordered]
+
+
+def _is_report(sheet: Sheet, block: Block) -> bool:
+    """Whether it needs a flat table of its own. A model's many small blocks do not."""
+    if not block.header or not block.body:
+        return False
+    return len(block.body) > figures.LONGEST or (not block.across and (bool(sheet.delimiter) or len(block.body) >= 20))
+
+
+def _room(sheets: list[Sheet]) -> int:
+    """An equal share of the display for each sheet, with what the small ones leave going to the large."""
+    left = _DISPLAYED
+    if len(sheets) > 1:
+        for served, need in enumerate(sorted(len(display.grid(sheet, _DISPLAYED)) for sheet in sheets)):
+            if need * (len(sheets) - served) > left:
+                return left // (len(sheets) - served)
+            left -= need
+    return _DISPLAYED
+
+
+def _name(label: str, built: Built) -> str:
+    return unique(identifier(label, "sheet", duck.reserved_words()), [table.name for table in built.tables])

@@ -1,42 +1,46 @@
-"""A sheet's body, loaded into the SQL table `cells` as text: `_row`, then `c0`, `c1`…"""
+"""The rows under one header, loaded into the SQL table `cells` as text: `_row`, then `c0`, `c1`…"""
 
+from collections.abc import Iterable
 from itertools import repeat
 from pathlib import Path
 
 from duckdb import DuckDBPyConnection
 
-from bot.tables.header import Header
-from bot.tables.sheet import BETWEEN, MAX_COLUMNS, MAX_ROWS, BadTable, Sheet
+from bot.core.language import _
+from bot.tables.blocks import Block
+from bot.tables.sheet import BETWEEN, MAX_COLUMNS, MAX_ROWS, BadTable, Sheet, plainer
 
 _NEWLINE = "\x1e"  # stands in for a line break within a cell, so that nothing needs quotes
-_PLAINER = {
-    **dict.fromkeys("\t\xa0\u202f\u2009\u3000", " "),
-    **dict.fromkeys("\u200b\u200e\u200f\ufeff\r\0", ""),
-    **dict(zip("０１２３４５６７８９．，－％", "0123456789.,-%", strict=True)),
-}
 
 
-def load(db: DuckDBPyConnection, sheet: Sheet, header: Header) -> list[str]:
+def load(db: DuckDBPyConnection, sheet: Sheet, blocks: list[Block]) -> list[str]:
     """Returns the names of the columns."""
-    body = sheet.lines[header.start :]
-    width = max(len(header.labels), max(map(str.count, body, repeat(BETWEEN)), default=0) + 1)
+    labels, start = blocks[0].labels, blocks[0].body.start
+    body: list[str] = []
+    for block in blocks:
+        body += [""] * (block.body.start - start - len(body))
+        body += sheet.lines[block.body.start : block.body.stop]
+    width = max(len(labels), max(map(str.count, body, repeat(BETWEEN)), default=0) + 1)
     if len(sheet.lines) > MAX_ROWS or width > MAX_COLUMNS:
-        raise BadTable(f"it has more than {MAX_ROWS:,} rows or {MAX_COLUMNS} columns. Send the part that matters.")
-    if sheet.delimiter and header.labels and width > len(header.labels):
-        _refuse_shifted_rows(sheet, header)
+        reason = _(
+            "it has more than {rows:,} rows or {columns} columns. Send the part that matters.",
+            rows=MAX_ROWS,
+            columns=MAX_COLUMNS,
+        )
+        raise BadTable(reason)
+    if sheet.delimiter and labels and width > len(labels):
+        _refuse_shifted_rows(enumerate(body, start + 1), len(labels), sheet.delimiter)
 
-    text = _joined(body)
-    for odd, plain in _PLAINER.items():  # `str.translate` is many times slower
-        text = text.replace(odd, plain)
+    text = plainer(_joined(body))
     Path("cells.txt").write_bytes(text.encode(errors="replace"))
 
     columns = [f"c{index}" for index in range(width)]
     types = dict.fromkeys(("margin", *columns), "VARCHAR")
     db.execute(f"""
-        CREATE TABLE cells AS SELECT 0 AS _row, nullif({_tidied("COLUMNS('^c')", text)}, '')
+        CREATE OR REPLACE TABLE cells AS SELECT 0 AS _row, nullif({_tidied("COLUMNS('^c')", text)}, '')
         FROM read_csv('cells.txt', columns = {types}, delim = '{BETWEEN}', quote = '', escape = '', header = false,
                       auto_detect = false, null_padding = true);
-        UPDATE cells SET _row = rowid + {header.start + 1};
+        UPDATE cells SET _row = rowid + {start + 1};
         DELETE FROM cells WHERE coalesce({", ".join(columns)}) IS NULL
     """)
     return columns
@@ -61,12 +65,17 @@ def _tidied(cell: str, text: str) -> str:
     return cell
 
 
-def _refuse_shifted_rows(sheet: Sheet, header: Header) -> None:
+def _refuse_shifted_rows(lines: Iterable[tuple[int, str]], labels: int, delimiter: str) -> None:
     """An unquoted `1,200` is two cells, and moves the rest of its row under the wrong labels."""
-    for number, line in enumerate(sheet.lines[header.start :], header.start + 1):
+    for row, line in lines:
         cells = line.rstrip(f"{BETWEEN} ").count(BETWEEN) + 1
-        if cells > len(header.labels):
-            raise BadTable(
-                f"row {number} has {cells} cells, but the header has {len(header.labels)}. "
-                f"Put quotes around values that contain {sheet.delimiter!r}, or send it as XLSX."
+        if cells > labels:
+            reason = _(
+                "row {row} has {cells} cells, but the header has {labels}. "
+                "Put quotes around values that contain {delimiter}, or send it as XLSX.",
+                row=row,
+                cells=cells,
+                labels=labels,
+                delimiter=repr(delimiter),
             )
+            raise BadTable(reason)

@@ -5,113 +5,148 @@ from dataclasses import dataclass, replace
 
 from duckdb import DuckDBPyConnection
 
-from bot.core.text import count, shorten
+from bot.core.language import N_
+from bot.core.text import shorten
 from bot.tables import dates, numbers
 from bot.tables.duck import literal
-from bot.tables.sheet import Convention, Conversion, Spelling
+from bot.tables.sheet import BETWEEN, Convention, Conversion, Note
 
 _MOST_SPELLINGS = 2000  # a column with more is prose
-_MISSING = re.compile(r"[$€£]? ?[-–—]+ ?[$€£]?|\?+|\.|n/?a|n\.a\.|nan|null|none|nil|tb[cd]|\\N|#[A-Z/0]+[!?]?", re.I)
-_BOOLEAN = {"true", "false"}
+_IDENTIFIER = re.compile(r"(?=.*\d)[\w/#-]+")
+
+_EMPTY = N_("Column {column} has “{cell}” or the like in {rows} of its rows, read as empty.")
+_STRAYS = N_("Column {column} has “{cell}” in row {row}. What does not fit the column is in {column}_text.")
+_UNITS = N_("Column {column} mixes units, so it must not be added up whole. Each cell's unit is in {column}_unit.")
+_MARKS = N_("Column {column} mixes decimal points and decimal commas, so it is kept as text. Use one throughout.")
+_AMBIGUOUS = N_(
+    "Column {column} is ambiguous: “{cell}” in row {row} is read as {taken}, but could be {rejected}. "
+    "If that is wrong, send it as XLSX."
+)
 
 
 @dataclass(frozen=True)
-class _Options:
-    """One conversion, or two that both fit every cell."""
+class _Spelling:
+    """All the cells of a column that differ only in their digits, such as `$1,200` and `$3,450`."""
 
-    conversions: list[Conversion]
-    spellings: list[Spelling]
+    example: str
+    cells: int
 
 
 def convert(db: DuckDBPyConnection, labels: dict[str, str], delimiter: str) -> list[Conversion]:
     """One conversion for each column. An ambiguous column follows the others, or else the delimiter."""
-    options = [_options(db, column, label) for column, label in labels.items()]
-    proven = {each.conversions[0].convention for each in options if len(each.conversions) == 1}
+    options = {column: _options(db, column, label) for column, label in labels.items()}
+    proven = {each[0].convention for each in options.values() if len(each) == 1}
     european = "decimal comma" in proven or (delimiter == ";" and "decimal point" not in proven)
     usual: set[Convention] = {"decimal comma", "day first"} if european else {"decimal point", "month first"}
-    return [_choose(db, column, each, proven, usual) for column, each in zip(labels, options, strict=True)]
+    return [_choose(db, column, each, proven, usual) for column, each in options.items()]
 
 
-def _options(db: DuckDBPyConnection, column: str, label: str) -> _Options:
+def _options(db: DuckDBPyConnection, column: str, label: str) -> list[Conversion]:
+    """One conversion, or two that fit equally well."""
     spellings = _spellings(db, column)
-    missing = [each for each in spellings if _MISSING.fullmatch(each.example)]
+    missing = [each for each in spellings if numbers.MISSING.fullmatch(each.example)]
     present = [each for each in spellings if each not in missing]
     if not present or len(spellings) > _MOST_SPELLINGS:
-        return _Options([Conversion(column)], spellings)
-    cell = f"if({column} IN ({', '.join(literal(each.example) for each in missing)}), NULL, {column})"
-    found = _conversions(db, cell if missing else column, label, present)
-    if not found:
-        return _Options([Conversion(column, warning=_why_text(present))], present)
+        return [Conversion(column)]
+    blanks = ", ".join(literal(each.example) for each in missing)
+    cell = f"if({column} IN ({blanks}), NULL, {column})" if missing else column
+    if {each.example.lower() for each in present} <= {"true", "false"}:
+        found = [Conversion(f"{cell}::BOOLEAN")]
+    else:
+        found = _as_numbers(db, cell, label, present) or _as_dates(db, cell, present)
     if missing:
-        blank = f"has “{missing[0].example}” or the like in {count(sum(each.cells for each in missing), 'row')}"
-        found = [replace(each, warning=f"{blank}, read as empty. {each.warning}".strip()) for each in found]
-    return _Options(found, present)
+        values = {"cell": missing[0].example, "rows": _cells(missing)}
+        found = [_noted(each, Note(_EMPTY, values)) for each in found]
+    return found or [Conversion(column)]
 
 
-def _spellings(db: DuckDBPyConnection, column: str) -> list[Spelling]:
+def _spellings(db: DuckDBPyConnection, column: str) -> list[_Spelling]:
     """A million cells have only a few spellings, so Python can afford to look at one example of each."""
     shape = "cell"
     for digit in "012345678":
         shape = f"replace({shape}, '{digit}', '9')"
     shape = f"if(regexp_full_match(cell, '[0-9]+'), repeat('9', strlen(cell)), {shape})"  # ids: many, and all different
     rows = db.execute(rf"""
-        SELECT arg_min(cell, at_row), min(at_row), sum(cells)
+        SELECT arg_min(cell, at_row), sum(cells)
         FROM (SELECT {column} AS cell, min(_row) AS at_row, count(*) AS cells FROM cells WHERE cell NOT NULL GROUP BY 1)
-        GROUP BY {shape}, regexp_matches(cell, '^\D*0') ORDER BY 2 LIMIT {_MOST_SPELLINGS + 1}
+        GROUP BY {shape}, regexp_matches(cell, '^\D*0') ORDER BY min(at_row) LIMIT {_MOST_SPELLINGS + 1}
     """).fetchall()
-    return [Spelling(*row) for row in rows]
+    return [_Spelling(*row) for row in rows]
 
 
-def _conversions(db: DuckDBPyConnection, cell: str, label: str, spellings: list[Spelling]) -> list[Conversion]:
-    examples = [each.example for each in spellings]
-    if {example.lower() for example in examples} <= _BOOLEAN:
-        return [Conversion(f"{cell}::BOOLEAN")]
-    if all(map(numbers.is_number, examples)):
-        return dates.from_day_numbers(cell, label, examples) or numbers.conversions(cell, examples)
-    found = dates.conversions(cell, examples)
-    misfits = [_first(db, cell, f"{each.sql} IS NULL") for each in found]
-    if found and all(misfits):
-        named = " or ".join(dict.fromkeys(map(str, misfits)))
-        return [Conversion(cell, warning=f"is kept as text: {named} does not fit its other dates.")]
-    return [each for each, misfit in zip(found, misfits, strict=True) if not misfit]
+def _as_numbers(db: DuckDBPyConnection, cell: str, label: str, spellings: list[_Spelling]) -> list[Conversion]:
+    fitting = [each for each in spellings if numbers.is_number(each.example)]
+    examples = [each.example for each in fitting]
+    others = [each.example for each in spellings if not numbers.is_number(each.example)]
+    if _cells(fitting) * 2 <= _cells(spellings):
+        return []
+    if any(map(numbers.CODE.fullmatch, examples)) or any(map(_IDENTIFIER.fullmatch, others)):  # 1001, 1002, 1002-A
+        return []
+    number = cell
+    if others:
+        shapes = literal(re.sub("[0-9]", "9", BETWEEN.join(["", *others, ""])))  # one constant: each costs a vector
+        shape = f"'{BETWEEN}' || regexp_replace({cell}, '[0-9]', '9', 'g') || '{BETWEEN}'"
+        number = f"if(contains({shapes}, {shape}), NULL, {cell})"
+    found = dates.from_day_numbers(number, label, examples) or numbers.conversions(number, examples)
+    if not found:
+        return [Conversion(cell, notes=(Note(_MARKS, {}, doubt=True),))]
+    found = [_noted(each, Note(_UNITS, {})) if each.units else each for each in found]
+    return [_with_strays(db, cell, each) for each in found] if others else found
 
 
-def _why_text(spellings: list[Spelling]) -> str:
-    """A warning if the column was evidently meant to hold numbers or dates."""
-    for kind, fits in (("number", numbers.is_number), ("date", dates.is_date)):
-        odd = [each for each in spellings if not fits(each.example)]
-        if not odd:
-            return "mixes decimal points and decimal commas, so it is kept as text. Use one of them throughout."
-        if sum(each.cells for each in odd) * 2 <= sum(each.cells for each in spellings):
-            return f"is kept as text: “{shorten(odd[0].example, 40)}” in row {odd[0].row} is not a {kind}."
-    return ""
+def _as_dates(db: DuckDBPyConnection, cell: str, spellings: list[_Spelling]) -> list[Conversion]:
+    fitting = [each for each in spellings if dates.is_date(each.example)]
+    if _cells(fitting) * 2 < _cells(spellings):
+        return []
+    found = dates.conversions(cell, [each.example for each in fitting])
+    counts = ", ".join(f"count({each.sql})" for each in found)
+    [read] = db.execute(f"SELECT {counts} FROM cells").fetchall()
+    if max(read) * 2 < _cells(spellings):
+        return []
+    found = [each for each, cells in zip(found, read, strict=True) if cells == max(read)]
+    return found if max(read) == _cells(spellings) else [_with_strays(db, cell, each) for each in found]
+
+
+def _with_strays(db: DuckDBPyConnection, cell: str, conversion: Conversion) -> Conversion:
+    strays = f"if({conversion.sql} IS NULL, {cell}, NULL)"
+    first = f"SELECT min(_row), arg_min({strays}, _row) FROM cells WHERE {strays} NOT NULL"
+    [(row, example)] = db.execute(first).fetchall()
+    return _noted(replace(conversion, strays=strays), Note(_STRAYS, {"cell": shorten(example, 40), "row": row}))
 
 
 def _choose(
-    db: DuckDBPyConnection, column: str, options: _Options, proven: set[Convention | None], usual: set[Convention]
+    db: DuckDBPyConnection,
+    column: str,
+    options: list[Conversion],
+    proven: set[Convention | None],
+    usual: set[Convention],
 ) -> Conversion:
-    if len(options.conversions) == 1:
-        return options.conversions[0]
-    dotted = all(re.match(r"\d+\.\d+\.", each.example) for each in options.spellings)
+    if len(options) == 1:
+        return options[0]
 
     def likelihood(each: Conversion) -> tuple[bool, ...]:
         is_date = each.convention in ("day first", "month first")
-        monthly = is_date and not _first(db, column, f"day({each.sql}) > 1")
-        return each.convention in proven, monthly, dotted and each.convention == "day first", each.convention in usual
+        monthly = is_date and not _any(db, f"day({each.sql}) > 1")
+        dotted = each.convention == "day first" and _any(db, rf"regexp_matches({column}, '^\d+\.\d+\.')")
+        return each.convention in proven, monthly, dotted, each.convention in usual
 
-    best, other = sorted(options.conversions, key=likelihood, reverse=True)
+    best, other = sorted(options, key=likelihood, reverse=True)
     differing = db.execute(f"""
         SELECT _row, {column}, {best.sql}, {other.sql} FROM cells WHERE {best.sql} <> {other.sql} ORDER BY _row LIMIT 1
     """).fetchone()
     if not differing:
         return best
-    row, cell, taken, rejected = differing
-    doubt = f"is ambiguous: “{cell}” in row {row} is read as {taken} ({best.convention}), but could be {rejected}."
-    remedy = "If that is wrong, send it as XLSX."
-    return replace(best, warning=f"{doubt} {remedy} {best.warning and f'It {best.warning}'}".strip())
+    values = dict(zip(("row", "cell", "taken", "rejected"), differing, strict=True))
+    return _noted(best, Note(_AMBIGUOUS, values, doubt=True))
 
 
-def _first(db: DuckDBPyConnection, cell: str, condition: str) -> str | None:
-    """Name the first cell that meets `condition`."""
-    found = db.execute(f"SELECT {cell}, _row FROM cells WHERE {cell} NOT NULL AND {condition} LIMIT 1").fetchone()
-    return f"“{found[0]}” in row {found[1]}" if found else None
+def _any(db: DuckDBPyConnection, condition: str) -> bool:
+    return bool(db.execute(f"SELECT 1 FROM cells WHERE {condition} LIMIT 1").fetchone())
+
+
+def _noted(conversion: Conversion, note: Note) -> Conversion:
+    return replace(conversion, notes=(*conversion.notes, note))
+
+
+def _cells(spellings: list[_Spelling]) -> int:
+    return sum(each.cells for each in spellings)

@@ -1,10 +1,17 @@
-"""Dates as people spell them: `2026-03-04`, `04.03.26`, `Mar 4th, 2026 5:30 PM`, `March 2026`."""
+"""Dates as people spell them: `2026-03-04`, `04.03.26`, `Mar 4th, 2026 5:30 PM`, `3 лютого 2026`."""
 
+import contextlib
 import re
+import time
 from collections.abc import Sequence
+from datetime import date
+from functools import lru_cache
 
+from bot.core.language import N_
+from bot.tables import months
 from bot.tables.duck import literal
-from bot.tables.sheet import Convention, Conversion
+from bot.tables.numbers import is_number
+from bot.tables.sheet import Convention, Conversion, Note
 
 _TIME = re.compile(
     r"(?P<gap>T|,? | at )\d\d?:\d\d(?P<seconds>:\d\d)?(?P<fraction>\.\d+)?(?P<half> ?[AaPp][Mm])?"
@@ -18,7 +25,7 @@ _FIELDS = {
     r"(?<!\d)[12]\d{3}(?!\d)": "%Y",
     r"(?<!\d)\d\d?(?!\d)": "#",
 }
-_DATE_PART = re.compile(r"%[AaBbY]|#(st|nd|rd|th)?|(?<=%b)t| of |[-/., '年月日]")
+_DATE_PART = re.compile(r"%[AaBbY]|#(st|nd|rd|th)?|(?<=%b)t| of |[-/., '年月日년월일]")
 # What the one- and two-digit numbers mean, by their place among the year (Y) and a month's name (b).
 _NUMBERS = {"Y##": "md", "Y#": "m", "#Y": "m", "#bY": "d", "b#Y": "d", "Yb#": "d", "#b#": "dy", "b##": "dy"}
 _NUMBERS |= {"bY": "", "Yb": "", "b#": "y"}
@@ -28,17 +35,47 @@ _ORDERS: dict[Convention, dict[str, str]] = {
 }
 _LOOKALIKE = re.compile(r"\d\.\d+\.\d\d?|\d+\.\d+\.\d|\d+\.\d\.\d\d?|\d+[.,' ]\d+|[A-Za-z.]+ \d\d?[a-z]*|[A-Za-z]+-\d")
 _DATE_LABEL = re.compile(r"(?!.*\bto[ _]date)(.*[ _])?(date|datum|fecha|дата)", re.IGNORECASE)
+_YEAR = r"(?:199|20[0-6])\d"
+_PERIOD = re.compile(
+    rf"(?<![\w,.-]){_YEAR}[AEFBP]?\b"
+    r"|\b(?:[FC]Y ?'?\d+|[QH][1-4]|[1-4]Q\d*|(?:month|year|quarter|week|yr|[MYW]) ?\d\d?)\b"
+    r"|^(?:jan|feb|mar|apr|may|jun|jul|aug|sep|oct|nov|dec)[ '-]+\d\d$",
+    re.IGNORECASE,
+)
 
 
+@lru_cache(2**14)
 def is_date(cell: str) -> bool:
-    return _format(cell, "day first") is not None
+    return any(map(str.isdigit, cell)) and bool(_format(_translated(cell, _foreign([cell])), "day first"))
+
+
+def is_period(cell: str) -> bool:
+    """Whether it could head a column of a model: `2026`, `Jan`, `Q1 FY26`, `Month 3`, or a date."""
+    if is_number(cell):
+        return bool(re.fullmatch(_YEAR, cell))
+    if not cell or len(cell) > 40:
+        return False
+    return bool(_PERIOD.search(cell)) or is_date(cell) or months.is_month(cell.rstrip("."))
+
+
+@lru_cache(2**14)
+def to_date(cell: str) -> date | None:
+    """The day that it names, or its month's first. None if it could be either of two."""
+    cell = _translated(cell, _foreign([cell]))
+    days = set()
+    for order in _ORDERS:
+        with contextlib.suppress(ValueError, re.error):
+            days.add(date(*time.strptime(cell, _format(cell, order) or "")[:3]))
+    return days.pop() if cell and len(days) == 1 else None
 
 
 def conversions(column: str, examples: Sequence[str]) -> list[Conversion]:
     """The ways to read `examples` as dates. Each gives NULL for a cell that names no real day."""
-    formats = {order: [_format(example, order) or "" for example in examples] for order in _ORDERS}
-    if not all(formats["day first"]):
-        return []
+    english = _foreign(examples)
+    for word, month in english.items():
+        column = f"replace({column}, {literal(word)}, '{month}')"
+    examples = [_translated(example, english) for example in examples]
+    formats = {order: {_format(example, order) or "%Y-%m-%d" for example in examples} for order in _ORDERS}
     if formats["day first"] == formats["month first"]:
         return [_conversion(column, formats["day first"], None)]
     return [_conversion(column, each, order) for order, each in formats.items()]
@@ -48,17 +85,29 @@ def from_day_numbers(column: str, label: str, examples: Sequence[str]) -> list[C
     """Excel's dates without their format, such as 46037. Only the column's label tells them from amounts."""
     if not _DATE_LABEL.fullmatch(label) or not all(re.fullmatch(r"[345]\d{4}", example) for example in examples):
         return []
-    return [Conversion(f"DATE '1899-12-30' + {column}::INTEGER", warning="has Excel's day numbers, read as dates.")]
+    note = Note(N_("Column {column} has Excel's day numbers, read as dates."), {}, doubt=True)
+    return [Conversion(f"DATE '1899-12-30' + {column}::INTEGER", notes=(note,))]
 
 
-def _conversion(column: str, formats: list[str], order: Convention | None) -> Conversion:
+def _foreign(cells: Sequence[str]) -> dict[str, str]:
+    return months.in_english(cell for cell in cells if len(cell) <= 60 and not _format(cell, "day first"))
+
+
+def _translated(cell: str, english: dict[str, str]) -> str:
+    for word, month in english.items():
+        cell = cell.replace(word, month)
+    return cell
+
+
+def _conversion(column: str, formats: set[str], order: Convention | None) -> Conversion:
     # %Y would also take "26", as the year 26, so %y is tried first.
-    choices = ", ".join(map(literal, sorted(set(formats), key=lambda each: ("%y" not in each, each))))
+    choices = ", ".join(map(literal, sorted(formats, key=lambda each: ("%y" not in each, each))))
     joined = "".join(formats)
     sql = f"try_strptime({column}, [{choices}])::{'TIMESTAMP' if '%M' in joined else 'DATE'}"
-    remark = "in UTC" if "%z" in joined else "" if "%d" in joined else "months, each as its first day"
-    warning = "has months like Jan-26, read as January 2026." if "%d" not in joined and "%y" in joined else ""
-    return Conversion(sql, order, remark, warning)
+    if "%d" in joined:
+        return Conversion(sql, order, "in UTC" if "%z" in joined else "")
+    note = Note(N_("Column {column} has months like Jan-26, read as January 2026."), {}, doubt=True)
+    return Conversion(sql, order, "months, each as its first day", notes=(note,) if "%y" in joined else ())
 
 
 def _format(cell: str, order: Convention) -> str | None:
@@ -71,7 +120,9 @@ def _format(cell: str, order: Convention) -> str | None:
         pattern = re.sub(spelled, field, pattern, flags=re.IGNORECASE)
     layout = "".join(re.findall(r"#|(?<=%)[BbY]", pattern)).replace("B", "b")
     numbers = (_NUMBERS | _ORDERS[order]).get(layout)
-    if numbers is None or _DATE_PART.sub("", pattern):
+    if numbers is None:
+        return None
+    if not all("b" in layout and months.is_filler(word) for word in _DATE_PART.sub(" ", pattern).split()):
         return None
     for number in numbers:
         pattern = pattern.replace("#", f"%{number}", 1)

@@ -7,6 +7,7 @@ import re
 from collections import Counter
 from collections.abc import Iterator
 
+from bot.core.language import _
 from bot.tables.numbers import is_number
 from bot.tables.sheet import BETWEEN, MAX_ROWS, BadTable, Sheet
 
@@ -32,7 +33,9 @@ def _lines(text: str, delimiter: str) -> list[str]:
         lines = list(map(BETWEEN.join, _rows(text, delimiter)))
         # A stray quote is harmless, unless it has swallowed the rows below it.
         if row := next((row for row, line in enumerate(lines, 1) if "\n" in line), None):
-            raise BadTable(f"a quote in row {row} or below is not closed. Close it, or export it again.") from None
+            raise BadTable(
+                _("a quote in row {row} or below is not closed. Close it, or export it again.", row=row)
+            ) from None
     return lines
 
 
@@ -43,6 +46,9 @@ def _rows(text: str, delimiter: str, *, strict: bool = False, most: int = MAX_RO
 
 def _delimiter(sample: str) -> str:
     """The one that splits most rows evenly. (`csv.Sniffer` is misled by titles and decimal commas.)"""
+    sample = (
+        re.sub(r"(?m)^#(?: [^,;\t|\n]*)?\n", "", sample.lstrip()) or sample
+    )  # an analytics export may be mostly comments
     first, *rest = sample.strip().split("\n", 100)[:100]
     if "," not in first and all(is_number(line.strip()) for line in rest if line.strip()):
         return "\t"  # one column, whose commas belong to its numbers

@@ -1,93 +1,143 @@
-"""Numbers as people spell them: `$1,200.50`, `1.200,50 €`, `(300)`, `12%`."""
+"""Numbers as people spell them: `$1,200.50`, `1.200,50 €`, `(300)`, `▲800`, `12%`, `1.2M`.
+
+A number is its digits in a dress, such as `($#)`. Only Python reads a dress: SQL is told what each one means.
+"""
 
 import re
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
+from decimal import Decimal
+from functools import lru_cache
 
 from bot.tables.duck import literal
 from bot.tables.sheet import Convention, Conversion
 
 _CODES = (
-    "USD|EUR|GBP|CHF|JPY|CNY|INR|CAD|AUD|NZD|SGD|HKD|SEK|NOK|DKK|PLN|CZK|HUF|RON|UAH|RUB|TRY|ILS|AED|BRL|MXN|ZAR|KRW"
+    "USD|EUR|GBP|CHF|JPY|CNY|RMB|INR|CAD|AUD|NZD|SGD|HKD|TWD|SEK|NOK|DKK|ISK|PLN|CZK|HUF|RON|BGN|UAH|RUB|KZT|GEL|TRY|"
+    "ILS|AED|SAR|EGP|NGN|KES|ZAR|BRL|MXN|ARS|CLP|COP|PEN|KRW|IDR|MYR|PHP|THB|VND|PKR"
 )
-_UNIT = re.compile(rf"[A-Z]{{0,2}}\$|[%£¥￥円元\u20a0-\u20c0]|{_CODES}|zł|Kč|(?:kr|Fr|Rs|грн|руб)\.?")
-_SIGNED = re.compile(r"\((.+)\)|[-−–+] ?(.+)|(.+)-|(.+)")
-_GROUPING = " '’"
-_MARKS: dict[Convention, tuple[str, str]] = {"decimal point": (".", ","), "decimal comma": (",", ".")}
+_WORDS = "zł|Kč|kr|Fr|Rs|Rp|RM|Ft|lei|TL|грн|руб|лв"
+UNIT = re.compile(rf"[A-Z]{{0,2}}\$|[%£¥￥円元원฿\u20a0-\u20c0]|(?<![^\W\d])(?:{_CODES}|{_WORDS})(?![^\W\d])\.?")
+_ZEROS = {
+    3: "k thousand tsd тыс тис tys 千",
+    4: "万",
+    5: "lakh",
+    6: "m mm mn million mio mln млн",
+    7: "crore",
+    8: "億 亿",
+    9: "b bn billion mrd млрд",
+}
+_SCALES = {word: 10**zeros for zeros, words in _ZEROS.items() for word in words.split()}
+_DRESS = re.compile(
+    rf"(?P<open>\()?(?P<sign>[-−–▲△+])?#(?:[.,][-–]+)?(?:(?P<scale>{'|'.join(_SCALES)})\.?)?(?P<times>[x×])?"
+    r"(?(open)\))(?P<after>-|dr|cr)?",
+    re.IGNORECASE,
+)
+_DIGITS = r"(?:\B[.,])?\d(?:[\d.,'’ ]*\d)?(?:[eE][-+]?\d\d?)?"  # read alike by Python and by DuckDB
+_MARKS: dict[Convention, tuple[str, str]] = {"decimal point": (".", ", '’"), "decimal comma": (",", ". '’")}
 _MAGNITUDES = {
     convention: re.compile(
-        rf"(?=.*\d)(?P<whole>\d*|[1-9]\d{{0,2}}(?:[{_GROUPING}{group}]\d{{3}})+|[1-9]\d?(?:[{group}]\d\d)+[{group}]\d{{3}})"
-        rf"(?:[{mark}](?P<fraction>\d+))?(?P<exponent>(?<=\d)[eE][-+]?\d{{1,2}})?",
-        re.ASCII,
+        rf"(?:\d*|[1-9]\d{{0,2}}(?:[{group}]\d{{3}})+|[1-9]\d?(?:[{group}]\d\d)+[{group}]\d{{3}})"
+        rf"(?:[{mark}]\d+)?(?:[eE][-+]?\d+)?"
     )
     for convention, (mark, group) in _MARKS.items()
 }
-_CODE = re.compile(r"0\d+|\+\d{9,}|\d{16,}|\d{2,}[eE]\d+")  # postcodes, phones, cards, hashes: arithmetic spoils them
+CODE = re.compile(r"0\d+|\+\d{9,}|\d{16,}|\d{2,}[eE]\d+")  # postcodes, phones, cards, hashes: arithmetic spoils them
+MISSING = re.compile(r"[$€£]? ?[-–—]+ ?[$€£%]?|\?+|\.|n/?a|n\.a\.|nan|null|none|nil|tb[cd]|\\N|#[A-Z/0]+[!?]?", re.I)
 
 
 @dataclass(frozen=True)
-class _Number:
+class Number:
+    """A cell that was read as a number."""
+
+    digits: str  # as Python would write them
+    dress: str
+    factor: Decimal  # the sign, the scale and the percent
     unit: str
-    digits: int
-    decimals: int
-    scientific: bool
+
+    @property
+    def value(self) -> Decimal:
+        return Decimal(self.digits) * self.factor
 
 
 def is_number(cell: str) -> bool:
-    return any(_parse(cell, convention) for convention in _MARKS)
+    return read(cell, "decimal point") is not None
+
+
+def read(cell: str, likelier: Convention) -> Number | None:
+    return parse(cell, likelier) or parse(cell, "decimal comma") or parse(cell, "decimal point")
+
+
+@lru_cache(2**16)
+def parse(cell: str, convention: Convention) -> Number | None:
+    found = re.search(_DIGITS, cell, re.ASCII) if len(cell) < 60 else None
+    if not found or not _MAGNITUDES[convention].fullmatch(found[0]):
+        return None
+    dress = f"{cell[: found.start()]}#{cell[found.end() :]}"
+    if not (meaning := _meaning(dress)):
+        return None
+    _mark, group = _MARKS[convention]
+    return Number(re.sub(f"[{group}]", "", found[0]).replace(",", "."), dress, *meaning)
+
+
+def _meaning(dress: str) -> tuple[Decimal, str] | None:
+    """The factor and the unit."""
+    unit = next(iter(UNIT.findall(dress)), "")
+    parts = _DRESS.fullmatch(dress.replace(unit, "", 1).replace(" ", ""))
+    if not parts or (parts["scale"] in ("m", "mm", "b") and not unit):  # minutes, or metres
+        return None
+    if parts["sign"] in ("▲", "△") and unit == "%":  # a minus in a Japanese ledger, but a rise on a dashboard
+        return None
+    negative = parts["open"] or parts["sign"] not in (None, "+") or (parts["after"] or "").lower() in ("-", "dr")
+    factor = Decimal("0.01") if unit == "%" else Decimal(_SCALES.get((parts["scale"] or "").lower(), 1))
+    return -factor if negative else factor, "x" if parts["times"] else unit
 
 
 def conversions(column: str, examples: Sequence[str]) -> list[Conversion]:
     """Every way to read all of `examples` as numbers: none, one, or two if they are ambiguous like `1.234`."""
-    if any(_CODE.fullmatch(example) for example in examples):
-        return [Conversion(column)]
     found = []
     for convention in _MARKS:
-        numbers = [number for example in examples if (number := _parse(example, convention))]
+        numbers = [number for example in examples if (number := parse(example, convention))]
         if len(numbers) < len(examples):
             continue
-        units = {number.unit for number, example in zip(numbers, examples, strict=True) if example.strip("0.,")}
-        if len(units - {""}) > 1 or {"%", ""} <= units:
-            mixed = " and ".join(unit or "plain numbers" for unit in sorted(units))
-            return [Conversion(column, warning=f"mixes {mixed}, so it is kept as text. Use one unit in a column.")]
-        unit = max(units, default="")
-        sql = _sql(column, examples, numbers, unit, convention)
-        remark = "percentages as fractions: 5% is 0.05" if unit == "%" else unit and f"in {unit}"
+        sql = _sql(column, examples, numbers, convention)
+        remark, units = _units(column, numbers)
         if not any(re.search(r"[.,]\d", example) for example in examples):
-            return [Conversion(sql, remark=remark)]
-        found.append(Conversion(sql, convention, remark))
+            return [Conversion(sql, None, remark, units)]
+        found.append(Conversion(sql, convention, remark, units))
     return found
 
 
-def _parse(cell: str, convention: Convention) -> _Number | None:
-    unit = _UNIT.search(cell)
-    signed = _SIGNED.fullmatch(_UNIT.sub("", cell, count=1).strip())
-    magnitude = signed and _MAGNITUDES[convention].fullmatch("".join(signed.groups("")).strip())
-    if not magnitude or (unit and _splits_digits(cell, unit)):
-        return None
-    digits, decimals = sum(map(str.isdigit, magnitude["whole"])), len(magnitude["fraction"] or "")
-    return _Number(unit[0] if unit else "", digits, decimals, bool(magnitude["exponent"]))
+def _units(column: str, numbers: list[Number]) -> tuple[str, str]:
+    """What to say of the column's unit, and SQL for each cell's if they differ."""
+    units = {number.unit for number in numbers if number.unit or number.value}
+    if len(units - {""}) > 1 or {"%", ""} <= units:
+        each = _by_dress(column, {number.dress: literal(number.unit) for number in numbers})
+        return "mixed units, with 5% as 0.05", f"nullif({each}, '')"
+    unit = max(units, default="")
+    return "percentages as fractions: 5% is 0.05" if unit == "%" else unit and f"in {unit}", ""
 
 
-def _splits_digits(cell: str, unit: re.Match[str]) -> bool:
-    """`12€50` is not 1250."""
-    return all(any(map(str.isdigit, side)) for side in (cell[: unit.start()], cell[unit.end() :]))
-
-
-def _sql(column: str, examples: Sequence[str], numbers: list[_Number], unit: str, convention: Convention) -> str:
-    digits, decimals = max(each.digits for each in numbers), max(each.decimals for each in numbers)
-    if decimals > 9 or digits > 24 or any(each.scientific for each in numbers):
+def _sql(column: str, examples: Sequence[str], numbers: list[Number], convention: Convention) -> str:
+    whole = max(len(each.digits.partition(".")[0]) + max(each.factor.adjusted(), 0) for each in numbers)
+    decimals = max(len(each.digits.partition(".")[2]) for each in numbers)
+    if decimals > 9 or whole > 24 or any("e" in each.digits.lower() for each in numbers):
         kind = "DOUBLE"  # measured or computed, so never exact
-    elif decimals or digits > 18:
-        kind = f"DECIMAL({18 if digits + decimals <= 16 else 38}, {decimals})"
+    elif decimals or whole > 18:
+        kind = f"DECIMAL({18 if whole + decimals <= 14 else 38}, {decimals})"
     else:
         kind = "BIGINT"
     if convention == "decimal point" and all(re.fullmatch(r"-?[\d.]+", example) for example in examples):
         return f"{column}::{kind}"
-    mark, group = _MARKS[convention]
-    bare = f"replace({column}, {literal(unit)}, '')"
-    for separator in set(_GROUPING + group) & set("".join(examples)):
-        bare = f"replace({bare}, {literal(separator)}, '')"
-    magnitude = rf"replace(regexp_extract({bare}, '[{mark}]?\d(.*\d)?'), ',', '.')"
-    value = rf"(if(regexp_matches({column}, '^\D*[-−–(]|-\D*$'), '-', '') || {magnitude})::{kind}"
-    return f"{value} * 0.01" if unit == "%" else value
+    digits = f"regexp_extract({column}, {literal(_DIGITS)})"
+    for separator in set(_MARKS[convention][1]) & set("".join(examples)):
+        digits = f"replace({digits}, {literal(separator)}, '')"
+    factor = _by_dress(column, {number.dress: str(number.factor) for number in numbers})
+    return f"(replace({digits}, ',', '.')::{kind} * {factor})"
+
+
+def _by_dress(column: str, meanings: Mapping[str, str]) -> str:
+    if len(set(meanings.values())) == 1:
+        return max(meanings.values())
+    dresses, values = ", ".join(map(literal, meanings)), ", ".join(meanings.values())
+    return f"[{values}][list_position([{dresses}], regexp_replace({column}, {literal(_DIGITS)}, '#'))]"

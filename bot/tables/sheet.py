@@ -1,8 +1,10 @@
-"""The values that the steps of reading a table hand to each other."""
+"""The values that the steps of reading a sheet hand to each other."""
 
-from collections.abc import Iterator
-from dataclasses import dataclass
+from collections.abc import Mapping
+from dataclasses import dataclass, field
 from typing import Literal
+
+from bot.core.language import _
 
 MAX_ROWS = 2**20  # as in Excel
 MAX_COLUMNS = 500
@@ -10,9 +12,15 @@ BETWEEN = "\x1f"  # ASCII's unit separator
 
 Convention = Literal["decimal point", "decimal comma", "day first", "month first"]
 
+_PLAINER = {
+    **dict.fromkeys("\t\xa0\u202f\u2009\u3000", " "),
+    **dict.fromkeys("\u200b\u200e\u200f\ufeff\r\0", ""),
+    **dict(zip("０１２３４５６７８９．，－％", "0123456789.,-%", strict=True)),
+}
+
 
 class BadTable(Exception):
-    """Why a sheet cannot be read and what to do about it, as the end of a sentence that names the file."""
+    """Why a sheet cannot be read, and what to do about it."""
 
 
 @dataclass(frozen=True)
@@ -22,18 +30,29 @@ class Sheet:
     lines: list[str]  # cells joined by `BETWEEN`: a string for each cell would take ten times the memory
     name: str = ""
     delimiter: str = ""  # none in a workbook
+    shown: Mapping[tuple[int, int], str] = field(default_factory=dict)  # numbers in their formats, by row and column
 
-    def rows(self) -> Iterator[list[str]]:
-        return ([cell.strip() for cell in line.split(BETWEEN)] for line in self.lines)
+    def row(self, index: int) -> list[str]:
+        return [cell.strip() for cell in plainer(self.lines[index]).split(BETWEEN)]
+
+    def filled(self, indexes: range) -> list[int]:
+        """Those of the rows that hold anything."""
+        return [index for index in indexes if self.lines[index].strip(f"{BETWEEN} ")]
 
 
 @dataclass(frozen=True)
-class Spelling:
-    """All the cells of a column that differ only in their digits, such as `$1,200` and `$3,450`."""
+class Note:
+    """Something left out or doubtful. Seats are told in English, and the founder in their own language."""
 
-    example: str
-    row: int
-    cells: int
+    message: str
+    values: Mapping[str, object]
+    doubt: bool = False  # a figure or a date may have been misread
+
+    def english(self) -> str:
+        return self.message.format(**self.values)
+
+    def translated(self) -> str:
+        return _(self.message, **self.values)
 
 
 @dataclass(frozen=True)
@@ -43,14 +62,24 @@ class Conversion:
     sql: str
     convention: Convention | None = None  # what it takes for granted
     remark: str = ""  # what a seat must know to use the values
-    warning: str = ""  # what the founder should check
+    units: str = ""  # SQL for each cell's unit, if they differ
+    strays: str = ""  # SQL for the cells that do not fit, if there are any
+    notes: tuple[Note, ...] = ()
 
 
 @dataclass(frozen=True)
 class Table:
+    """What is kept of a sheet, or of a part of one."""
+
     name: str
     summary: str
-    parquet: bytes
-    notes: tuple[str, ...] = ()
+    parquet: bytes = field(repr=False)
     displayed: str = ""
     source: str = ""
+
+
+def plainer(text: str) -> str:
+    """With ordinary spaces and digits, and no invisible marks."""
+    for odd, plain in _PLAINER.items():  # `str.translate` is many times slower
+        text = text.replace(odd, plain)
+    return text

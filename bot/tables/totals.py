@@ -1,113 +1,131 @@
-"""Rows that are not data: totals, repeated headers and footnotes. Left in, they would spoil every sum."""
+"""Rows of a flat table that are not data: totals, repeated headers and footnotes. They would spoil every sum."""
 
+import itertools
 import re
 from collections.abc import Iterator
 
 from duckdb import DuckDBPyConnection
 
-from bot.core.text import count, shorten
-from bot.tables.dates import is_date
-from bot.tables.duck import literal, quoted
+from bot.core.language import N_
+from bot.core.text import shorten
+from bot.tables import sums
+from bot.tables.duck import is_numeric, literal, quoted
 from bot.tables.numbers import is_number
+from bot.tables.rows import is_value
+from bot.tables.sheet import Note
+from bot.tables.sums import Line, Total
 
-_WORD = (
-    "(grand |sub-? ?)?totals?|sum|(zwischen|gesamt)?summe|gesamt|totale|totaal|razem|итого|всего|разом|всього|合計|合计"
-)
-_BARE = re.compile(rf"({_WORD}) ?:?", re.IGNORECASE)
-_PHRASE = rf"(?i)^({_WORD})([ :]|$)| (sub)?total:?$"
-_MOST_LISTED = 5
+REMARKS = N_("Left out as remarks, by row: {rows}.")
+TOTALS = N_("Left out as totals, by row: {rows}.")
+SUSPECTS = N_("Kept, but may be totals that a sum would count twice, by row: {rows}.")
+_EVERY_ROW_UP_TO = 500  # in a longer table, a total must look different or stand at an end
+_MOST_LISTED = 4
 
-Row = tuple[int, list[str]]  # its number, and the cells that are not empty
+Rows = dict[int, list[str]]  # the cells that are not empty, by the row's number
 
 
-def remove_labelled(db: DuckDBPyConnection, columns: list[str], labels: list[str]) -> list[str]:
-    """Delete from `cells` the rows that say what they are. Returns notes."""
+def remove_remarks(db: DuckDBPyConnection, columns: list[str], labels: list[str]) -> list[Note]:
+    """Delete repeated headers and footnotes from `cells`."""
     if repeats := [f"{column} = {literal(label)}" for column, label in zip(columns, labels, strict=False) if label]:
         db.execute(f"DELETE FROM cells WHERE {' AND '.join(repeats)}")
-    if len(columns) == 1:
-        return []
-    footnotes = _delete(db, list(_footnotes(db)))
-    first = f"coalesce({', '.join(columns)})"
-    anywhere = " OR ".join(f"{column} IN ('Total', 'TOTAL', 'total')" for column in columns)
-    suspects = _rows(db, f"WHERE regexp_matches({first}, {literal(_PHRASE)}) OR {anywhere}")
-    suspects = [row for row in suspects if any(map(is_number, row[1]))]
-    above = _first_cells_above(db, first, suspects)
-    totals = dict(_delete(db, [(at, cells) for at, cells in suspects if _is_total(cells, above[at] or "")]))
-    return [
-        *_note("Left out as remarks", footnotes),
-        *_note("Left out as totals", list(totals.items())),
-        *_note(
-            "Kept, but may be totals that a sum would count twice", [row for row in suspects if row[0] not in totals]
-        ),
-    ]
+    footnotes = dict(_footnotes(db))
+    db.execute(f"DELETE FROM cells WHERE {_among(list(footnotes))}")
+    return _note(REMARKS, footnotes)
 
 
-def remove_unlabelled(db: DuckDBPyConnection) -> list[str]:
-    """Delete from `typed` a last row that holds nothing but the sums of the columns above it. Returns notes."""
+def remove_totals(db: DuckDBPyConnection, columns: list[str], across: bool) -> list[Note]:
+    """Delete from `cells` the rows that `typed` shows to be totals."""
     typed = db.table("typed")
-    [(at, *values)] = typed.order("_row DESC").limit(1).fetchall()
-    filled = {name: value for name, value in zip(typed.columns[1:], values, strict=False) if value is not None}
-    if not filled or values[0] is not None or not all(is_number(str(value)) for value in filled.values()):
+    kinds = dict(zip(map(quoted, typed.columns[1:]), map(str, typed.types[1:]), strict=True))
+    if len(columns) == 1 or not any(map(is_numeric, kinds.values())):
         return []
-    sums = " OR ".join(
-        f"sum(try_cast({quoted(name)} AS DOUBLE)).round(6) = round({filled[name]}, 6)" for name in filled
+    anywhere = " OR ".join(f"{column} IN ('Total', 'TOTAL', 'total')" for column in columns)
+    named = _rows(
+        db, f"WHERE regexp_matches(coalesce({', '.join(columns)}), {literal(sums.PHRASE.pattern)}) OR {anywhere}"
     )
-    if db.execute(f"SELECT count(*) > 1 AND ({sums}) FROM typed WHERE _row < {at}").fetchone() != (True,):
-        return []
-    db.execute(f"DELETE FROM typed WHERE _row = {at}")
-    return _note("Left out as totals", [(at, [str(value) for value in filled.values()])])
+    named = {row: cells for row, cells in named.items() if any(map(is_number, cells))}
+    lines = _lines(db, kinds, list(named))
+    found = sums.find(lines)
+    under_values = next(iter(kinds.values())) != "VARCHAR"
+    removed = {row for row, cells in named.items() if _says_so(cells, under_values)}
+    removed |= _redundant([total for total in found if total.convincing], lines, across)
+    doubted = {total.line.row for total in found if len(total.parts) == len(lines) - 1 or (across and total.convincing)}
+    notes = [
+        *_note(TOTALS, _rows(db, f"WHERE {_among(list(removed))} ORDER BY _row")),
+        *_note(SUSPECTS, _rows(db, f"WHERE {_among(list((doubted | set(named)) - removed))} ORDER BY _row")),
+    ]
+    db.execute(f"DELETE FROM cells WHERE {_among(list(removed))}")
+    return notes
 
 
-def _first_cells_above(db: DuckDBPyConnection, first: str, rows: list[Row]) -> dict[int, str | None]:
-    if not rows:
-        return {}
-    return dict(
-        db.execute(f"SELECT _row, lag({first}) OVER (ORDER BY _row) FROM cells QUALIFY {_among(rows)}").fetchall()
-    )
+def _lines(db: DuckDBPyConnection, kinds: dict[str, str], named: list[int]) -> list[Line]:
+    """Each row that may be a total is a line, and so is each run of rows between them."""
+    counts = ", ".join(f"count({name})" for name in kinds)
+    [(size, first, last, *filled)] = db.execute(
+        f"SELECT count(*), min(_row), max(_row), {counts} FROM typed"
+    ).fetchall()
+    usual = [name for name, cells in zip(kinds, filled, strict=True) if cells * 2 >= size]
+    telling = [name for name in usual if not is_numeric(kinds[name]) or name == next(iter(kinds))]
+    lacking = " + ".join(f"({name} IS NULL)::INTEGER" for name in telling) or "0"
+    sparse = f"2 * ({lacking}) >= {max(len(telling), 1)}"
+    undated = " AND ".join(f"{name} IS NULL" for name in usual if kinds[name] in ("DATE", "TIMESTAMP")) or "true"
+    unusual = "true" if size <= _EVERY_ROW_UP_TO else f"{sparse} OR _row IN ({first}, {last})"
+    possible = f"{_among(named)} OR ({undated} AND ({unusual}))"
+    values = ", ".join(f"sum({name})::DOUBLE" for name, kind in kinds.items() if is_numeric(kind))
+    found = db.execute(f"""
+        WITH _marks AS (SELECT _row AS _mark FROM typed WHERE {possible} ORDER BY _row DESC LIMIT 5000)
+        SELECT min(_row), [{values}], count(*), bool_or({_among(named)}), bool_or({sparse}),
+               coalesce(_row = _mark, false) AS _alone
+        FROM typed ASOF LEFT JOIN _marks ON _row >= _mark GROUP BY _mark, _alone ORDER BY 1
+    """).fetchall()
+    return [Line(*row) for row in found]
 
 
-def _is_total(cells: list[str], above: str) -> bool:
-    """A customer may be called Total Wine, and "Total users" may be a metric like the one above it."""
+def _redundant(totals: list[Total], lines: list[Line], across: bool) -> set[int]:
+    """A list's totals are left out. A statement's stay, since its gross profit is a line like any other."""
+    rows = {total.line.row for total in totals}
+    footer = itertools.takewhile(lambda line: line.sparse, reversed(lines))  # a balance may follow the total
+    ends = {line.row for line in (lines[0], lines[-1], *footer)}
+    if across:
+        signs = {value > 0 for line in lines for value in line.values if value}
+        return rows if rows == {lines[-1].row} and len(totals[0].parts) == len(lines) - 1 and len(signs) == 1 else set()
+    running = any(len({part.row in rows for part in total.parts}) > 1 and not total.line.sparse for total in totals)
+    if running:
+        return set()
+    return rows if rows & ends else {total.line.row for total in totals if total.line.named}
+
+
+def _says_so(cells: list[str], under_values: bool) -> bool:
+    """A filtered export's total does not add up. But a customer may be called Total Wine."""
     label, *rest = cells
-    if _BARE.fullmatch(label):
+    if re.fullmatch(rf"({sums.WORD}) ?:?", label, re.IGNORECASE):
         return all(is_number(cell) or len(cell) <= 3 for cell in rest)
-    return all(map(is_number, rest)) and not _is_value(label) and _is_value(above)
+    return under_values and not is_value(label) and all(map(is_number, rest))
 
 
-def _footnotes(db: DuckDBPyConnection) -> Iterator[Row]:
+def _footnotes(db: DuckDBPyConnection) -> Iterator[tuple[int, list[str]]]:
     """Comments, and lone words at the very end that are set apart or stand under dates or numbers."""
     last = _rows(db, "ORDER BY _row DESC LIMIT 20")
-    data = next((row for row in last if not _is_remark(row[1])), None)
-    if data and len(data[1]) > 1:
-        below = [row for row in reversed(last) if row[0] > data[0]]
-        for place, row in enumerate(below, 1):
-            if row[0] > data[0] + place or _is_value(data[1][0]) or row[1][0].startswith(("#", "*")):
-                yield row
+    data = next((row for row, cells in last.items() if not _is_remark(cells)), None)
+    if data and len(last[data]) > 1:
+        for expected, row in enumerate(sorted(row for row in last if row > data), data + 1):
+            if row > expected or is_value(last[data][0]) or last[row][0].startswith(("#", "*")):
+                yield row, last[row]
 
 
 def _is_remark(cells: list[str]) -> bool:
-    return (len(cells) == 1 and not _is_value(cells[0])) or cells[0].startswith("# ")
+    return (len(cells) == 1 and not is_value(cells[0])) or cells[0].startswith("# ")
 
 
-def _is_value(cell: str) -> bool:
-    return is_number(cell) or is_date(cell)
+def _rows(db: DuckDBPyConnection, clauses: str) -> Rows:
+    return {row: list(filter(None, cells)) for row, *cells in db.execute(f"FROM cells {clauses}").fetchall()}
 
 
-def _rows(db: DuckDBPyConnection, clauses: str) -> list[Row]:
-    return [(at, list(filter(None, cells))) for at, *cells in db.execute(f"FROM cells {clauses}").fetchall()]
+def _among(rows: list[int]) -> str:
+    return f"_row IN (SELECT unnest('{rows}'::INTEGER[]))" if rows else "false"  # one long string parses far faster
 
 
-def _delete(db: DuckDBPyConnection, rows: list[Row]) -> list[Row]:
-    if rows:
-        db.execute(f"DELETE FROM cells WHERE {_among(rows)}")
-    return rows
-
-
-def _among(rows: list[Row]) -> str:
-    return f"_row IN (SELECT unnest('{[at for at, _ in rows]}'::INTEGER[]))"  # one long string parses far faster
-
-
-def _note(verdict: str, rows: list[Row]) -> list[str]:
-    listed = [f"row {at} ({shorten(' | '.join(cells), 100)})" for at, cells in rows[:_MOST_LISTED]]
-    more = f" and {count(len(rows) - _MOST_LISTED, 'more row')}" if len(rows) > _MOST_LISTED else ""
-    return [f"{verdict}: {', '.join(listed)}{more}."] if rows else []
+def _note(message: str, rows: Rows) -> list[Note]:
+    listed = [f"{row} ({shorten(' | '.join(cells), 40)})" for row, cells in list(rows.items())[:_MOST_LISTED]]
+    more = f" … (+{len(rows) - _MOST_LISTED})" if len(rows) > _MOST_LISTED else ""
+    return [Note(message, {"rows": ", ".join(listed) + more})] if rows else []

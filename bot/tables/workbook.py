@@ -1,59 +1,101 @@
-"""XLSX, split into sheets of cells."""
+"""XLSX, XLS, XLSB and ODS, split into sheets of cells. Values are calamine's, which is exact but knows no formats."""
 
 import io
-import itertools
 import re
 import zipfile
-from collections.abc import Iterable
-from datetime import datetime, time
-from typing import Any
+from datetime import date, datetime, time
 
-import openpyxl
+from python_calamine import CalamineError, CalamineSheet, CalamineWorkbook, SheetTypeEnum, SheetVisibleEnum
 
-from bot.tables.sheet import BETWEEN, MAX_ROWS, Sheet
+from bot.core.language import N_, _
+from bot.core.text import shorten
+from bot.tables import appearance
+from bot.tables.appearance import Appearance, Values
+from bot.tables.dates import is_period
+from bot.tables.numbers import UNIT, is_number
+from bot.tables.sheet import BETWEEN, MAX_ROWS, BadTable, Note, Sheet
 
+_FORMATTED_CELLS = 500_000  # beyond this, a second reading for the formats would take too long
 _UNCOMPUTED = re.compile(rb"</f>(<v ?/>|<v></v>)?</c>")
 _EMPTY_TEXT = re.compile(rb'<c [^>]*t="str"[^>]*><f[^<]*</f>(<v ?/>|<v></v>)</c>')
 
+_HIDDEN = N_("Hidden sheets were not read: {names}.")
+_UNFORMATTED = N_("Its number formats were not read, so currency and percent signs are missing.")
+_ERRORS = N_("Some formulas give errors such as #REF!, and are read as empty.")
+_UNSAVED = N_("Some formulas were saved without results and read as empty. Open it in Excel and save it again.")
 
-def split(data: bytes) -> tuple[list[Sheet], list[str]]:
+
+def split(data: bytes) -> tuple[list[Sheet], list[Note]]:
     """The visible sheets that hold anything, and notes on what is missing from them."""
-    sheets, notes = [], []
-    for sheet in openpyxl.load_workbook(io.BytesIO(data), read_only=True, data_only=True).worksheets:
-        if sheet.sheet_state != "visible":
-            notes.append(f"The hidden sheet “{sheet.title}” was not read.")
-            continue
-        sheet.reset_dimensions()  # some exporters state a wrong size
-        lines = [_line(cells) for cells in itertools.islice(sheet.iter_rows(), MAX_ROWS + 1)]
-        if any(lines):
-            sheets.append(Sheet(lines, sheet.title))
-    if _has_uncomputed_formulas(data):
-        notes.append("Some formulas were saved without results and read as empty. Open it in Excel and save it again.")
-    return sheets, notes
+    try:
+        book = CalamineWorkbook.from_filelike(io.BytesIO(data))
+    except CalamineError:
+        if appearance.is_locked(data):
+            raise BadTable(_("it is protected by a password. Send a copy without one.")) from None
+        raise
+    listed = [each for each in book.sheets_metadata if each.typ == SheetTypeEnum.WorkSheet]
+    hidden = [each.name for each in listed if each.visible != SheetVisibleEnum.Visible]
+    visible = [book.get_sheet_by_name(each.name) for each in listed if each.name not in hidden]
+    small = sum(each.height * each.width for each in visible) <= _FORMATTED_CELLS
+    grids = appearance.grids(data) if small else {}
+
+    sheets = []
+    for each in visible:
+        values = each.to_python(skip_empty_area=False, nrows=MAX_ROWS + 1)
+        sheets.append(_sheet(each, values, appearance.of(values, grids.get(each.name) or grids.get("", []))))
+
+    faults = {
+        _HIDDEN: hidden,
+        _UNFORMATTED: not grids and any(any(sheet.lines) for sheet in sheets),
+        _ERRORS: appearance.has_errors(grids),
+        _UNSAVED: _has_uncomputed_formulas(data),
+    }
+    notes = [Note(message, {"names": shorten(", ".join(hidden), 100)}) for message, found in faults.items() if found]
+    return [sheet for sheet in sheets if any(sheet.lines)], notes
 
 
-def _line(cells: Iterable[Any]) -> str:
-    return BETWEEN.join(map(_text, cells)).rstrip(BETWEEN)
+def _sheet(sheet: CalamineSheet, values: Values, looks: Appearance) -> Sheet:
+    for (top, left), (bottom, _right) in sheet.merged_cell_ranges or looks.merged:
+        label = values[top][left] if top < len(values) and left < len(values[top]) else ""
+        if isinstance(label, str | date):  # a label covers its rows, but an amount must not count twice
+            for row in values[top + 1 : bottom + 1] if label else ():
+                row[left] = label
+    lines = []
+    for index, row in enumerate(values):
+        cells = (_text(value, looks.shown.get((index, column), "")) for column, value in enumerate(row))
+        lines.append(BETWEEN.join(cells).rstrip(BETWEEN))
+    return Sheet(lines, sheet.name, shown=looks.shown)
 
 
-def _text(cell: Any) -> str:
-    """The cell's value, spelled so that it can be read in only one way."""
-    match value := cell.value:
-        case None:
-            return ""
-        case float():
-            text = f"{value:.15g}"  # Excel's own precision
-            return f"{text}0" if re.fullmatch(r"-?[1-9]\d{0,2}\.\d{3}", text) else text
-        case int() if re.fullmatch("00+", cell.number_format or ""):  # a postcode or an id
-            return str(value).zfill(len(cell.number_format))
+def _text(value: object, shown: str) -> str:
+    """The cell's value with its unit, spelled so that it can be read in only one way."""
+    match value:
+        case str() | bool():
+            return str(value).strip()
+        case int() | float() if not shown:
+            return _digits(value)
+        case int() | float():
+            unit = next(iter(UNIT.findall(shown)), "")
+            if re.fullmatch(r"0\d+", shown) or (is_period(shown) and not is_number(shown)):  # a postcode; "Year 1"
+                return shown
+            return f"{_digits(value * 100 if unit == '%' else value)} {unit}".strip()
         case datetime() if value.time() == time():
             return value.date().isoformat()
         case _:
-            return str(value).strip()
+            return str(value)
+
+
+def _digits(value: float) -> str:
+    text = f"{value:.15g}"  # Excel's own precision
+    if "e+" in text and abs(value) < 1e19:
+        return str(int(value))  # a long id
+    return f"{text}0" if re.fullmatch(r"-?[1-9]\d{0,2}\.\d{3}", text) else text
 
 
 def _has_uncomputed_formulas(data: bytes) -> bool:
-    """openpyxl shows a cell's formula or its result, never both, and a second pass would double the wait."""
+    """A program that writes XLSX may leave the computing to Excel."""
+    if not data.startswith(b"PK"):
+        return False
     with zipfile.ZipFile(io.BytesIO(data)) as archive:
         parts = (archive.read(name) for name in archive.namelist() if name.startswith("xl/worksheets/"))
         return any(_UNCOMPUTED.search(_EMPTY_TEXT.sub(b"", xml)) for xml in parts)

@@ -3,7 +3,6 @@
 from typing import Any
 
 from bot.core.text import count
-from bot.store import datasets
 from bot.tables import display
 from bot.tables.query import MAX_ROWS, QueryError, Result, query
 from bot.tools.tool import Scope, Tool, ToolError, strings
@@ -12,10 +11,8 @@ _MAX_CHARACTERS = 12_000  # the result is paid for as input to the seat's next c
 
 
 async def _run(scope: Scope, arguments: dict[str, Any]) -> str:
-    async with scope.db.read() as tx:
-        tables = await datasets.load(tx, scope.chat_id)
     try:
-        return render(await query(tables, arguments["sql"]))
+        return render(await query(scope.db, scope.chat_id, arguments["sql"]))
     except QueryError as error:
         raise ToolError(str(error)) from None
 
@@ -42,7 +39,9 @@ QUERY_TABLES = Tool(
     description=(
         "Run one read-only SELECT, in DuckDB's SQL, on the tables that the founder has sent to this chat. "
         f"At most {MAX_ROWS} rows come back, so aggregate in SQL, and get all the figures you need in one query. "
-        "The column _row is a row's number in the founder's file, for citing."
+        "The column _row is a row's number in the founder's file, for citing. "
+        "information_schema.columns lists every table. A table that ends in _figures has each figure of a model "
+        "with its block, label and period."
     ),
     schema=strings(sql="One SELECT statement, such as: SELECT month, sum(mrr) FROM revenue GROUP BY 1 ORDER BY 1"),
     run=_run,

@@ -18,24 +18,34 @@ from bot.tools.tool import Scope, ToolError
 
 
 @pytest.fixture(scope="module")
-def tables():
-    return asyncio.run(read([Upload("Revenue.csv", b"plan,mrr\npro,1200.5\nteam,1300.25\n")])).datasets
+def revenue():
+    return asyncio.run(read([Upload("Revenue.csv", b"plan,mrr\npro,1200.5\nteam,1300.25\n")])).datasets[0]
 
 
-async def test_money_comes_back_exact(tables):
-    result = await query(tables, "SELECT sum(mrr) AS total FROM Revenue;")
+@pytest.fixture
+async def db(revenue, tmp_path):
+    url = sa.make_url(f"sqlite:///{tmp_path}/council.db")
+    schema.datasets.create(sa.create_engine(url, poolclass=sa.NullPool))
+    db = Database(url.set(drivername="sqlite+aiosqlite"))
+    await db.transact(datasets.put, 1, revenue)
+    yield db
+    await db.close()
+
+
+async def test_money_comes_back_exact(db):
+    result = await query(db, 1, "SELECT sum(mrr) AS total FROM Revenue;")
     assert result == Result(("total",), ((Decimal("2500.75"),),), more=False)
 
 
-async def test_a_pivot_is_a_select(tables):
-    assert (await query(tables, "PIVOT (SELECT plan, mrr FROM revenue) ON plan USING sum(mrr)")).columns == (
+async def test_a_pivot_is_a_select(db):
+    assert (await query(db, 1, "PIVOT (SELECT plan, mrr FROM revenue) ON plan USING sum(mrr)")).columns == (
         "pro",
         "team",
     )
 
 
-async def test_rows_are_capped_without_computing_the_rest(tables):
-    result = await query(tables, "FROM range(1_000_000_000_000)")
+async def test_rows_are_capped_without_computing_the_rest(db):
+    result = await query(db, 1, "FROM range(1_000_000_000_000)")
     assert len(result.rows) == MAX_ROWS and result.more
 
 
@@ -51,29 +61,39 @@ async def test_rows_are_capped_without_computing_the_rest(tables):
         ("SELECT len(range(500_000_000))", "memory"),
     ],
 )
-async def test_a_refusal_says_why(tables, tmp_path, sql, reason):
+async def test_a_refusal_says_why(db, tmp_path, sql, reason):
     (notes := tmp_path / "notes.txt").write_text("confidential")
     with pytest.raises(QueryError, match=reason):
-        await query(tables, sql.format(notes=notes))
+        await query(db, 1, sql.format(notes=notes))
 
 
-async def test_a_runaway_is_stopped(tables, monkeypatch):
+async def test_a_runaway_is_stopped(db, monkeypatch):
     monkeypatch.setattr(queries, "SECONDS", 1)
     with pytest.raises(QueryError, match="took more than 1 second"):
-        await query(tables, "SELECT sum(hash(range)) FROM range(1_000_000_000_000)")
+        await query(db, 1, "SELECT sum(hash(range)) FROM range(1_000_000_000_000)")
 
 
-async def test_the_tool_sees_only_its_own_chat(tables, tmp_path):
-    url = sa.make_url(f"sqlite:///{tmp_path}/council.db")
-    schema.datasets.create(sa.create_engine(url, poolclass=sa.NullPool))
-    db = Database(url.set(drivername="sqlite+aiosqlite"))
-    async with db.write() as tx:
-        await datasets.put(tx, 1, tables[0])
+async def test_only_the_named_tables_are_loaded_and_all_are_listed(db):
+    as_0_1_0_wrote_it = (
+        "1 row.\nColumns:\n- _row INTEGER (the row's number)\n- net DECIMAL(18,2) (headed “Net ($)”)\nAll rows:"
+    )
+    await db.transact(
+        datasets.put, 1, datasets.Dataset("revenue_2", as_0_1_0_wrote_it, b"would fail if it were loaded")
+    )
+    await db.transact(datasets.put, 1, datasets.Dataset("rev", as_0_1_0_wrote_it, b"nor would this one"))
+    listing = "SELECT table_name, data_type, (SELECT count(*) FROM revenue) FROM information_schema.columns"
+    assert (await query(db, 1, f"{listing} WHERE column_name IN ('net', 'mrr') ORDER BY 1")).rows == (
+        ("rev", "DECIMAL(18,2)", 2),
+        ("revenue", "DECIMAL(18,2)", 2),
+        ("revenue_2", "DECIMAL(18,2)", 2),
+    )
+
+
+async def test_the_tool_sees_only_its_own_chat(db):
     arguments = {"sql": "SELECT plan, mrr FROM revenue"}
     assert await QUERY_TABLES.run(Scope(db, 1, 1, 1), arguments) == "plan | mrr\npro | 1200.50\nteam | 1300.25"
     with pytest.raises(ToolError, match="no tables"):
         await QUERY_TABLES.run(Scope(db, 1, 2, 1), arguments)
-    await db.close()
 
 
 def test_a_seat_is_told_when_a_result_is_cut_or_empty():

@@ -1,25 +1,16 @@
-"""The table reader is called in this process, which is quicker; `test_file_reading.py` goes through the child."""
+"""Flat tables, as people save them."""
 
-import csv
-import io
 from datetime import date, datetime
 from decimal import Decimal
-from pathlib import Path
 
-import duckdb
-import openpyxl
 import pytest
 from hypothesis import HealthCheck, given, settings
 from hypothesis import strategies as st
 
-from bot.files import Upload, kinds
-from bot.files.upload import Unreadable
-from bot.tables import delimited
-from bot.tables.build import build
 from bot.tables.names import identifier
 from bot.tables.sheet import BadTable
+from tests.tables.reading import DB, saved, select, table
 
-DB = duckdb.connect()
 JANUARY, FEBRUARY = date(2026, 1, 1), date(2026, 2, 1)
 CLEAN = [(JANUARY, Decimal("1200.5")), (FEBRUARY, Decimal("-1300.25"))]
 quickly = settings(
@@ -27,40 +18,9 @@ quickly = settings(
 )
 
 
-@pytest.fixture(autouse=True)
-def scratch(tmp_path, monkeypatch):
-    monkeypatch.chdir(tmp_path)
-
-
-def table(text):
-    return build("Revenue", delimited.split(text))
-
-
-def select(table, columns="* EXCLUDE _row"):
-    path = Path(f"{hash(table.parquet)}.parquet").resolve()
-    path.write_bytes(table.parquet)
-    return DB.execute(f"SELECT {columns} FROM '{path}'").fetchall()
-
-
-def saved(rows, delimiter=","):
-    csv.writer(text := io.StringIO(), delimiter=delimiter, lineterminator="\n").writerows(rows)
-    return text.getvalue()
-
-
 def column(*cells):
     read = table(saved([("name", "value"), *(("x", cell) for cell in cells)]))
     return [value for (value,) in select(read, "value")], " ".join(read.notes)
-
-
-def workbook(**sheets):
-    book = openpyxl.Workbook()
-    for name, rows in sheets.items():
-        sheet = book.create_sheet(name)
-        sheet.sheet_state = "hidden" if name == "Hidden" else "visible"
-        for row in rows:
-            sheet.append(row)
-    book.save(data := io.BytesIO())
-    return kinds.read(Upload("Model.xlsx", data.getvalue()))
 
 
 LAYOUTS = {
@@ -75,6 +35,9 @@ LAYOUTS = {
     "repeated header": "month,mrr\n2026-01,1200.5\nmonth,mrr\n2026-02,-1300.25\n",
     "total": "month,mrr\n2026-01,1200.5\n2026-02,-1300.25\nTotal,-99.75\n\nSource: Stripe\n",
     "subtotals": "month,mrr\n2026-01,1200.5\nTotal January,1200.5\n2026-02,-1300.25\nQ1 total,-99.75\n",
+    "foreign total": "month,mrr\n2026-01,1200.5\n2026-02,-1300.25\nYhteensä,-99.75\n",
+    "second report": "month,mrr\n2026-01,1200.5\n2026-02,-1300.25\n\nplan,seats,price\npro,5,49\n",
+    "spaced": "month,mrr\n\n2026-01,1200.5\n\n2026-02,-1300.25\n",
     "unlabelled total": "month,mrr\n2026-01,1200.5\n2026-02,-1300.25\n,-99.75\n",
 }
 
@@ -98,6 +61,20 @@ def test_a_table_as_people_save_it_gives_the_clean_numbers(text):
         (['="007"', '="12"'], ["007", "12"]),
         (["+14155550100", "4242424242424242"], ["+14155550100", "4242424242424242"]),
         (["1.2.10", "1.3.11"], ["1.2.10", "1.3.11"]),
+        (["1,250,000", "▲34,000", "△8"], [1_250_000, -34_000, -8]),
+        (["$1.2M", "$(350k)", "$2 bn", "$40"], [1_200_000, -350_000, 2 * 10**9, 40]),
+        (["1,5 Mio. €", "1.200,- €"], [1_500_000, 1200]),
+        (["12万円", "3億円"], [120_000, 3 * 10**8]),
+        (["50.25 CR", "7.10 DR"], [Decimal("50.25"), Decimal("-7.10")]),
+        (["Rs. 500", "Rs.40"], [500, 40]),
+        (["5m", "12m"], ["5m", "12m"]),
+        (["1001", "1002", "1002-A"], ["1001", "1002", "1002-A"]),
+        (["28 січня 2026 р.", "3 лютого 2026 р."], [date(2026, 1, 28), date(2026, 2, 3)]),
+        (["lunes, 2 de marzo de 2026", "5 de mayo de 2026"], [date(2026, 3, 2), date(2026, 5, 5)]),
+        (["3. März 2026", "1. Jan. 2026", "9. Okt. 2026"], [date(2026, 3, 3), JANUARY, date(2026, 10, 9)]),
+        (["janv. 2026", "févr. 2026"], [JANUARY, FEBRUARY]),
+        (["5 listopada 2026", "5 grudnia 2026"], [date(2026, 11, 5), date(2026, 12, 5)]),
+        (["5 listopada 2026", "5 prosinca 2026"], [date(2026, 10, 5), date(2026, 12, 5)]),
         (["TRUE", "false"], [True, False]),
         (["NA", "two\nlines"], ["NA", "two\nlines"]),
         (["25/03/2026", "4/3/26"], [date(2026, 3, 25), date(2026, 3, 4)]),
@@ -117,17 +94,17 @@ def test_cells_are_read_without_doubt(cells, values):
 @pytest.mark.parametrize(
     ("cells", "values", "note"),
     [
-        (["1.234"], [Decimal("1.234")], "“1.234” in row 2 is read as 1.234 (decimal point), but could be 1234"),
+        (["1.234"], [Decimal("1.234")], "“1.234” in row 2 is read as 1.234, but could be 1234"),
         (["1,234"], [1234], "could be 1.234"),
-        (["03/04/2026"], [date(2026, 3, 4)], "(month first), but could be 2026-04-03"),
-        (["01/01/2026", "01/02/2026"], [JANUARY, FEBRUARY], "(day first)"),
+        (["03/04/2026"], [date(2026, 3, 4)], "read as 2026-03-04, but could be 2026-04-03"),
+        (["01/01/2026", "01/02/2026"], [JANUARY, FEBRUARY], "could be 2026-01-02"),
         (["Jan-26", "Feb-26"], [JANUARY, FEBRUARY], "read as January 2026"),
-        (["5", "n/a", "#DIV/0!"], [5, None, None], "in 2 rows, read as empty"),
-        (["5", "6", "about 7"], ["5", "6", "about 7"], "“about 7” in row 4 is not a number"),
-        (["$5", "€6"], ["$5", "€6"], "mixes $ and €"),
-        (["5%", "6"], ["5%", "6"], "mixes plain numbers and %"),
+        (["5", "n/a", "#DIV/0!"], [5, None, None], "in 2 of its rows, read as empty"),
+        (["5", "6", "about 7"], [5, 6, None], "“about 7” in row 4"),
+        (["$5", "€6"], [5, 6], "value_unit"),
+        (["5%", "6"], [Decimal("0.05"), 6], "mixes units"),
         (["1.5", "2,5"], ["1.5", "2,5"], "mixes decimal points and decimal commas"),
-        (["2026-02-28", "2026-02-30"], ["2026-02-28", "2026-02-30"], "“2026-02-30” in row 3"),
+        (["2026-02-28", "2026-02-30"], [date(2026, 2, 28), None], "“2026-02-30” in row 3"),
     ],
 )
 def test_doubt_is_said_plainly(cells, values, note):
@@ -152,11 +129,37 @@ def test_the_last_of_many_rows_still_decides_the_type():
 def test_rows_that_only_look_like_totals_are_kept_and_named():
     read = table("customer,mrr\nAcme,5\nTotal Wine,7\nZed,\n")
     assert select(read) == [("Acme", 5), ("Total Wine", 7), ("Zed", None)]
-    assert "row 3 (Total Wine | 7)" in read.notes[0]
+    assert "3 (Total Wine | 7)" in read.notes[0]
+
+
+@pytest.mark.parametrize(
+    ("rows", "kept"),
+    [
+        ("A,1200.5 B,300.25 C,410 Toplam,1910.75", "ABC"),
+        ("Alle,1910.75 A,1200.5 B,300.25 C,410", "ABC"),
+        ("A,120.5 B,30.25 Nord,150.75 C,410.1 D,77.27 Süd,487.37 Ukupno,638.12", "ABCD"),
+        ("A,100 B,200 C,300", "ABC"),
+        ("A,120.55 B,30.27 C,150.82 D,9", "ABCD"),
+        ("A,900.55 B,-300.12 C,600.43 D,-200.11 E,400.32", "ABCDE"),  # a statement's running lines
+    ],
+)
+def test_a_total_is_known_by_its_arithmetic(rows, kept):
+    read = table("\n".join(["name,amount", *rows.split()]))
+    assert "".join(name for (name,) in select(read, "name")) == kept
+
+
+def test_a_long_ledger_loses_its_subtotals_and_keeps_its_pending_row():
+    days = [f"2026-03-{n % 28 + 1:02},Acme,{n}.25" for n in range(1200)]
+    first, second = sum(range(1200)) + 300, sum(range(1200)) + 300 + 80
+    rows = ["date,payee,amount", *days, f"Mezisoučet,,{first}", "Pending,Hosting,80", *days, f"Mezisoučet,,{second}"]
+    read = table("\n".join([*rows, f"Celkem,,{first + second}"]))
+    assert select(read, "sum(amount), max(date), list(DISTINCT date_text ORDER BY date_text)") == [
+        (first + second, date(2026, 3, 28), ["Pending", None])
+    ]
 
 
 def test_a_total_among_categories_is_named():
-    assert "row 3 (2026-01 | Total | 5)" in table("month,plan,mrr\n2026-01,pro,5\n2026-01,Total,5\n").notes[0]
+    assert "3 (2026-01 | Total | 5)" in table("month,plan,mrr\n2026-01,pro,5\n2026-01,Total,5\n").notes[0]
 
 
 @pytest.mark.parametrize(
@@ -181,12 +184,13 @@ def test_headers(text, columns, rows):
 
 def test_the_summary_tells_a_seat_all_it_needs():
     assert table("In thousands\n\nMonth,Net MRR ($)\n2026-01,$5.50\n\n2026-02,$6\nTotal,$11.50\n").summary == (
-        "2 rows. Written above the header: In thousands\n"
+        "2 rows from Revenue.csv: month, net_mrr\n"
         "Columns:\n"
         "- _row INTEGER (the row's number in the file)\n"
         "- month DATE (months, each as its first day)\n"
         "- net_mrr DECIMAL(18,2) (headed “Net MRR ($)”; in $)\n"
-        "Left out as totals: row 7 (Total | $11.50).\n"
+        "Written above the header: In thousands\n"
+        "Left out as totals, by row: 7 (Total | $11.50).\n"
         "All rows:\n"
         "_row | month | net_mrr\n"
         "4 | 2026-01-01 | 5.50\n"
@@ -196,7 +200,7 @@ def test_the_summary_tells_a_seat_all_it_needs():
 
 def test_the_summary_of_a_long_table_says_that_it_shows_a_part():
     summary = table("n\n" + "7\n" * 51).summary
-    assert summary.startswith("51 rows.") and "First 5 rows:" in summary and summary.endswith("6 | 7")
+    assert summary.startswith("51 rows ") and "First 5 rows:" in summary and summary.endswith("6 | 7")
 
 
 @pytest.mark.parametrize(
@@ -214,27 +218,6 @@ def test_the_summary_of_a_long_table_says_that_it_shows_a_part():
 def test_a_broken_table_is_refused(text, reason):
     with pytest.raises(BadTable, match=reason):
         table(text)
-
-
-def test_a_workbook_gives_a_table_for_each_sheet():
-    revenue, costs, *notes = workbook(
-        Revenue=[["Plan"], [], ["month", "mrr"], [JANUARY, 1200.5], [FEBRUARY, -1300.25]],
-        Costs=[["item", "rate"], ["a", 1.234], ["b", 0.1 + 0.2], ["c", "=B2*2"]],
-        Hidden=[["a"], [1]],
-        Notes=[["Ask Dana"]],
-    )
-    assert (revenue.name, select(revenue), select(revenue, "_row")) == ("model_revenue", CLEAN, [(4,), (5,)])
-    assert (select(costs, "rate"), costs.notes) == ([(Decimal("1.234"),), (Decimal("0.3"),), (None,)], ())
-    assert all(word in " ".join(notes) for word in ("hidden sheet “Hidden”", "formulas", "Ask Dana"))
-
-
-def test_a_workbook_of_one_sheet_is_named_after_the_file():
-    assert [each.name for each in workbook(Data=[["a"], [1]])] == ["model"]
-
-
-def test_an_empty_workbook_is_refused():
-    with pytest.raises(Unreadable, match="no table"):
-        workbook()
 
 
 @quickly

@@ -1,9 +1,10 @@
-"""A tripwire's query is run whenever a table that it reads is replaced.
+"""A tripwire's query is run whenever a table that it reads is replaced, or its next export comes.
 
 The write that replaces the table only marks the tripwire, so a check holds up no writer and outlives a crash.
 """
 
 from bot.commands.decisions.pressed import find, find_own
+from bot.core.language import _
 from bot.core.posts import Post, button, code_block, literal, paragraphs
 from bot.core.text import shorten
 from bot.decisions import cards
@@ -13,8 +14,8 @@ from bot.routing.routes import Routes
 from bot.store import datasets, decisions, outbox
 from bot.store.database import Tx
 from bot.store.decisions import Decision, Unchecked
-from bot.tables import display
-from bot.tables.query import QueryError, Result, query
+from bot.tables import display, exports
+from bot.tables.query import QueryError, Result, named, query
 
 routes = Routes()
 
@@ -24,13 +25,14 @@ ROWS_SHOWN = 5
 @routes.duty
 async def check_tripwires(services: Services) -> None:
     for decision in await services.db.look(decisions.unchecked):
-        tables = await services.db.look(datasets.load, decision.chat_id)
+        sql, kept = decision.tripwire_sql or "", await services.db.look(datasets.listed, decision.chat_id)
+        newer = exports.stand_ins(named(sql, kept), kept)
         found: Result | QueryError
         try:
-            found = await query(tables, decision.tripwire_sql or "")
+            found = await query(services.db, decision.chat_id, sql, newer)
         except QueryError as error:
             found = error
-        await services.db.transact(_report, decision, found)
+        await services.db.transact(_report, decision, found, list(newer.values()))
 
 
 routes.urgent[Unchecked] = check_tripwires
@@ -41,9 +43,12 @@ async def rethink(event: Event, decision_id: str) -> None:
     async with event.services.db.read() as tx:
         decision = await find(tx, event, decision_id, lock=False)
     wire = decision.tripwire or decision.tripwire_sql
-    event.parsed = Parsed(
-        f"We decided: {decision.decision}\nIts tripwire has tripped: {wire}\nShould we stay the course?"
+    question = _(
+        "We decided: {decision}\nIts tripwire has tripped: {wire}\nShould we stay the course?",
+        decision=decision.decision,
+        wire=wire,
     )
+    event.parsed = Parsed(question)
     event.spend_button()
     await event.redirect("council")
 
@@ -53,7 +58,7 @@ async def stop_watching(event: Event, decision_id: str) -> None:
     async with event.commit() as tx:
         decision = await decisions.amend(tx, await find_own(tx, event, decision_id), tripwire_sql=None)
         await cards.refresh(tx, decision)
-    event.toast = "That tripwire will not be checked again."
+    event.toast = _("That tripwire will not be checked again.")
 
 
 def is_tripped(result: Result) -> bool:
@@ -61,7 +66,7 @@ def is_tripped(result: Result) -> bool:
     return any(cell is not False and cell is not None for row in result.rows for cell in row)
 
 
-async def _report(tx: Tx, checked: Decision, found: Result | QueryError) -> None:
+async def _report(tx: Tx, checked: Decision, found: Result | QueryError, newer: list[str]) -> None:
     before = await decisions.get(tx, checked.chat_id, checked.id, lock=True)
     if not before or before.unchecked_since != checked.unchecked_since:
         return  # another worker has reported it, or a newer table is waiting
@@ -71,20 +76,27 @@ async def _report(tx: Tx, checked: Decision, found: Result | QueryError) -> None
     if since != before.tripped_at:
         await cards.refresh(tx, decision)
     if news := _news(before, found):
-        await outbox.put(tx, decision.place, news)
+        checked_on = _("Checked on {tables}.", tables=literal(", ".join(newer))) if newer else None
+        await outbox.put(tx, decision.place, news.model_copy(update={"text": paragraphs(news.text, checked_on)}))
 
 
 def _news(before: Decision, found: Result | QueryError) -> Post | None:
     wire = literal(before.tripwire or before.tripwire_sql or "")
-    about = f"You decided: {literal(before.decision)}"
-    stop = button("Stop watching", "unwatch", before.id)
+    about = _("You decided: {decision}", decision=literal(before.decision))
+    stop = button(_("Stop watching"), "unwatch", before.id)
     if isinstance(found, QueryError):
-        text = paragraphs(f"⚠️ **I could not check a tripwire:** {wire}", literal(shorten(str(found), 300)), about)
-        return Post(text=text, buttons=[[button("Mend the query", "amend", before.id, "tripwire_sql"), stop]])
+        heading = _("⚠️ **I could not check a tripwire:** {wire}", wire=wire)
+        mend = button(_("Mend the query"), "amend", before.id, "tripwire_sql")
+        return Post(text=paragraphs(heading, literal(shorten(str(found), 300)), about), buttons=[[mend, stop]])
     if not is_tripped(found):
-        return Post(text=f"✅ **Tripwire clear again:** {wire}") if before.tripped_at else None
+        return Post(text=_("✅ **Tripwire clear again:** {wire}", wire=wire)) if before.tripped_at else None
     lines = [display.line(row[:6], 30) for row in (found.columns, *found.rows[:ROWS_SHOWN])]
-    rows = code_block("\n".join(lines + ["…"] * (len(found.rows) > ROWS_SHOWN)))
-    text = paragraphs(f"🚨 **{'Still tripped' if before.tripped_at else 'Tripwire tripped'}:** {wire}", rows, about)
-    keys = [[button("Ask the council again", "rethink", before.id)], [button("Open", "decision", before.id), stop]]
-    return Post(text=text, buttons=keys, ring=not before.tripped_at)
+    if len(found.rows) > ROWS_SHOWN:
+        lines.append("…")
+    if before.tripped_at:
+        heading = _("🚨 **Still tripped:** {wire}", wire=wire)
+    else:
+        heading = _("🚨 **Tripwire tripped:** {wire}", wire=wire)
+    again = button(_("Ask the council again"), "rethink", before.id)
+    keys = [[again], [button(_("Open"), "decision", before.id), stop]]
+    return Post(text=paragraphs(heading, code_block("\n".join(lines)), about), buttons=keys, ring=not before.tripped_at)

@@ -1,0 +1,170 @@
+"""A sheet is cut into blocks: each has a title, a header of any number of rows, and a body."""
+
+import itertools
+from collections.abc import Iterator
+from dataclasses import dataclass, field
+from statistics import median_high
+
+from bot.tables import rows
+from bot.tables.dates import is_date, is_period
+from bot.tables.numbers import is_number
+from bot.tables.rows import Row
+from bot.tables.sheet import Sheet
+
+_EVERY_ROW_UP_TO = 2000  # in a longer sheet, a block can begin only near the top or after one of the first gaps
+_HEAD = 100
+_NEAR = 6
+
+
+@dataclass(frozen=True)
+class Block:
+    """Rows that belong under one header."""
+
+    above: list[int]  # its title, comments and loose figures
+    body: range
+    header: list[Row] = field(default_factory=list)  # top row first; none if the first row is data
+
+    @property
+    def labels(self) -> Row:
+        """The header's row that best tells the columns apart."""
+        return max(self.header, key=lambda row: len(rows.filled(row)) + len(set(row) - {""}), default=[])
+
+    @property
+    def across(self) -> bool:
+        """Whether periods run across it, as in a model."""
+        return any(sum(map(is_period, row)) > 1 or rows.is_counting(row) for row in self.header)
+
+    def headings(self) -> list[list[str]]:
+        """For each column, what stands over it. An upper heading reaches as far as the next one."""
+        width = max(map(len, self.header), default=0)
+        spread = [_spread(row, width) for row in self.header[:-1]]
+        columns = itertools.zip_longest(*spread, *self.header[-1:], fillvalue="")
+        return [list(dict.fromkeys(filter(None, column))) for column in columns]
+
+
+def find(sheet: Sheet) -> list[Block]:
+    if not (filled := sheet.filled(range(len(sheet.lines)))):
+        return []
+    edges = [0, *_starts(sheet, filled), len(filled)]
+    return [_block(sheet, filled[start:stop]) for start, stop in itertools.pairwise(edges)]
+
+
+def _spread(row: Row, width: int) -> Row:
+    spread = [""]
+    for cell in row + [""] * (width - len(row)):
+        spread.append(cell or spread[-1])
+    return spread[1:]
+
+
+def _starts(sheet: Sheet, filled: list[int]) -> Iterator[int]:
+    """The places in `filled` at which another block begins."""
+    last = None  # the place of the latest row of figures in this block
+    for place in _worth_a_look(filled):
+        row, *ahead = map(sheet.row, filled[place : place + _NEAR])
+        if last is not None:
+            above = sheet.row(filled[last])
+            gaps = [each for each in range(last + 1, place + 1) if filled[each] > filled[each - 1] + 1]
+            apart = bool(gaps) or rows.is_remark(sheet.row(filled[place - 1]))
+            if _is_header(row, above, ahead, apart) or (place in gaps and _is_aside(sheet, filled[place], above)):
+                yield gaps[0] if gaps else last + 1
+                last = None
+                continue
+        if rows.is_data(row, ahead[0] if ahead else []) or (last is not None and rows.has_figures(row)):
+            last = place
+
+
+def _worth_a_look(filled: list[int]) -> list[int]:
+    places = range(len(filled))
+    if len(filled) <= _EVERY_ROW_UP_TO:
+        return list(places)
+    gaps = itertools.islice((place for place in places[_HEAD:] if filled[place] > filled[place - 1] + 1), _HEAD)
+    return sorted(set(places[:_HEAD]).union(*(places[gap - _NEAR : gap + _NEAR] for gap in gaps)))
+
+
+def _is_header(row: Row, above: Row, ahead: list[Row], apart: bool) -> bool:
+    """Periods over figures are a header anywhere. Words are one only after a gap, and if they name the columns."""
+    if rows.has_figures(row):
+        return apart and rows.is_counting(row) and is_period(f"{row[rows.first(row)]} 1")
+    below = next(filter(rows.has_figures, ahead), [])
+    headings = rows.over_figures(row, below)
+    if sum(map(is_period, headings)) > 1:
+        return True
+    words = rows.filled(row)
+    if not apart or len(words) < 2 or is_date(words[0]) or len(headings) * 2 < max(sum(map(is_number, below)), 1):
+        return False
+    like_its_neighbours = any(cell in words for cell in (*above, *below) if cell)
+    answers = len(set(headings)) * 2 <= len(headings) + 1 and len(set(words)) <= 3 < len(words)  # No, No, Yes
+    return not like_its_neighbours and not answers
+
+
+def _is_aside(sheet: Sheet, start: int, above: Row) -> bool:
+    """Whether labels with one figure each begin here, below a wider table: assumptions, or a closing balance."""
+    run = list(itertools.takewhile(any, map(sheet.row, range(start, min(start + _HEAD, len(sheet.lines))))))
+    cells = [rows.filled(row) for row in run]
+    if len(rows.filled(above)) < 3 or any(len(each) > 2 or rows.is_value(each[0]) for each in cells):
+        return False
+    figures = sum(is_number(each[-1]) for each in cells)
+    if is_date(above[rows.first(above)]):
+        return figures > 0
+    return len(cells[0]) == 1 and figures > 1 and len(rows.filled(above)) > 3
+
+
+def _block(sheet: Sheet, filled: list[int]) -> Block:
+    head = {index: sheet.row(index) for index in filled[:_HEAD]}
+    stop = filled[-1] + 1
+    top = bottom = _anchor(head)
+    if _is_data(head, top):
+        return Block([index for index in head if index < top], range(top, stop))
+    margin = min(map(rows.first, head.values()))
+    while _is_upper_heading(head, top - 1, margin):
+        top -= 1
+    while _is_lower_heading(head, bottom + 1, margin):
+        bottom += 1
+    header = [head[index] for index in range(top, bottom + 1)]
+    return Block([index for index in head if index < top], range(bottom + 1, stop), header)
+
+
+def _anchor(head: dict[int, Row]) -> int:
+    """A row of the header, or else the first row of data."""
+    at, *rest = _spanning(head)
+    if len(rest) > 1 and at + 1 not in head and not _is_data(head, rest[0]) and _is_data(head, rest[1]):
+        at = rest[0]  # the first was a title, set apart by an empty row
+    if not _is_data(head, at):
+        return at
+    for index in reversed([index for index in head if index < at and not _is_data(head, index)]):
+        row = head[index]  # a header may name fewer columns than the rows have
+        near = index == at - 1 and len(rows.filled(row)) > 1
+        if near or len(rows.over_figures(row, head[at])) > 1:
+            return index
+    return at
+
+
+def _spanning(head: dict[int, Row]) -> list[int]:
+    """The rows that reach across the block, which a title or a comment does not."""
+    plain = {index: row for index, row in head.items() if not rows.is_remark(row)} or head
+    sizes = {index: (len(row) - rows.first(row[::-1]), len(rows.filled(row))) for index, row in plain.items()}
+    several = [size for size in sizes.values() if size[1] > 1] or list(sizes.values())
+    usual_reach, usual_cells = map(median_high, zip(*several, strict=True))
+    spanning = [index for index, (reach, cells) in sizes.items() if reach >= usual_reach and cells * 2 >= usual_cells]
+    return spanning or list(plain)
+
+
+def _is_upper_heading(head: dict[int, Row], index: int, margin: int) -> bool:
+    row = head.get(index, [""])
+    return any(row[margin + 1 :]) and not rows.has_figures(row) and not rows.is_remark(row)
+
+
+def _is_lower_heading(head: dict[int, Row], index: int, margin: int) -> bool:
+    if index not in head or _is_data(head, index):
+        return False
+    row = head[index]
+    if all(map(rows.is_unit, rows.filled(row))):
+        return True
+    below = next((head[each] for each in head if each > index and rows.has_figures(head[each])), [])
+    headings = rows.over_figures(row, below)
+    unlabelled = rows.first(row) > margin or row[margin] in head[index - 1]
+    return bool(headings) and (unlabelled or sum(map(is_period, headings)) > 1)
+
+
+def _is_data(head: dict[int, Row], index: int) -> bool:
+    return rows.is_data(head[index], head.get(index + 1, []))

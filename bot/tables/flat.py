@@ -1,0 +1,89 @@
+"""The rows under one header, as a typed table."""
+
+import re
+from dataclasses import dataclass, replace
+
+from duckdb import DuckDBPyConnection
+
+from bot.core.language import _
+from bot.core.text import shorten
+from bot.tables import cells, columns, duck, rows, summary, totals
+from bot.tables.blocks import Block
+from bot.tables.names import identifier, unique
+from bot.tables.sheet import BadTable, Note, Sheet
+
+
+@dataclass(frozen=True)
+class Flat:
+    """A table that has no name yet."""
+
+    summary: str
+    parquet: bytes
+    notes: list[Note]
+    rows: int
+    numbers: int  # cells
+
+
+def build(db: DuckDBPyConnection, source: str, sheet: Sheet, blocks: list[Block]) -> Flat:
+    """The blocks have the same header."""
+    first = blocks[0]
+    sources = cells.load(db, sheet, blocks)
+    notes = totals.remove_remarks(db, sources, first.labels)
+    remarks, doubts = _type(db, sheet, first, sources)
+    notes += totals.remove_totals(db, sources, first.across)
+    if any(note.message == totals.TOTALS for note in notes):  # a "Total" among dates must leave no trace
+        remarks, doubts = _type(db, sheet, first, sources)
+    notes += doubts
+
+    told = [note.english() for note in notes]
+    if first.above:
+        title = " / ".join(" ".join(rows.filled(sheet.row(index))) for index in first.above)
+        told.insert(0, f"Written above the header: {shorten(title, 500)}")
+    if not first.header:
+        told.insert(0, "It seems to have no header, so its columns are numbered.")
+    origin = f"{source}, sheet “{sheet.name}”" if sheet.name else source
+    text = summary.write(db, "typed", origin, remarks, told)
+    counts = [f"count({duck.quoted(each.name)})" for each in summary.columns(text) if duck.is_numeric(each.type)]
+    [(size, *numbers)] = db.execute(f"SELECT {', '.join(['count(*)', *counts])} FROM typed").fetchall()
+    return Flat(text, duck.parquet(db, "typed"), notes, size, sum(numbers))
+
+
+def _type(db: DuckDBPyConnection, sheet: Sheet, block: Block, sources: list[str]) -> tuple[dict[str, str], list[Note]]:
+    """Make the table `typed`. Returns a remark on each of its columns, and notes."""
+    labels = _labels(db, sources, block.labels)
+    headings = dict(zip(sources, map(" ".join, block.headings()), strict=False))
+    names: list[str] = []
+    for place, label in enumerate(labels.values(), 1):
+        names.append(unique(identifier(label, f"column_{place}", duck.reserved_words()), names))
+
+    selected, remarks, notes = {}, {}, []
+    beside: dict[str, str] = {}
+    for column, name, conversion in zip(labels, names, columns.convert(db, labels, sheet.delimiter), strict=True):
+        selected[name] = conversion.sql
+        heading = headings.get(column, "")
+        headed = (
+            ""
+            if re.sub("[ -]", "_", heading.lower()) in (name.lstrip("_"), "")
+            else f"headed “{shorten(heading, 120)}”"
+        )
+        remarks[name] = "; ".join(filter(None, [headed, conversion.remark]))
+        if not block.across:  # or each month would be three columns; the table of figures has words and units
+            beside |= {f"{name}_text": conversion.strays, f"{name}_unit": conversion.units}
+        worth_telling = [note for note in conversion.notes if note.doubt or not block.across]
+        notes += [replace(note, values={**note.values, "column": name}) for note in worth_telling]
+    for name, sql in beside.items():
+        if sql:
+            selected[unique(name, selected)] = sql
+    listed = ", ".join(f"{sql} AS {duck.quoted(name)}" for name, sql in selected.items())
+    db.execute(f"CREATE OR REPLACE TABLE typed AS SELECT _row, {listed} FROM cells")
+    return remarks, notes
+
+
+def _labels(db: DuckDBPyConnection, sources: list[str], labels: list[str]) -> dict[str, str]:
+    """The label of each column that has a label or a value."""
+    [(_rows, *filled)] = db.execute("SELECT count(COLUMNS(*)) FROM cells").fetchall()
+    if not any(filled):
+        header = shorten(" ".join(labels), 80)
+        raise BadTable(_("it has no rows below “{header}”. Export it again with its data.", header=header))
+    padded = labels + [""] * len(sources)
+    return {source: label for source, label, used in zip(sources, padded, filled, strict=False) if label or used}

@@ -1,0 +1,65 @@
+"""What part a row plays, judged by its cells."""
+
+import itertools
+import re
+
+from bot.tables.dates import is_date, is_period
+from bot.tables.numbers import MISSING, UNIT, is_number
+
+Row = list[str]
+
+_UNIT_ALONE = re.compile(rf"-+|#|{UNIT.pattern}|\(\D+\)|\[\D+\]")
+
+
+def filled(row: Row) -> list[str]:
+    return [cell for cell in row if cell]
+
+
+def first(row: Row) -> int:
+    """The column of the first cell that holds anything."""
+    return next((column for column, cell in enumerate(row) if cell), 0)
+
+
+def is_value(cell: str) -> bool:
+    return is_number(cell) or is_date(cell)
+
+
+def is_unit(cell: str) -> bool:
+    return bool(_UNIT_ALONE.fullmatch(cell))
+
+
+def has_figures(row: Row) -> bool:
+    """Years that head columns are no figures, but a rent of 2000 is."""
+    numbers = [cell for cell in row if is_number(cell)]
+    if not numbers:
+        return False
+    if not all(map(is_period, numbers)):
+        return True
+    years = sorted(set(map(int, numbers)))
+    if len(years) == 1:
+        return not 2005 <= years[0] <= 2040 or (row[0] in numbers and len(filled(row)) > 1)
+    return years[-1] - years[0] >= len(years)
+
+
+def is_counting(row: Row) -> bool:
+    """As a cohort table's labels do: 0, 1, 2…"""
+    numbers = [cell for cell in row if is_number(cell)]
+    return len(numbers) > 2 and all(a.isdecimal() and b == str(int(a) + 1) for a, b in itertools.pairwise(numbers))
+
+
+def is_data(row: Row, below: Row) -> bool:
+    if any(is_date(cell) and is_date(under) for cell, under in zip(row, below, strict=False)):
+        return True
+    return has_figures(row) and not is_counting(row)
+
+
+def over_figures(row: Row, below: Row) -> list[str]:
+    """The cells that could be the headings of figures in the row below."""
+    pairs = zip(row, below, strict=False)
+    return [cell for cell, under in pairs if cell and not MISSING.fullmatch(cell) and is_number(under)]
+
+
+def is_remark(row: Row) -> bool:
+    comment = re.match("# (?!of )", row[0])
+    key_and_value = row[0].endswith(":") and not all(cell.endswith(":") for cell in filled(row))
+    return bool(comment) or key_and_value
