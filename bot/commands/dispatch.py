@@ -1,6 +1,7 @@
 """Checks who is speaking, finds the handler, and turns its errors into answers."""
 
 from contextlib import suppress
+from functools import partial
 
 import structlog
 
@@ -11,7 +12,7 @@ from bot.core.language import _
 from bot.core.posts import Post, literal
 from bot.routing.event import AlreadyHandled, Event
 from bot.runs.gates import TurnedAway
-from bot.store import chats
+from bot.store import chats, groups
 from bot.store.database import Unavailable
 
 log = structlog.get_logger()
@@ -38,6 +39,7 @@ async def _attempt(event: Event) -> str | None:
     pressed = event.incoming.action
     try:
         if await members.let_in(event):
+            _note_group(event)
             await (press(event, pressed) if pressed else _message(event))
     except TurnedAway as refusal:
         await event.turn_away(refusal)
@@ -51,6 +53,12 @@ async def _attempt(event: Event) -> str | None:
         log.exception("a handler failed", command=event.incoming.command)
         return _("Something went wrong in the bot, and its log says what. Please try again.")
     return None
+
+
+def _note_group(event: Event) -> None:
+    if not event.place.private:
+        title = event.incoming.chat_title
+        event.with_commit.append(partial(groups.note, chat_id=event.chat_id, user_id=event.person.id, title=title))
 
 
 async def press(event: Event, action: str) -> None:

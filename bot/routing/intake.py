@@ -101,7 +101,8 @@ async def gather(
     quoted = None if after else incoming.quoted
     seating = Seating(event.services, parsed.flags, event.owner)
     attachments = [*incoming.attachments, *(quoted.attachments if quoted else ())]
-    sent = await read(event, attachments, parsed.question if links else "")
+    typed = bool(not incoming.action or event.text or attachments)  # a press alone asks in stored words, maybe a seat's
+    sent = await read(event, attachments, parsed.question if links and typed else "")
     passed_on = [*documents, *(message.as_document() for message in incoming.forwarded)]
     question = parsed.question or (quoted and quoted.text) or (ABOUT_THE_FILES if attachments or passed_on else "")
     async with event.services.db.read() as tx:
@@ -109,7 +110,7 @@ async def gather(
         defaults = event.services.config.defaults.model_copy(update=chosen.get("defaults", {}))
         if parsed.question and quoted and quoted.text:
             passed_on.append(await _replied_to(tx, event, quoted))
-        waiting = await knowledge.waiting(tx, event, besides=sent) if files and event.door else Reading()
+        waiting = await knowledge.waiting(tx, event, besides=sent) if files and typed and event.door else Reading()
         texts, images = (*passed_on, *waiting.documents, *sent.documents), (*waiting.images, *sent.images)
         reading = replace(sent, documents=texts, images=images)
         evidence = await knowledge.about(tx, event, reading, defaults.language)

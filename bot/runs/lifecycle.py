@@ -10,7 +10,7 @@ from bot.store import audit, documents, ledger, outbox, runs
 from bot.store.database import Tx
 from bot.store.runs import Pause, Run, Status
 
-REQUEST = "#request"  # the checkpoint that a run begins with
+REQUEST = runs.REQUEST
 
 
 @dataclass(frozen=True)

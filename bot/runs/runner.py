@@ -75,7 +75,7 @@ class Runner:
 
     async def _deliberate(self, journal: Journal) -> str:
         format = self._services.formats[journal.run.format]
-        request = format.request.model_validate(journal.saved[lifecycle.REQUEST])
+        request = format.request.model_validate(journal.saved[runs.REQUEST])
         evidence = await self._services.db.look(fill, journal.run.chat_id, request.question, request.evidence)
         request = request.model_copy(update={"evidence": evidence})
         chamber = DurableChamber(self._services, journal, request, self.drain)

@@ -15,18 +15,16 @@ from tests.fakes.telegram import ADA, BEN, GROUP
 from tests.formats.debate.script import debater
 from tests.formats.review.script import answering
 from tests.harness import on_postgres
+from tests.library.traces import tables_with
 
-INDEX = {"notes", "note_terms"}
+INDEX = {"notes", "note_terms"}  # which a release may add to
 HERE = Path(__file__).parent
 each_release = pytest.mark.parametrize("release", sorted(path.stem for path in HERE.glob("*.zip")))
 
 
 @each_release
 async def test_its_sqlite_files(bot, release):
-    with tarfile.open(HERE / f"{release}.tar.xz") as packed:
-        for member in packed:
-            (bot.home / member.name).write_bytes(packed.extractfile(member).read())
-    await migrate(bot.db)
+    await unpack(bot, release)
     await carry_on(bot, release)
 
 
@@ -37,11 +35,40 @@ async def test_its_export(bot, release):
     await carry_on(bot, release)
 
 
+async def test_the_copies_in_its_follow_ups_become_references(bot):
+    """0.1.0 wrote a table, a council on a memo, its minutes, a challenge, a plan, and two follow-ups, one failed."""
+    await unpack(bot, "0.1.0-thread")
+    assert await bot.statuses() == ["completed"] * 5 + ["failed"]
+    assert await tables_with(bot, "PLOVER severance") == {"documents"}
+    assert await tables_with(bot, "DUNLIN") == {"datasets"}
+    bot.telegram.ids = itertools.count(10_000)
+
+    await bot.say("/recall severance")
+    assert "memo.txt" in bot.last().text
+    (call,) = await bot.press_again((bot.last(), "resume:6:1"))
+    for said in ("PLOVER", "with OSPREY?", "Iryna says", "And next month?", "And the month after?", "image/png"):
+        assert said in call.prompt
+    assert call.prompt.count("PLOVER") == call.prompt.count("And next month?") == 1
+
+    await bot.say("/forget run 1")
+    await bot.press("🗑 1")
+    assert [bool(run.question) for run in await bot.rows("runs")] == [False, False, False, True, True, True]
+    assert not await tables_with(bot, "OSPREY", "PLOVER", "CURLEW")
+
+
+async def unpack(bot, name):
+    with tarfile.open(HERE / f"{name}.tar.xz") as packed:
+        for member in packed:
+            (bot.home / member.name).write_bytes(packed.extractfile(member).read())
+    await migrate(bot.db)
+
+
 async def carry_on(bot, release):
     with ZipFile(HERE / f"{release}.zip") as exported:
         stored = {name: dump["rows"] for name, dump in json.loads(exported.read("council.json"))["tables"].items()}
-    grown = {name for name, number in stored.items() if len(await bot.rows(name)) > number}
-    assert all([len(await bot.rows(name)) >= number for name, number in stored.items()]) and grown <= INDEX
+    for name, number in stored.items():
+        found = len(await bot.rows(name))
+        assert found >= number if name in INDEX else found == number, name
     assert await bot.statuses() == ["completed"] * 3 + ["failed"] * 3 + ["waiting", "running"]
     bot.ahead = (await bot.rows("runs"))[-1].changed_at - datetime.now(UTC)
     bot.telegram.ids = itertools.count(10_000)  # past the updates that it has seen
