@@ -9,6 +9,7 @@ from mcp import Client, StdioServerParameters
 
 from bot.terminal.mcp_server import board
 from tests.fakes.models import Say
+from tests.formats.decide import script as decide
 from tests.formats.review import script as review
 
 DECISION = {"topic": "Hiring", "decision": "Hire one engineer", "rationale": "The backlog"}
@@ -81,7 +82,13 @@ async def test_a_runs_questions_never_wait_for_a_keyboard(bot):
         vague = await agent.call_tool("debate", {"question": "things feel slow"})
         assert vague.is_error and "What would you change?" in text_of(vague) and "Call again" in text_of(vague)
 
+        bot.models.script = decide.board(missing=["What is the churn?"])
+        decided = await agent.call_tool("decide", {"question": "How do we price it?"})
+        assert (
+            not decided.is_error and "What is the churn?" in text_of(decided) and "→ Go on without" in text_of(decided)
+        )
+
         bot.models.script = review.answering({})
         reviewed = await agent.call_tool("review", {"question": "Safe?", "material": "# Plan\n\nWe move to Postgres."})
         assert not reviewed.is_error and "\n## " in text_of(reviewed)  # with its whole report
-    assert await bot.statuses() == ["completed", "cancelled", "completed"]
+    assert await bot.statuses() == ["completed", "cancelled", "completed", "completed"]
