@@ -34,6 +34,8 @@ class Strict(BaseModel):
 
 
 class Defaults(Strict):
+    """How the formats behave, unless a chat or a flag says otherwise."""
+
     scholar_model: str | None = None
     engineer_model: str | None = None
     muse_model: str | None = None
@@ -47,6 +49,8 @@ class Defaults(Strict):
 
 
 class Presets(Strict):
+    """Which set of models the roundtable gets."""
+
     default_preset: Annotated[Preset, Tidy] = "balanced"
 
 
@@ -60,6 +64,8 @@ class PriceEntry(Strict):
 
 
 class ProviderEntry(Strict):
+    """A server that speaks Chat Completions."""
+
     base_url: Url
     api_key_env: str | None = None
     free: Annotated[bool, Tidy] = False
@@ -67,6 +73,8 @@ class ProviderEntry(Strict):
 
 
 class McpServer(Strict):
+    """An MCP server: a command to start, or an address."""
+
     type: str | None = None  # other clients write it; the keys below already tell
     command: str | None = None
     args: list[str] = []
@@ -85,6 +93,8 @@ class McpServer(Strict):
 
 
 class Config(Strict):
+    """The whole file."""
+
     defaults: Defaults = Defaults()
     presets: Presets = Presets()
     aliases: dict[Annotated[str, Tidy], str] = {}

@@ -3,6 +3,7 @@
 import asyncio
 import importlib
 import importlib.util
+import re
 from collections import defaultdict
 
 from bot.config.file import Config
@@ -115,6 +116,14 @@ class Catalog:
             if provider.name not in self._backends:
                 self._backends[provider.name] = module.Client(provider)
         return self._backends[provider.name]
+
+    async def nearest_listed(self, model: Model) -> Model:
+        """The model itself, unless OpenRouter lists only others of its family: then the newest with a known price."""
+        from bot.models.openai import listed
+
+        names, family = await listed(model.provider), re.split(r"\d", model.id)[0]
+        kin = (f"{model.provider.name}/{name}" for name in names if name.startswith(family) and ":" not in name)
+        return model if model.id in names else next(map(self.get, filter(self.usable, kin)), model)
 
     async def ping(self, model: Model) -> None:
         """The smallest call that proves a key and a model's name. Raises ModelError."""

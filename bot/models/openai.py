@@ -19,12 +19,26 @@ from bot.models.failures import NoSuchModel
 _BOUNDS = ("minimum", "maximum", "exclusiveMinimum", "exclusiveMaximum", "multipleOf", "minItems", "maxItems")
 
 
+def sdk_for(provider: Provider) -> openai.AsyncOpenAI:
+    # Without a key of its own the SDK would send OPENAI_API_KEY, to whichever server this is.
+    return openai.AsyncOpenAI(api_key=provider.key or "none", base_url=provider.base_url, max_retries=0)
+
+
+async def listed(provider: Provider) -> list[str]:
+    """The names of a provider's models, newest first. Empty if it will not say."""
+    try:
+        async with sdk_for(provider) as sdk:
+            found = (await sdk.models.list(timeout=15)).data
+    except openai.APIError:
+        return []
+    return [model.id for model in sorted(found or (), key=lambda model: -(model.created or 0))]
+
+
 class Client:
     """Calls one provider's models, each through the API that suits it."""
 
     def __init__(self, provider: Provider) -> None:
-        # Without a key of its own the SDK would send OPENAI_API_KEY, to whichever server this is.
-        self._sdk = openai.AsyncOpenAI(api_key=provider.key or "none", base_url=provider.base_url, max_retries=0)
+        self._sdk = sdk_for(provider)
         self.close = self._sdk.close
         self._models: dict[tuple[str, bool], models.Model] = {}
 
@@ -52,14 +66,6 @@ class Client:
             if responses and self._sdk.base_url.host != "api.openai.com":  # a gateway may have only Chat Completions
                 error.lacks = "responses"
             raise
-
-    async def listed(self) -> list[str]:
-        """The names of the provider's models, newest first. Empty if it will not say."""
-        try:
-            found = (await self._sdk.models.list(timeout=15)).data
-        except openai.APIError:
-            return []
-        return [model.id for model in sorted(found, key=lambda model: -(model.created or 0))]
 
     def _connect(self, model: Model, responses: bool) -> models.Model:
         name = model.provider.name

@@ -5,6 +5,7 @@ from dataclasses import dataclass, field
 
 from bot.config.personas import Persona, Seat
 from bot.core.errors import UserError
+from bot.core.language import N_, _
 from bot.models.calls import Model
 from bot.models.catalog import NoKey
 from bot.routing.event import Services
@@ -25,9 +26,9 @@ TIERS = {"low": "cheap", "medium": "balanced", "high": "premium"}
 CHAIR = 2
 COFOUNDER = "cofounder"
 
-BUDGET = Flag("budget", "A price tier. It outranks every other choice of model.", "TIER", tuple(TIERS))
-PRESET = Flag("preset", "A set of models.", "NAME", tuple(PRESETS))
-ALL = Flag("all", "One model for every seat: an alias or provider/model.", "MODEL")
+BUDGET = Flag("budget", N_("A price tier. It outranks every other choice of model."), "TIER", tuple(TIERS))
+PRESET = Flag("preset", N_("A set of models."), "NAME", tuple(PRESETS))
+ALL = Flag("all", N_("One model for every seat: an alias or provider/model."), "MODEL")
 MODEL_FLAGS = (BUDGET, PRESET, ALL)
 
 
@@ -70,7 +71,9 @@ class Seating:
         """A model that someone typed into a chat."""
         model = self.services.models.describe(name)
         if model.local and model != self.services.models.default():
-            raise UserError("A local/ model can be chosen only with COUNCIL_MODEL, since it downloads to the server.")
+            raise UserError(
+                _("A local/ model can be chosen only with COUNCIL_MODEL, since it downloads to the server.")
+            )
         return model
 
     def seat(self, persona: Persona, position: int = 0) -> Seat:
@@ -95,19 +98,21 @@ class Seating:
         return seat.model_copy(update={"tools": own_tools})  # MCP servers are for owners
 
     def _model(self, pick: Pick | None, to_search: bool) -> Model:
-        models = self.services.models
+        models, default = self.services.models, self.services.models.default()
         if not pick or pick.model == DEFAULT:
-            return models.default()
+            return default
         try:
             model = models.get(pick.model)
         except NoKey:
             if pick.named:
                 raise
-            self._note(f"There is no key for {pick.model}, so {models.default().name} takes its place.")
-            return models.default()
-        if to_search and not pick.named and not model.searches and models.default().searches:
-            self._note(f"{pick.model} cannot search the web, so {models.default().name} does that.")
-            return models.default()
+            self._note(
+                _("There is no key for {model}, so {other} takes its place.", model=pick.model, other=default.name)
+            )
+            return default
+        if to_search and not pick.named and not model.searches and default.searches:
+            self._note(_("{model} cannot search the web, so {other} does that.", model=pick.model, other=default.name))
+            return default
         return model
 
     def _within_budget(self, model: Model) -> Model:
@@ -120,9 +125,23 @@ class Seating:
             return model
         for other in (*in_tier, models.default()):
             if other.provider.ready and other.price.output <= ceiling:
-                self._note(f"max_budget is {tier}, so {other.name} replaces {model.name}.")
+                self._note(
+                    _(
+                        "max_budget is {tier}, so {other} replaces {model}.",
+                        tier=tier,
+                        other=other.name,
+                        model=model.name,
+                    )
+                )
                 return other
-        raise UserError(f"{model.name} costs more than max_budget ({tier}) allows, and no cheaper model has a key.")
+        raise UserError(
+            _(
+                "{model} costs more than max_budget ({tier}) allows, and no cheaper model has a key.",
+                model=model.name,
+                tier=tier,
+            )
+        )
 
     def _note(self, note: str) -> None:
-        self.notes += [] if note in self.notes else [note]
+        if note not in self.notes:
+            self.notes.append(note)

@@ -5,6 +5,7 @@ from typing import Any
 
 from bot.config.settings import Settings
 from bot.core.errors import Refused
+from bot.core.language import _
 from bot.core.money import ZERO
 from bot.core.posts import Place, literal
 from bot.formats.chamber import Format, Request
@@ -18,6 +19,8 @@ LATE = timedelta(seconds=10)  # less could be a difference between our clock and
 
 
 class Admissions:
+    """Puts requests through the gates and into the queue."""
+
     def __init__(self, settings: Settings, models: Catalog) -> None:
         self._settings, self._models = settings, models
 
@@ -66,7 +69,7 @@ class Admissions:
         """Go on with a locked, failed run, forgetting only the failures that stopped it."""
         assert run.pause
         await runs.unsave(tx, run.id, run.pause.retry)
-        return await self._go_on(tx, run, remark="→ Resumed")
+        return await self._go_on(tx, run, remark=f"→ {_('Resumed')}")
 
     async def _go_on(self, tx: Tx, run: Run, remark: str) -> Run:
         """If the headroom is refused, the caller's transaction rolls back and the buttons stay."""

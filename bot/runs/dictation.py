@@ -9,6 +9,7 @@ from typing import Any
 
 from bot.config.settings import Settings
 from bot.core.errors import Refused
+from bot.core.language import _
 from bot.core.money import ZERO, dollars
 from bot.core.posts import Place
 from bot.runs import gates, lifecycle
@@ -21,6 +22,8 @@ VOICE = "voice"
 
 @dataclass(frozen=True)
 class Dictation:
+    """A transcription that has passed the gates."""
+
     run: Run
     turn: int
 
@@ -42,14 +45,26 @@ async def begin(
         headroom_usd=ZERO,
     ) as run:
         if worst > (cap := settings.council_call_cap_usd):
-            sums = f"{dollars(worst)}, over the call cap of {dollars(cap)}"
-            raise Refused(f"Hearing this could cost {sums}. Type it, or raise COUNCIL_CALL_CAP_USD.")
+            raise Refused(
+                _(
+                    "Hearing this could cost {cost}, over the call cap of {cap}. "
+                    "Type it, or raise COUNCIL_CALL_CAP_USD.",
+                    cost=dollars(worst),
+                    cap=dollars(cap),
+                )
+            )
         turn = await audit.begin(tx, run, VOICE, VOICE, model, {"seat": "Transcription"})
         try:
             await ledger.reserve(tx, run.id, turn, worst, guess, settings.council_daily_budget_usd)
         except ledger.OverBudget as short:
-            sums = f"{dollars(short.needed)}, and today's budget has {dollars(short.left)} free"
-            raise Refused(f"Hearing this could cost {sums}. Try tomorrow, or raise COUNCIL_DAILY_BUDGET_USD.") from None
+            raise Refused(
+                _(
+                    "Hearing this could cost {cost}, and today's budget has {left} free. "
+                    "Try tomorrow, or raise COUNCIL_DAILY_BUDGET_USD.",
+                    cost=dollars(short.needed),
+                    left=dollars(short.left),
+                )
+            ) from None
     return Dictation(await runs.update(tx, run.id, status="waiting"), turn)
 
 

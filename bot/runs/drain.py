@@ -6,6 +6,8 @@ from contextlib import asynccontextmanager
 
 
 class Drain:
+    """Counts the rounds under way, and holds back new ones once it is closed."""
+
     def __init__(self) -> None:
         self._closed, self._speakers = False, 0
         self._silent = asyncio.Event()

@@ -8,6 +8,7 @@ from typing import Any
 
 from bot.config.settings import Settings
 from bot.core.errors import Refused
+from bot.core.language import _
 from bot.core.money import dollars
 from bot.core.posts import Post, literal
 from bot.core.text import duration
@@ -53,9 +54,11 @@ async def _pass_rate_limit(tx: Tx, run: Run, settings: Settings) -> None:
     earlier = await runs.asked_between(tx, run.user_id, asked_at - window, asked_at + window, multi_seat=run.multi_seat)
     if len(earlier) >= allowed:
         wait = duration(max(1, math.ceil((earlier[-allowed] + window - tx.now).total_seconds())))
-        what = "one deliberation" if run.multi_seat else f"{SINGLE_TURNS} single questions"
+        sums = {"window": duration(window.total_seconds()), "wait": wait, "most": SINGLE_TURNS}
+        if run.multi_seat:
+            raise Refused(_("The rate limit is one deliberation every {window}. Wait {wait}, then ask again.", **sums))
         raise Refused(
-            f"The rate limit is {what} every {duration(window.total_seconds())}. Wait {wait}, then ask again."
+            _("The rate limit is {most} single questions every {window}. Wait {wait}, then ask again.", **sums)
         )
 
 
@@ -64,6 +67,10 @@ async def hold_headroom(tx: Tx, run: Run, settings: Settings) -> None:
         await ledger.hold(tx, run.id, run.headroom_usd, settings.council_daily_budget_usd)
     except ledger.OverBudget as short:
         raise Refused(
-            f"This needs {dollars(short.needed)} of today's budget free, and {dollars(short.left)} is. "
-            "Ask one persona, such as /cofounder, or try again tomorrow."
+            _(
+                "This needs {needed} of today's budget free, and {left} is. "
+                "Ask one persona, such as /cofounder, or try again tomorrow.",
+                needed=dollars(short.needed),
+                left=dollars(short.left),
+            )
         ) from None

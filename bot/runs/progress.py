@@ -2,6 +2,7 @@
 
 from collections.abc import Sequence
 
+from bot.core.language import _
 from bot.core.markup import plain
 from bot.core.posts import literal, paragraphs
 from bot.core.text import shorten
@@ -11,6 +12,8 @@ FIRST_WORDS = 90
 
 
 class Progress:
+    """A line for each seat of the present round, under a line for each earlier round."""
+
     def __init__(self) -> None:
         self._past: list[str] = []
         self._title = ""
@@ -23,7 +26,14 @@ class Progress:
             return
         if self._asks:
             answered = sum(isinstance(state, Answer) for state in self._states.values())
-            self._past.append(f"{self._title}: {answered} of {len(self._asks)} answered")
+            self._past.append(
+                _(
+                    "{round}: {answered} of {asked} answered",
+                    round=self._title,
+                    answered=answered,
+                    asked=len(self._asks),
+                )
+            )
         self._title, self._asks, self._states = title, asks, {}
 
     def note(self, step: str, state: Outcome | str) -> None:
@@ -37,11 +47,11 @@ class Progress:
         name = f"**{literal(ask.seat.name)}**"
         match self._states.get(ask.step, ""):
             case str(text):
-                return f"⏳ {name} {_first_words(ask, text) or 'thinking…'}"
+                return f"⏳ {name} {_first_words(ask, text) or _('thinking…')}"
             case Answer(text=text):
                 return f"✅ {name} {_first_words(ask, text)}"
             case failure:
-                return f"⚠️ {name} {failure.excuse}"
+                return f"⚠️ {literal(failure.notice)}"
 
 
 def _first_words(ask: Ask, text: str) -> str:

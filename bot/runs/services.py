@@ -17,6 +17,8 @@ Keeper = Callable[[Tx, Run, Any], Awaitable[str]]
 
 @dataclass(frozen=True)
 class RunServices:
+    """The parts of the installation that a run may use."""
+
     settings: Settings
     db: Database
     models: Catalog

@@ -15,6 +15,7 @@ from bot.models.catalog import Catalog
 from bot.telegram.client import connect
 from bot.telegram.webhook import Webhook
 from bot.terminal.checklist import Checklist
+from bot.terminal.model_checks import ModelTrial
 from bot.terminal.options import Files
 from bot.terminal.service_checks import check_database, check_mcp_servers
 from bot.tools.catalog import toolbox
@@ -84,13 +85,15 @@ class Doctor:
     async def _check_models(self) -> None:
         with self._checklist.checking("Models"):
             catalog = Catalog(self._settings, self._config)
-            await asyncio.gather(*(self._ping(catalog, model) for model in self._priced(catalog)))
+            await asyncio.gather(*(self._try(catalog, model) for model in self._priced(catalog)))
             await catalog.close()
 
     def _priced(self, catalog: Catalog) -> list[Model]:
         """Each model that a setting, the config or a persona names, once."""
         defaults = self._config.defaults.model_dump()
         named = {"COUNCIL_MODEL": self._settings.council_model}
+        if fallback := self._settings.council_fallback_model:
+            named["COUNCIL_FALLBACK_MODEL"] = fallback
         named |= {key: name for key, name in defaults.items() if key.endswith("_model") and name}
         named |= {f"the alias {alias}": alias for alias in self._config.aliases}
         named |= {str(persona.path): persona.model for persona in self._personas if persona.model}
@@ -103,7 +106,6 @@ class Doctor:
             self._checklist.ok("Prices", f"known for {', '.join(models)}")
         return list(models.values())
 
-    async def _ping(self, catalog: Catalog, model: Model) -> None:
+    async def _try(self, catalog: Catalog, model: Model) -> None:
         with self._checklist.checking(f"Model {model.name}"):
-            await catalog.ping(catalog.get(model.name))
-            self._checklist.ok(f"Model {model.name}", "answers")
+            await ModelTrial(self._checklist, catalog, catalog.get(model.name)).run()

@@ -65,7 +65,13 @@ async def _check_token(settings: Settings) -> None:
 async def _check_key(settings: Settings, config: Config) -> None:
     models = Catalog(settings, config)
     try:
-        await models.ping(models.default())
+        model = models.default()
+        if model.provider.name == "openrouter" and (listed := await models.nearest_listed(model)) != model:
+            await models.ping(listed)
+            tell(f"OpenRouter does not list {model.id}, so {listed.id} is now the default model.")
+            _save(settings.env_file, "COUNCIL_MODEL", listed.name)
+        else:
+            await models.ping(model)
     finally:
         await models.close()
 

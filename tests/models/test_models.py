@@ -12,22 +12,24 @@ from bot.models.calls import Call
 from bot.models.catalog import ALIASES, PROVIDERS, Catalog
 from bot.models.failures import Transient
 from bot.models.prices import Usage
-from bot.runs.planning import SEARCHES, STRUCTURED_TOKENS, objection
-from tests.fakes.models import Say
+from bot.runs.fitting import fit
+from bot.runs.planning import PROSE_TOKENS, SEARCHES, objection
+from tests.fakes.models import PRICE, Say
 from tests.fakes.postgres import free_port
 from tests.fakes.telegram import TOKEN
 from tests.harness import KEY
 
-on_both_apis = pytest.mark.parametrize("model", ["anthropic/a", "openai/o"])
+on_every_api = pytest.mark.parametrize("model", ["anthropic/a", "openai/o", "openai/gpt-6.2-sol"])
 
 
 @pytest.fixture
 def speaking(bot, model):
+    bot.config["prices"]["openai/gpt-6.2-sol"] = PRICE
     bot.env |= {"COUNCIL_MODEL": model, "OPENAI_API_KEY": "a-key-for-the-other-api"}
     return bot
 
 
-@on_both_apis
+@on_every_api
 async def test_passing_faults_are_retried_and_all_that_was_billed_is_counted(speaking):
     bot = speaking
     faults = [Say(status=429), Say(status=529), *(Say(breaks=how) for how in ("error", "drop", "eof"))]
@@ -42,18 +44,18 @@ async def test_passing_faults_are_retried_and_all_that_was_billed_is_counted(spe
     assert (await bot.rows("spending"))[0].micros == sum(turn.cost_usd for turn in await bot.rows("invocations"))
 
 
-@on_both_apis
+@on_every_api
 async def test_lasting_faults_are_told_in_plain_words(speaking, model):
     bot = speaking
     for fault, calls, words in [
         (Say(status=401), 1, f"{model.partition('/')[0].upper()}_API_KEY"),
-        (Say(status=404), 1, "has no model"),
         (Say(status=402), 1, "out of credit"),
         (Say(status=429, retry_after=3600), 1, "limiting how fast"),
         (Say(status=500), 7, "overloaded or down"),
         (Say(" "), 1, "empty answer"),
         (Say("", stop="max_tokens"), 2, "token limit"),
         (Say(stop="refusal"), 1, "declined"),
+        (Say(status=404), 2 if "gpt-6" in model else 1, "has no model"),  # Responses, then Chat Completions
     ]:
         bot.models.script = lambda call, fault=fault: fault
         made = await bot.say("/eng Well?")
@@ -101,9 +103,10 @@ async def test_every_alias_has_a_price_and_fits_the_default_call_cap(bot, keys):
     catalog = Catalog(bot.settings(), Config())
     for alias in ALIASES:
         model = catalog.get(alias)
-        call = Call(model, "rules " * 300, "task " * 3000, searches=SEARCHES, max_tokens=STRUCTURED_TOKENS)
+        call = Call(model, "rules " * 300, "task " * 3000, searches=SEARCHES, max_tokens=PROSE_TOKENS)
         assert model.price.output > model.price.input > 0 and catalog.get(model.name).price == model.price
-        assert objection(call, bot.settings().council_call_cap_usd) is None
+        cap = bot.settings().council_call_cap_usd
+        assert objection(call, cap) is None and fit(call, cap).searches
 
 
 async def test_list_prices_with_cache_searches_and_long_prompts(bot):

@@ -5,15 +5,16 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from bot.commands.manage.approvals import exactly
-from tests.fakes.models import Say
+from tests.fakes.models import PRICE, Say
 from tests.fakes.telegram import BEN, GROUP
 
 DECISION = {"topic": "pricing", "decision": "Charge yearly", "rationale": "cash"}
 
 
-@pytest.mark.parametrize("model", ["anthropic/a", "openai/o"])
+@pytest.mark.parametrize("model", ["anthropic/a", "openai/o", "openai/gpt-6.2-sol"])
 async def test_a_seat_uses_its_own_tools_within_three_calls_and_shows_its_workings(bot, model):
     bot.env |= {"COUNCIL_MODEL": model, "OPENAI_API_KEY": "a-key-for-tests"}
+    bot.config["prices"][model] = PRICE
     rounds = {
         1: [("query_tables", {"sql": "SELECT sum(mrr) FROM revenue"}), ("record_decision", DECISION)],
         2: [("calculate", {"expression": "2500 * 12"}), ("calculate", {"sum": "1"})],
@@ -45,6 +46,21 @@ async def test_a_decision_proposed_twice_is_shown_once_and_recorded_for_whoever_
     await bot.press("Approve", chat=GROUP, user=BEN)
     (decision,) = await bot.rows("decisions")
     assert (decision.chat_id, decision.user_id, decision.decision) == (GROUP, BEN, "Charge yearly")
+
+
+async def test_advice_before_a_proposal_is_kept_even_if_nothing_follows(bot):
+    for after, whole in (("Proposed.", "Keep a floor.\n\nProposed."), ("", "Keep a floor.")):
+        advice = Say("Keep a floor.", tools=[("record_decision", DECISION)])
+        bot.models.script = lambda call, advice=advice, after=after: after if call.after_tools else advice
+        await bot.say("/cofounder Settle our pricing")
+        assert (await bot.rows("invocations"))[-1].assistant_response == whole and whole in bot.screen()
+
+
+async def test_a_seat_that_is_shown_anothers_tool_to_share_a_cache_still_may_not_use_it(bot):
+    bot.models.script = lambda call: Say(tools=[("record_decision", DECISION)]) if call.number == 1 else None
+    first, second, chair = await bot.say("/council @eng Well?", file=("memo.txt", b"Signups rose.\n" * 900))
+    assert first.body["tools"] == chair.body["tools"] and "other seats: record_decision" in first.prompt
+    assert "You may not use record_decision" in second.prompt and not await bot.rows("approvals")
 
 
 @given(st.dictionaries(st.text(), st.text() | st.just("pay\u202e\u200b\U000e0041")))

@@ -75,12 +75,12 @@ def altered(path, changes):
     return out.getvalue()
 
 
-async def test_the_doctor_calls_each_model_once_and_finds_all_well(bot, council):
+async def test_the_doctor_tries_each_model_and_finds_all_well(bot, council):
     bot.config["defaults"] = {"muse_model": "anthropic/b", "scholar_model": "anthropic/a"}
     done = await council(bot, "doctor")
     assert done.status == 0 and "@board_bot" in done.out and done.out.endswith("All is well.\n")
-    assert sorted(call.model for call in bot.models.calls) == ["a", "b"]
-    assert all(call.body["max_tokens"] <= 16 for call in bot.models.calls)
+    assert sorted(call.model for call in bot.models.calls) == ["a"] * 3 + ["b"] * 3
+    assert all(call.body["max_tokens"] <= 1000 for call in bot.models.calls)
 
 
 async def test_the_doctor_goes_on_after_a_failure_and_names_every_remedy(bot, council):

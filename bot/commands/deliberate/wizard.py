@@ -5,9 +5,10 @@ from collections.abc import Sequence
 from string import ascii_uppercase
 from typing import Any
 
-from bot.commands.deliberate.wizard_steps import TYPED, Options, current, settings_of, summary
+from bot.commands.deliberate.wizard_steps import TYPED, current, defaults_of, summary
 from bot.core.errors import Declined, UserError
 from bot.core.evidence import Frozen
+from bot.core.language import N_, _
 from bot.core.posts import Button, Post, button, code_block, literal, paragraphs, rows
 from bot.routing.event import Event
 from bot.routing.flags import Flag, flag_list
@@ -18,11 +19,11 @@ from bot.store.database import Tx
 
 routes = Routes()
 
-NO_CONFIG = "No config found, run /roundtable setup to configure."
-FORMS = """`/roundtable question` Scholar, Engineer and Muse, then the Captain
+NO_CONFIG = N_("No config found, run /roundtable setup to configure.")
+FORMS = N_("""`/roundtable question` Scholar, Engineer and Muse, then the Captain
 `/roundtable setup` choose models, round 2, language and logs
 `/roundtable config` show the settings in force
-`/roundtable help` show this"""
+`/roundtable help` show this""")
 
 
 class Wizard(Frozen):
@@ -37,11 +38,12 @@ async def subcommand(event: Event, flags: Sequence[Flag]) -> bool:
     """Only a word that stands alone is one: "help us choose a CRM" is a question."""
     match event.text.lower().rstrip("."):
         case "help":
-            await event.reply(paragraphs(FORMS, f"**Flags of /{event.incoming.command}**\n{flag_list(flags)}"))
+            title = _("Flags of /{command}", command=event.incoming.command)
+            await event.reply(paragraphs(_(FORMS), f"**{title}**\n{flag_list(flags)}"))
         case "config":
             await _show_config(event)
         case "setup" if event.parsed:
-            raise UserError("The wizard is in Telegram. For the terminal, edit config.json in the home.")
+            raise UserError(_("The wizard is in Telegram. For the terminal, edit config.json in the home."))
         case "setup":
             async with event.commit() as tx:
                 await chats.drop_drafts(tx, event.chat_id, event.person.id, "wizard")
@@ -57,14 +59,17 @@ async def press(event: Event, draft_id: str, screen: str, choice: str) -> None:
     draft = int(draft_id)
     async with event.commit() as tx:
         wizard = await _load(tx, event, draft, int(screen))
-        step = current(dict(wizard.answers), _models(event))
+        step = current(dict(wizard.answers), event.services.models)
         if choice == "back":
             await _advance(tx, event, draft, wizard, wizard.answers[:-1])
         elif choice == "cancel":
-            await _end(tx, event, draft, "Setup cancelled. Nothing was changed.")
+            await _end(tx, event, draft, _("Setup cancelled. Nothing was changed."))
         elif not step:
-            await chats.configure(tx, event.chat_id, **settings_of(dict(wizard.answers)))
-            await _end(tx, event, draft, f"✅ **Saved for this chat**\n{_summary(wizard)}")
+            answers = dict(wizard.answers)
+            await chats.choose(tx, event.chat_id, "defaults", defaults_of(answers))
+            preset = {"default_preset": answers["preset"]} if "preset" in answers else {}
+            await chats.configure(tx, event.chat_id, presets=preset)
+            await _end(tx, event, draft, f"✅ **{_('Saved for this chat')}**\n{_summary(wizard)}")
         elif (value := step.options[int(choice)][1]) == TYPED:
             await event.ask_for_text(
                 tx, Post(text=step.typed, hint=step.typed), "wizard", draft=draft, screen=wizard.screen
@@ -77,21 +82,22 @@ async def press(event: Event, draft_id: str, screen: str, choice: str) -> None:
 async def typed(event: Event, draft: int, screen: int) -> None:
     async with event.commit() as tx:
         wizard = await _load(tx, event, draft, screen)
-        step = current(dict(wizard.answers), _models(event))
+        step = current(dict(wizard.answers), event.services.models)
         assert step
         if step.key != "language":
             Seating(event.services, {}, event.owner).check(event.text)
+            event.services.models.get(event.text)  # it must have a key
         elif not 0 < len(event.text) <= 40 or "\n" in event.text:
-            raise UserError("Type just the language's name or code, such as Українська or uk.")
+            raise UserError(_("Type just the language's name or code, such as Українська or uk."))
         await _advance(tx, event, draft, wizard, [*wizard.answers, (step.key, event.text)])
 
 
 async def _load(tx: Tx, event: Event, draft: int, screen: int) -> Wizard:
     row = await chats.draft(tx, event.chat_id, draft)
     if row and row.user_id != event.person.id:
-        raise Declined("This setup is someone else's. Start your own with /roundtable setup.")
+        raise Declined(_("This setup is someone else's. Start your own with /roundtable setup."))
     if not row or (wizard := Wizard.model_validate(row.data)).screen != screen:
-        raise Declined("That step is out of date. Use the latest one, or start again with /roundtable setup.")
+        raise Declined(_("That step is out of date. Use the latest one, or start again with /roundtable setup."))
     return wizard
 
 
@@ -115,21 +121,21 @@ def _screen(event: Event, draft: int, wizard: Wizard) -> Post:
     def key(label: str, choice: object) -> Button:
         return button(label, "wizard", draft, wizard.screen, choice)
 
-    moves = [*([key("‹ Back", "back")] if wizard.answers else []), key("Cancel", "cancel")]
-    if not (step := current(dict(wizard.answers), _models(event))):
-        return Post(text=f"**Setup: is this right?**\n{_summary(wizard)}", buttons=[[key("Save", "save")], moves])
-    options = [key(f"{ascii_uppercase[index]}) {label}", index) for index, (label, _) in enumerate(step.options)]
-    keys = [*rows(options, 2 if len(options) > 5 else 1), moves]
-    return Post(text=f"**Setup, {step.number} of 4**\n{step.question}", buttons=keys)
+    moves = [*([key(_("‹ Back"), "back")] if wizard.answers else []), key(_("Cancel"), "cancel")]
+    if not (step := current(dict(wizard.answers), event.services.models)):
+        return Post(
+            text=f"**{_('Setup: is this right?')}**\n{_summary(wizard)}", buttons=[[key(_("Save"), "save")], moves]
+        )
+    offered = [index for index, (label, _value) in enumerate(step.options) if label]
+    if step.key != "language":
+        offered.sort(key=lambda index: step.options[index][1] == TYPED)
+    options = [key(f"{ascii_uppercase[place]}) {step.options[index][0]}", index) for place, index in enumerate(offered)]
+    title = _("Setup, {number} of 4", number=step.number)
+    return Post(text=f"**{title}**\n{literal(step.question)}", buttons=[*rows(options, 1), moves])
 
 
 def _summary(wizard: Wizard) -> str:
     return literal("\n".join(summary(dict(wizard.answers))))
-
-
-def _models(event: Event) -> Options:
-    models = event.services.models
-    return [(alias if models.usable(alias) else f"{alias} (no key)", alias) for alias in list(models.aliases)[:24]]
 
 
 async def _show_config(event: Event) -> None:
@@ -137,7 +143,7 @@ async def _show_config(event: Event) -> None:
     async with event.commit() as tx:
         chosen = await chats.settings(tx, event.chat_id)
         if "defaults" not in chosen and "defaults" not in config.model_fields_set:
-            await event.say(tx, NO_CONFIG)
+            await event.say(tx, _(NO_CONFIG))
             return
         in_force = {part: getattr(config, part).model_dump() | chosen.get(part, {}) for part in ("defaults", "presets")}
         await event.say(tx, code_block(json.dumps(in_force, indent=2, ensure_ascii=False), "json"))
