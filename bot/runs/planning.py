@@ -48,7 +48,9 @@ def searches(seat: Seat, model: Model) -> bool:
 
 def expected_calls(request: Request, models: Catalog) -> list[Call]:
     """A call for each turn, as near as can be told before anybody has answered."""
-    return [call_for(Ask("", seat, request.question), request.evidence, models) for seat in request.cast()]
+    calls = (call_for(Ask("", seat, request.question), request.evidence, models) for seat in request.cast())
+    texts: dict[str, str] = {}  # a long document is held once, not once a seat
+    return [replace(call, evidence=texts.setdefault(call.evidence, call.evidence)) for call in calls]
 
 
 def estimate(calls: Sequence[Call]) -> Estimate:

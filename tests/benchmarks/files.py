@@ -59,8 +59,10 @@ async def measure(bot, name):
     process = await bot.serve()
     await bot.say("/finance Do we hire?")
     before = peak(process)
-    await bot.send("/council What do you make of this?", file=FILES[name]())
-    await bot.settle(seconds=900)
+    file = FILES[name]()
+    for command in ("/review --extended --dry-run", "/council What do you make of this?"):  # a review abridges nothing
+        await bot.send(command, file=file)
+        await bot.settle(seconds=900)
     outcome = "completed" if (await bot.statuses())[1:] == ["completed"] else bot.last().text[:150]
     print(f"{name:<16}{peak(process):>5.0f} MiB (limit {LIMIT}; {before:.0f} before the file)  {outcome}", flush=True)
 

@@ -32,6 +32,14 @@ async def test_pictures_of_pages_give_way_to_the_call_cap_and_everyone_is_told(b
     assert f"not shown these pictures, so say so if they matter: deck.pdf, page {sent + 1};" in call.prompt
 
 
+async def test_a_model_that_cannot_see_gets_a_decks_text_and_everyone_is_told(bot):
+    bot.env["COUNCIL_MODEL"] = "ollama/small"
+    (call,) = await bot.say("/finance Is it good?", file=("deck.pdf", pdf(("Revenue doubled", BARS))))
+    assert "Revenue doubled" in call.prompt and "image_url" not in str(call.body)
+    assert "not shown these pictures, so say so if they matter: deck.pdf, page 1" in call.prompt
+    assert "ollama/small cannot see, so it gets the text without the pictures." in bot.screen()
+
+
 async def test_the_brief_takes_the_text_of_a_deck_with_pictures(bot):
     await bot.say("/company", file=("deck.pdf", pdf(("We sell to clinics", BARS))))
     assert "the pictures are left out" in bot.screen()

@@ -1,4 +1,5 @@
 from tests.fakes.models import Say
+from tests.fakes.site import Site
 from tests.fakes.telegram import BEN
 
 CLAUSES = (f"{number}. Heading\n{number}.1 {'The parties agree. ' * 20}\n" for number in range(1, 40))
@@ -30,3 +31,20 @@ async def test_a_kept_document_is_read_by_place_and_only_in_its_chat(bot):
     assert "skip=10000" in start and start[:10_000] + rest == TERMS.decode()
     assert "Its places: clause 1; clause 1.1" in nowhere and misnamed.endswith("include: terms.txt")
     assert await results(bot, "/finance And?", {"document": "terms.txt"}, user=BEN) == ["This chat keeps no documents."]
+
+
+async def test_a_url_is_read_only_if_a_search_of_this_run_returned_it(bot):
+    bot.env["COUNCIL_PRIVATE_LINKS"] = "true"
+    async with Site() as site:
+        url = f"{site.url}/pricing"
+        hit = {"type": "web_search_result", "url": url, "title": "Pricing"}
+        search = [
+            {"type": "server_tool_use", "id": "s1", "name": "web_search", "input": {"query": "pricing"}},
+            {"type": "web_search_tool_result", "tool_use_id": "s1", "content": [hit]},
+        ]
+        asked = {"document": url}, {"document": f"{url}?cash=41000"}
+        page, composed = await results(bot, "/growth What do rivals charge?", *asked, blocks=search)
+        (later,) = await results(bot, "/growth And now?", {"document": url})
+    assert "forty dollars" in page
+    assert composed == later and later.startswith("Only a URL that a search returned")
+    assert len(site.asked) == 1
