@@ -6,6 +6,7 @@ from dataclasses import dataclass, replace
 from datetime import date, tzinfo
 
 from bot.core.figures import Figure
+from bot.core.language import _
 from bot.core.markup import plain
 from bot.formats.summary import Option, Position
 from bot.runs.conclusions import Conclusion
@@ -14,7 +15,7 @@ from bot.store.runs import Run
 
 _BULLET = re.compile(r"^(\d+[.)]|[-•]) +")
 _NUMBERED_LIST = re.compile(r"(?:^.{0,30}:\n+)?((?:^\d+\. .*\n(?: .*\n)*\n*)+)", re.MULTILINE)  # with its label
-_VOTE = re.compile(r"\n\W*[🟢🔴🟡⚪🗳].*\Z")
+_VOTE = re.compile(r"\n\W*[🟢🔴🟡⚪].*\Z")
 
 
 @dataclass(frozen=True)
@@ -25,6 +26,7 @@ class Memo:
     question: str
     decision: str
     reasons: str = ""
+    advice: str = ""  # the advisers' reasons, beside a decision's own
     options: Sequence[Option] = ()
     positions: Sequence[Position] = ()
     dissent: Sequence[str] = ()
@@ -39,7 +41,7 @@ def of_verdict(run: Run, conclusion: Conclusion, zone: tzinfo) -> Memo:
     reasons, next_steps = _reasons_and_steps(conclusion.reasons)
     memo = Memo(
         day=run.created_at.astimezone(zone).date(),
-        question=summary.question,
+        question=_("Motion: {motion}", motion=summary.question) if run.format == "debate" else summary.question,
         decision=summary.conclusion,
         reasons=reasons,
         options=summary.options,
@@ -65,12 +67,15 @@ def of_decision(decision: Decision, conclusion: Conclusion | None, replaced_by: 
     if not conclusion:
         return memo
     summary = conclusion.summary
+    advice, next_steps = _reasons_and_steps(conclusion.reasons)
+    copied = decision.rationale[:60] in " ".join(advice.split())  # as it is until the minutes are drafted
     memo = replace(
         memo,
+        advice="" if copied and decision.rationale else advice,
         question=summary.question or decision.topic,
         options=summary.options,
         positions=summary.positions,
-        next_steps=memo.next_steps or _reasons_and_steps(conclusion.reasons)[1],
+        next_steps=memo.next_steps or next_steps,
     )
     return _with_figures(memo, conclusion)
 
@@ -89,7 +94,7 @@ def _with_figures(memo: Memo, conclusion: Conclusion) -> Memo:
     """Those that the page itself mentions, each once. The concluding turn's account of one comes first."""
     stances = [each.words for each in memo.positions]
     options = [each.text for each in memo.options]
-    page = "\n".join([memo.decision, memo.reasons, *options, *stances, *memo.dissent, *memo.next_steps])
+    page = "\n".join([memo.decision, memo.reasons, memo.advice, *options, *stances, *memo.dissent, *memo.next_steps])
     answers = sorted(conclusion.answers.values(), key=lambda answer: answer.step != conclusion.summary.step)
     figures: dict[str, Figure] = {}
     for answer in answers:

@@ -12,6 +12,7 @@ from reportlab.platypus import Flowable, Frame, HRFlowable, KeepInFrame, Spacer,
 
 from bot.core.language import _, ngettext, spoken
 from bot.decisions.wording import long_date, outcome_of, source_of
+from bot.formats.summary import Position
 from bot.memo import typesetting as style
 from bot.memo.contents import Memo
 from bot.memo.typesetting import Typesetter
@@ -21,6 +22,7 @@ T = TypeVar("T")
 
 MARGIN = 54  # points
 ROWS = 12  # of any one list
+PROSE = 1800  # characters
 _drawing = threading.Lock()  # reportlab's fonts keep state
 
 
@@ -48,7 +50,7 @@ def draw(memo: Memo) -> Page:
 
 
 def _head(memo: Memo, text: Typesetter) -> Iterator[Flowable]:
-    title = _("Decision memo") if memo.recorded else _("The board's recommendation")
+    title = _("Decision memo") if memo.recorded else _("The advisers' recommendation")
     yield text(f"{title.upper()}  ·  {long_date(memo.day)}", style.LABEL)
     yield HRFlowable("100%", 1.5, color=style.ACCENT, spaceBefore=2, spaceAfter=14)
     yield text(memo.question, style.QUESTION, 600)
@@ -60,11 +62,11 @@ def _head(memo: Memo, text: Typesetter) -> Iterator[Flowable]:
 
 
 def _body(memo: Memo, text: Typesetter) -> Iterator[Flowable]:
-    reasons = [line for line in text.cut(memo.reasons, 1800).splitlines() if line.strip()]
     figures = [(text(each.written, style.STRONG), text(source_of(each), most=160)) for each in _few(memo.figures, text)]
     steps = enumerate(_few(memo.next_steps, text), 1)
     sections: dict[str, Sequence[Flowable]] = {
-        _("Why"): [text(line, most=len(line)) for line in _few(reasons, text, 2 * ROWS)],
+        _("Why"): _prose(memo.reasons, text),
+        _("What the advisers said"): _prose(memo.advice, text),
         _("Options and the count") if memo.options else _("Where the advisers stand"): _count(memo, text),
         _("Turned down"): _turned_down(memo, text),
         _("Figures and their sources"): _table(figures, 26),
@@ -78,16 +80,25 @@ def _body(memo: Memo, text: Typesetter) -> Iterator[Flowable]:
             yield from parts
 
 
+def _prose(words: str, text: Typesetter) -> list[Flowable]:
+    lines = [line for line in text.cut(words, PROSE).splitlines() if line.strip()]
+    return [text(line, most=len(line)) for line in _few(lines, text, 2 * ROWS)]
+
+
 def _count(memo: Memo, text: Typesetter) -> list[Flowable]:
     if not memo.options:
-        seats = _few(memo.positions, text)
-        return _table([(text(each.name, style.STRONG), text(each.words, most=220)) for each in seats], 26)
+        return _table([_stand(seat, memo, text) for seat in _few(memo.positions, text)], 26)
     rows = []
     for option in _few(memo.options, text):
         votes = ngettext("{n} vote", "{n} votes", len(option.backers))
         name = text(f"✓ {option.text}", style.STRONG) if option.chosen else text(option.text)
         rows.append((name, text(" · ".join(filter(None, (votes, ", ".join(option.backers)))), style.ASIDE)))
     return _table(rows, 58)
+
+
+def _stand(seat: Position, memo: Memo, text: Typesetter) -> tuple[Flowable, Flowable]:
+    quoted = seat.dissents and any(seat.words in line for line in memo.dissent)
+    return text(seat.name, style.STRONG), text(_("Dissents, as below.") if quoted else seat.words, most=220)
 
 
 def _turned_down(memo: Memo, text: Typesetter) -> list[Flowable]:

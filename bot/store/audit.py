@@ -3,7 +3,7 @@
 import re
 from collections.abc import Sequence
 from dataclasses import dataclass
-from datetime import datetime, time, timedelta
+from datetime import UTC, datetime, time, timedelta
 from decimal import Decimal
 from typing import Any, Self
 
@@ -62,10 +62,10 @@ def moment(text: str, now: datetime) -> datetime:
         return now - timedelta(minutes=int(age[1]) * {"m": 1, "h": 60, "d": 1440, "w": 10080}[age[2]])
     try:
         given = datetime.fromisoformat(text.upper())
-    except ValueError:
+        return given.replace(tzinfo=given.tzinfo or now.tzinfo).astimezone(UTC)
+    except (ValueError, OverflowError):
         refusal = _("--since “{text}” is not a time. Write 2026-12-01, today, or an age such as 7d.", text=text)
         raise UserError(refusal) from None
-    return given if given.tzinfo else given.replace(tzinfo=now.tzinfo)
 
 
 async def begin(tx: Tx, run: Run, step: str, persona: str, model: str, metadata: dict[str, Any]) -> int:

@@ -61,7 +61,7 @@ def summary(motion: str, record: Record, ruling: Ruling) -> brief.Summary:
         brief.Position(
             step=f"position/{each.seat}",
             name=each.name,
-            words=headline(record.last_word(each).claim or each.text),
+            words=_stand(record.last_word(each).side, record.last_word(each).claim or each.text),
             dissents=bool(opposite) and record.last_word(each).side == opposite,
         )
         for each in record.positions
@@ -79,6 +79,10 @@ def outcome(summary: brief.Summary, record: Record, ruling: Ruling) -> str:
     else:
         seats = _("The seats: {count}.", count=count)
     return paragraphs(f"**{fate}** {literal(summary.conclusion)}", seats)
+
+
+def _stand(side: str | None, claim: str) -> str:
+    return f"{_side(side).capitalize()}: {headline(claim)}"
 
 
 def _side(side: str | None) -> str:

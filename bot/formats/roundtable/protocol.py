@@ -92,8 +92,15 @@ def _opening(request: RoundtableRequest) -> Post:
 
 
 def _summary(request: RoundtableRequest, rounds: Rounds, answer: Answer) -> Summary:
-    last_words = {each.seat.id: each for each in (*rounds.first, *rounds.second)}.values()
-    positions = [Position(step=each.step, name=each.seat.name, words=headline(each.text)) for each in last_words]
+    positions = [
+        Position(
+            step=(view.second or view.first).step,
+            name=view.first.seat.name,
+            words=headline(view.position or view.first.text),
+            dissents=view.side == "against",
+        )
+        for view in rounds.views
+    ]
     return Summary(question=request.question, conclusion=headline(answer.text), step=answer.step, positions=positions)
 
 

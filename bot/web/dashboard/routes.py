@@ -90,19 +90,19 @@ async def _show(entrance: Entrance, places: asyncio.Semaphore, template: str, pa
         visit = await db.look(visits.begin, entrance, request)
         with speaking(visit.language):
             try:
-                shown = await db.look(page, visit)
+                shown = await db.look(_framed, page, visit)
             except Problem as problem:
                 return await _explained(entrance, problem)
-            shown |= await db.look(_frame, visit)
             return await drawn(template, shown.pop("status", 200), here=template, **shown)
 
 
-async def _frame(tx: Tx, visit: Visit) -> dict[str, Any]:
-    """What the layout shows round every page."""
+async def _framed(tx: Tx, page: Page, visit: Visit) -> dict[str, Any]:
+    """With what the layout shows round every page."""
+    shown = await page(tx, visit)
     known = await listings.names(tx)
     choices = await listings.chats(tx) if visit.entrance.operator else []
     chats = {chat_id: known.get(chat_id) for chat_id in (*choices, visit.chat_id)}
-    return {"root": visit.entrance.root, "visit": visit, "zone": tx.now.tzinfo, "chats": chats}
+    return shown | {"root": visit.entrance.root, "visit": visit, "zone": tx.now.tzinfo, "chats": chats}
 
 
 async def _csv(entrance: Entrance, request: Request) -> Response:

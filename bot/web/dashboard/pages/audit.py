@@ -17,11 +17,12 @@ from bot.web.dashboard.visit import Visit
 
 FILTERS = ("run", "persona", "status", "since")
 SHOWN = 50
+LAST_PAGE = 10**7  # an offset must fit 32 bits
 STREAMED = 500  # rows in memory at once
 
 
 async def page(tx: Tx, visit: Visit) -> dict[str, Any]:
-    number = visit.number("page") or 1
+    number = min(visit.number("page") or 1, LAST_PAGE)
     personas = sorted({persona for seats in visit.services.personas.values() for persona in seats})
     form = {"filters": _typed(visit), "statuses": audit.STATUSES, "personas": personas, "page": number}
     try:

@@ -19,7 +19,7 @@ NOTICE = timedelta(days=7)  # that a review gets
 async def page(tx: Tx, visit: Visit) -> dict[str, Any]:
     chat_id, query = visit.chat_id, visit.text("q")
     if query:
-        return {"query": query, "hits": await search.find(tx, chat_id, query, HITS)}
+        return {"query": query, "hits": await search.find(tx, chat_id, query, HITS, length=400)}
     return {
         "query": "",
         "today": tx.today,

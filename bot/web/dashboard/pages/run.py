@@ -1,6 +1,7 @@
 """One run in full."""
 
 from collections import defaultdict
+from collections.abc import Sequence
 from typing import Any
 
 from bot.core.figures import Figure
@@ -8,7 +9,7 @@ from bot.core.money import ZERO
 from bot.runs import conclusions
 from bot.runs.conclusions import Conclusion
 from bot.store import decisions, runs
-from bot.store.database import Tx
+from bot.store.database import Row, Tx
 from bot.web.dashboard.problems import not_found
 from bot.web.dashboard.visit import Visit
 
@@ -18,18 +19,23 @@ async def page(tx: Tx, visit: Visit) -> dict[str, Any]:
     if not run or run.chat_id != visit.chat_id:
         raise not_found()
     conclusion = await conclusions.of(tx, run)
-    turns = conclusion.turns
-    # A turn whose words are the conclusion is shown once, at the top.
-    final = turns[-1] if turns and run.conclusion and turns[-1].assistant_response == run.conclusion else None
     return {
         "run": run,
         "conclusion": conclusion,
-        "final": final,
-        "seats": turns[:-1] if final else turns,
+        "rounds": _rounds([turn for turn in conclusion.turns if turn is not conclusion.final]),
+        "rankings": {each.step: each.ranking for each in conclusion.summary.positions},
         "figures": _figures(conclusion),
-        "cost": sum((turn.cost_usd for turn in turns), ZERO),
+        "cost": sum((turn.cost_usd for turn in conclusion.turns), ZERO),
         "decision": await decisions.of_run(tx, visit.chat_id, run.id),
     }
+
+
+def _rounds(turns: Sequence[Row]) -> list[list[Row]]:
+    """A step is named round/seat. Where it is only a seat's id, the run has one round."""
+    rounds = defaultdict(list)
+    for turn in turns:
+        rounds["" if turn.step == turn.persona else turn.step.partition("/")[0]].append(turn)
+    return list(rounds.values())
 
 
 def _figures(conclusion: Conclusion) -> dict[Figure, list[str]]:

@@ -1,7 +1,7 @@
 """What the chat has cost: by day, persona, model and person."""
 
 from collections import defaultdict
-from collections.abc import Callable, Sequence
+from collections.abc import Sequence
 from contextlib import suppress
 from datetime import timedelta
 from decimal import Decimal
@@ -26,7 +26,7 @@ async def page(tx: Tx, visit: Visit) -> dict[str, Any]:
     first = tx.today - timedelta(days=period - 1)
     days = await spend.by_day(tx, visit.chat_id, first)
     spenders = await spend.by_spender(tx, visit.chat_id, first)
-    people = {user_id: await _person(tx, visit, user_id) for user_id in {row.user_id for row in spenders}}
+    personas = visit.services.personas
     return {
         "periods": PERIODS,
         "period": period,
@@ -36,23 +36,23 @@ async def page(tx: Tx, visit: Visit) -> dict[str, Any]:
         "turns": sum(row.turns for row in spenders),
         "saved": _saved(spenders, visit.services.models),
         "cached": sum(row.cache_read for row in spenders),
-        "personas": _shares(spenders, lambda row: _persona(row.persona, visit.services.personas)),
-        "models": _shares(spenders, lambda row: row.model),
-        "people": _shares(spenders, lambda row: people[row.user_id]),
+        "personas": [(_persona(persona, personas), cost) for persona, cost in _shares(spenders, "persona")],
+        "models": _shares(spenders, "model"),
+        "people": [(await _person(tx, visit, user_id), cost) for user_id, cost in _shares(spenders, "user_id")],
     }
 
 
-def _shares(spenders: Sequence[Row], label: Callable[[Row], str]) -> list[tuple[str, Decimal]]:
-    """Dearest first."""
-    costs: defaultdict[str, Decimal] = defaultdict(Decimal)
+def _shares(spenders: Sequence[Row], by: str) -> list[tuple[Any, Decimal]]:
+    """The largest first."""
+    costs: defaultdict[Any, Decimal] = defaultdict(Decimal)
     for row in spenders:
-        costs[label(row)] += row.cost
+        costs[getattr(row, by)] += row.cost
     return sorted(costs.items(), key=lambda share: -share[1])
 
 
 def _persona(persona_id: str, personas: Personas) -> str:
-    names = {seats[persona_id].name for seats in personas.values() if persona_id in seats}
-    return " · ".join([*sorted(name for name in names if name.lower() != persona_id), persona_id])
+    name = next((seats[persona_id].name for seats in personas.values() if persona_id in seats), persona_id)
+    return name if name.lower() == persona_id else f"{name} · {persona_id}"
 
 
 async def _person(tx: Tx, visit: Visit, user_id: int) -> str:
@@ -60,7 +60,7 @@ async def _person(tx: Tx, visit: Visit, user_id: int) -> str:
         return _("Terminal")
     if user_id == visit.user_id:
         return _("You")
-    return f"{await listings.name_in(tx, visit.chat_id, user_id)} {user_id}".strip()
+    return await listings.name_in(tx, visit.chat_id, user_id) or str(user_id)
 
 
 def _saved(spenders: Sequence[Row], models: Catalog) -> Decimal:
