@@ -20,7 +20,7 @@ from bot.store.database import Database, Unavailable
 from bot.telegram.alarm import warn_of_full_disk
 from bot.telegram.client import TelegramDoor, connect, set_menu
 from bot.telegram.pacing import Limits
-from bot.telegram.polling import poll
+from bot.telegram.polling import Poller
 from bot.telegram.receiver import Receiver
 from bot.telegram.sender import Sender
 from bot.telegram.webhook import Webhook
@@ -48,8 +48,9 @@ async def serve(
         runner, sender = Runner(services, heartbeat.id), Sender(bot, db, heartbeat, services.previews, limits)
         engine = Engine(db, runner, heartbeat, partial(upkeep.tick, services))
         receiver = Receiver(bot, services, limits)
+        poller = Poller(bot, receiver)
         async with (
-            _port(services, port, receiver, webhook, heartbeat.trouble, engine.trouble),
+            _port(services, port, receiver, webhook, heartbeat.trouble, engine.trouble, poller.trouble),
             engine.launched(),
             _running(sender.run(), engine.take_orders(), engine.keep_sweeping()),
             _running(*(upkeep.stand_by(services, *each) for each in services.routes.urgent.items())),
@@ -61,7 +62,7 @@ async def serve(
                     announce(
                         f"Nobody owns this bot yet. Open this link to be its owner: {TelegramDoor(bot).link(code)}"
                     )
-                updates = webhook.register(bot) if webhook else poll(bot, receiver)
+                updates = webhook.register(bot) if webhook else poller.run()
                 alarm = warn_of_full_disk(bot, db, services.settings.council_allowed_users)
                 menus = set_menu(bot, services.routes.commands.values(), services.settings.mini_app_url)
                 receiving = [receiver.run(), updates, alarm, menus]

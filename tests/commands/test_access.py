@@ -1,6 +1,7 @@
 import re
 
 from bot.store import members
+from bot.telegram.client import TelegramDoor
 from tests.fakes.models import Say
 from tests.fakes.telegram import ADA, ANONYMOUS, BEN, EVE, GROUP, ME, anonymously, person
 from tests.harness import on_both
@@ -87,6 +88,17 @@ async def test_removing_an_owner_ends_their_runs_and_invitations(bot):
     for guest, inviter in enumerate((EVE, BEN, ADA), 1):
         await bot.say(f"/start {code_in(bot.screen(inviter))}", user=guest)
     assert [member.user_id for member in await bot.rows("members")] == [3]
+
+
+async def test_someone_removed_during_their_download_starts_nothing(bot, monkeypatch):
+    async def fetch(door, attachment):
+        await bot.db.transact(members.remove, EVE)
+        return b"A memo"
+
+    monkeypatch.setattr(TelegramDoor, "fetch", fetch)
+    await bot.say(f"/invite {EVE}")
+    assert await bot.say("/eng Sound?", user=EVE, file=("memo.txt", b"A memo")) == []
+    assert "no longer a member" in bot.last(EVE).text
 
 
 async def test_a_run_is_steered_by_its_asker_or_an_owner(bot):

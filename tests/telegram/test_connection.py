@@ -8,6 +8,7 @@ from structlog.testing import capture_logs
 
 from bot.core.errors import SettingsError
 from bot.telegram.client import connect, set_menu
+from bot.telegram.polling import Poller
 from tests.fakes.telegram import Refusal
 from tests.telegram.faults import once
 
@@ -29,6 +30,19 @@ async def test_a_webhook_is_removed_only_at_the_start_and_aloud_and_a_409_names_
         bot.telegram.set_webhook(WEBHOOK)
         await bot.until(lambda: str(logs).count("a webhook has been set") > 1)
     assert bot.telegram.webhook == WEBHOOK and "another process" not in str(logs)
+
+
+async def test_a_revoked_token_is_trouble_for_as_long_as_it_lasts(bot):
+    def revoked(method, parameters):
+        raise Refusal("Unauthorized", 401)
+
+    async with connect(bot.settings()) as client:
+        bot.telegram.fault, poller = revoked, Poller(client, None)
+        polling = asyncio.create_task(poller.run())
+        assert "@BotFather" in await bot.until(poller.trouble)
+        bot.telegram.fault = lambda method, parameters: None
+        await bot.until(lambda: not poller.trouble())
+        polling.cancel()
 
 
 async def test_the_menus_are_set_though_the_first_try_fails(bot):

@@ -1,8 +1,9 @@
 """Who is let in: the pairing link, /invite and /members."""
 
 import re
+from functools import partial
 
-from bot.core.errors import UserError
+from bot.core.errors import Declined, UserError
 from bot.core.language import N_, _
 from bot.core.posts import TERMINAL, Post, button, literal, paragraphs
 from bot.routing.event import Event, Person, Services
@@ -26,6 +27,7 @@ async def let_in(event: Event) -> bool:
         owner = await standing(tx, event.services, person.id)
     if owner is not None:
         event.owner = owner
+        event.with_commit.append(partial(_require_standing, event=event))
         return True
     refusal = _("This council is private. To join, send an owner your id: {id}", id=person.id)
     if person.id in SHARED_IDS:
@@ -38,6 +40,12 @@ async def let_in(event: Event) -> bool:
             if not await outbox.has(tx, event.chat_id, name):
                 await outbox.put(tx, event.place, Post(text=refusal), name)
     return False
+
+
+async def _require_standing(tx: Tx, event: Event) -> None:
+    """They may have been removed while their file was being read."""
+    if await standing(tx, event.services, event.person.id) is None:
+        raise Declined(_("You are no longer a member of this council."))
 
 
 async def standing(tx: Tx, services: Services, user_id: int) -> bool | None:
