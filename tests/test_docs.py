@@ -41,7 +41,7 @@ async def test_the_sample_sql_finds_rows(bot):
 async def test_the_sample_persona_and_questions_work(bot):
     (persona,) = examples(DOCS / "personas.md", "markdown")
     (bot.home / "personas/council").mkdir(parents=True)
-    (bot.home / "personas/council/legal.md").write_text(persona)
+    (bot.home / "personas/council/people.md").write_text(persona)
     pages = (DOCS / f"{name}.md" for name in ("council", "roundtable", "personas"))
     lines = [line for page in pages for block in examples(page, "chat") for line in block.splitlines()]
     for line in lines:

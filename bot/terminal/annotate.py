@@ -36,7 +36,7 @@ def annotate(path: Path, summary: str, report: Path | None) -> None:
 
 def _unmarked(data: bytes) -> str:
     """The encoding under the name that writes no second byte-order mark."""
-    encoding = encoding_of(data)
+    encoding = "utf-8" if data.isascii() and b"\0" not in data else encoding_of(data)  # ASCII is both
     if encoding in ("utf-16", "utf-32"):
         return f"{encoding}-{'le' if data.startswith(codecs.BOM_UTF16_LE) else 'be'}"
     return encoding.removesuffix("-sig")

@@ -9,6 +9,8 @@ from bot.evaluation.cases import BUNDLED, Flaw, Lean, Order, Sum, load_cases
 from bot.evaluation.intervals import mean, rate
 from bot.evaluation.scoring import has_figure
 from bot.tools.calculate import calculate
+from tests.references import DOCS
+from tests.test_docs import examples
 
 CASES = load_cases()
 FLAWS, SUMS, PAIRS = ([case for case in CASES if isinstance(case, kind)] for kind in (Flaw, Sum, Lean | Order))
@@ -82,3 +84,9 @@ def test_intervals():
     low, high = mean([Decimal(n) for n in range(101)]).interval
     assert abs(low - Decimal("44.3")) < 1 and abs(high - Decimal("55.7")) < 1  # 50 ± 1.96 standard errors
     assert (mean([]).mean, mean([Decimal(3)]).mean, mean([Decimal(3)]).interval) == (None, 3, None)
+
+
+def test_the_manuals_sample_set_loads(tmp_path):
+    (tmp_path / "set").write_text(examples(DOCS / "evaluation.md", "yaml")[0])
+    flaw, change, *pairs = load_cases(tmp_path / "set")
+    assert flaw.is_met_by("It would breach the contract.") and change.is_met_by("It fell $4.7M.") and len(pairs) == 2

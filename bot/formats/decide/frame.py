@@ -13,7 +13,7 @@ class Frame(BaseModel):
 
     question: str = Field(description="The choice, in one sentence that names no option and shows no preference.")
     facts: list[str] = Field(description="Every fact, figure and constraint that the founder gave, one each.")
-    options: list[str] = Field(description="Two to five, a few words each. Empty if there is nothing to choose.")
+    options: list[str] = Field(description="Two to five courses of action. Empty if there is nothing to choose.")
     missing: list[str] = Field(description="Up to three questions for the founder. Usually none.")
     advisers: list[str] = Field(description="Advisers' ids, the most fitting first.")
 

@@ -30,8 +30,13 @@ class DecideRequest(Request):
     specialists: Sequence[Seat]  # the default council, which fills empty seats and takes what is no choice
     others: Sequence[Seat]
 
+    @property
+    def framer(self) -> Seat:
+        """The chair without its brief, which tells it to take a side."""
+        return self.chair.without_tools().model_copy(update={"brief": "For this turn you are only the board's clerk."})
+
     def cast(self) -> Sequence[Seat]:
-        return [self.chair.without_tools(), *self.specialists[:TYPICAL_SEATS], self.chair]
+        return [self.framer, *self.specialists[:TYPICAL_SEATS], self.chair]
 
     def outline(self) -> str:
         plan = _("The frame seats one adviser for each option, or four for two options, from these:")
@@ -61,7 +66,7 @@ async def _frame(chamber: Chamber, request: DecideRequest) -> Frame:
     def objection(frame: Frame) -> str | None:
         return facts.objection(request.question, frame.words) if frame.is_a_choice else None
 
-    ask = Ask("frame", request.chair.without_tools(), task, shape=Frame, objection=objection)
+    ask = Ask("frame", request.framer, task, shape=Frame, objection=objection)
     frame = (await watched(chamber, ask, _("Framing the choice"))).read(Frame)
     known = facts.whole(request.question, frame.words, frame.facts)
     return frame.model_copy(update={"facts": known, "options": shuffled(frame.options, chamber.run_id)})

@@ -37,9 +37,9 @@ async def test_a_review_from_lineup_to_report(bot):
     assert all("412 customers" in call.prompt and "Stripe stays" in call.prompt for call in calls)
     assert not any("Floats cannot" in call.prompt for call in lenses) and "Floats cannot" in moderator.prompt
     assert {call.seat for call in debaters} == {"Architect", "QA"} and len(debaters) == 2
-    _, progress, file, closing = bot.messages()
+    _receipt, _lineup, progress, file, closing = bot.messages()
     assert "Examining: 5 of 5 answered" in progress.text and closing.rang and not (progress.rang or file.rang)
-    assert closing.text.startswith("🔴 REQUEST_CHANGES · EPIC-7.md\n2 blocking findings open")
+    assert closing.text.startswith("🔴 REQUEST_CHANGES · EPIC-7.md\n2 blocking findings are open")
     assert closing.text.index("BLOCKER") < closing.text.index("CRITICAL") < closing.text.index("HIGH")
     assert "Score 6.6/10: fails" in closing.text and "Dissent\nCSO: Acceptable once" in closing.text
 
@@ -64,7 +64,7 @@ async def test_the_board_is_changed_by_buttons_and_by_typing(bot):
     await bot.press("➕ cto")
     await bot.restart()
     await bot.say("+@mega-brain-master, -@cso")
-    assert len(bot.messages()) == 1 and "conventions: you added it" in bot.last().text and not bot.models.calls
+    assert len(bot.messages()) == 2 and "conventions: you added it" in bot.last().text and not bot.models.calls
 
     calls = await bot.press("Start")
     assert {call.seat for call in calls} == {"QA", "Conventions", "Product Owner", "CTO", "Moderator"}
@@ -123,7 +123,12 @@ async def test_each_mode_has_its_own_verdict_and_table(bot):
         }
     )
     for mode, turns, in_chat, in_report in [
-        ("decision", 5, "DECIDED · EPIC-7.md\nOption B: Move in steps\nVotes: 2 for B; 1 abstained", "| Safe | Slow |"),
+        (
+            "decision",
+            5,
+            "DECIDED · EPIC-7.md\nOption B: Move in steps\nVotes: 2 for B. 1 lens abstained",
+            "| Safe | Slow |",
+        ),
         ("gap_analysis", 4, "GAPS_IDENTIFIED", "| Tests | None | A replay | Mend Tests. |"),
         ("investigation", 4, "STATE_MAPPED", r"| Exports | PARTIAL | FRAGILE | Nightly \| manual |"),
         ("strategic", 4, "PLAN_APPROVED", "## Verdict: PLAN_APPROVED"),
@@ -186,7 +191,7 @@ async def test_a_report_is_kept_fetched_and_moved_on(bot):
     validate = bot.button("Validate")
     await bot.press_again(validate)
     await bot.press_again(validate)
-    assert bot.toast == f"{name} is validated."
+    assert bot.toast == f"{name}: validated"
     await bot.press("Approve")
 
     await bot.say(f"/reports {name}", user=BEN)
@@ -209,3 +214,10 @@ async def test_the_terminal_annotates_the_file_and_leaves_conflicts_open_when_to
     (saved,) = (bot.home / "reports").iterdir()
     assert path.read_bytes().startswith(EPIC[1])
     assert all(words in path.read_text() for words in ("REQUEST_CHANGES", "Still open", saved.as_uri()))
+
+
+async def test_a_term_sheet_calls_legal_and_finance_and_any_adviser_can_be_named(bot):
+    await bot.say("/review --dry-run", file=("offer.txt", b"Term sheet. Liquidation preference: 2x participating."))
+    assert "Daryna legal: mentions term sheet" in bot.last().text and "Iryna finance: mentions" in bot.last().text
+    await bot.say("/review --dry-run --agents @growth,@council-pm,@pm Ship it in May.")
+    assert all(name in bot.last().text for name in ("Marta", "Olena", "Project Manager"))
