@@ -135,7 +135,8 @@ def _keys(decision: Decision, given: Sequence[Forecast], today: date) -> Keys:
         keys.append([button(_("Reveal the votes"), "reveal", decision.id)])
     settle = _("Settle now") if decision.outcome is None else _("Change the outcome")
     keys.append([button(_("Correct"), "correct", decision.id), button(settle, "settle", decision.id)])
-    return [*keys, [button(_("Memo"), "decision_memo", decision.id)]]
+    share = [button(_("Share"), "share", "decision", decision.id)] if decision.place.private else []
+    return [*keys, [button(_("Memo"), "decision_memo", decision.id), *share]]
 
 
 def _poll_button(decision: Decision) -> Button:

@@ -1,24 +1,50 @@
 """One persona, one turn."""
 
 from collections.abc import Sequence
+from functools import partial
 
 from bot.config.personas import Seat
-from bot.formats.chamber import Ask, Chamber, Format, Request, step_of
-from bot.formats.display import heading
+from bot.core.language import _
+from bot.core.posts import Button, button
+from bot.formats.chamber import Answer, Ask, Chamber, Format, Request, step_of
+from bot.formats.display import heading, in_full
+from bot.formats.mentions import Mentioned, fact_in, without_fact
+from bot.formats.stances import stance_of
+
+VOTES = ("for", "against", "conditional")
 
 
 class SoloRequest(Request):
+    """A task for one seat."""
+
     seat: Seat
     task: str
-    history: Sequence[tuple[str, str]] = ()  # who said what before a follow-up, kept for the next one
+    asked: bool = True  # by a founder, so that the question can be put to the council too
+    concludes: bool = False  # even if the answer has no vote
 
     def cast(self) -> Sequence[Seat]:
         return [self.seat]
 
 
 async def solo(chamber: Chamber, request: SoloRequest) -> str:
-    seat = request.seat
-    return (await chamber.ask(Ask(step_of(seat), seat, request.task, heading(seat), ring=True))).text
+    seat, buttons = request.seat, partial(_buttons, chamber, request)
+    answer = await chamber.ask(Ask(step_of(seat), seat, request.task, heading(seat), _shown, buttons, ring=True))
+    if fact := fact_in(answer.text):
+        await chamber.keep("#mentioned", Mentioned(text=fact))
+    return answer.text
+
+
+def _shown(answer: Answer) -> str:
+    return in_full(answer.model_copy(update={"text": without_fact(answer.text)}))
+
+
+def _buttons(chamber: Chamber, request: SoloRequest, answer: Answer) -> Sequence[Sequence[Button]]:
+    if not request.asked:
+        return []
+    keys = [button(_("Ask the council"), "convene", chamber.run_id)]
+    if request.concludes or stance_of(without_fact(answer.text)).side in VOTES:
+        keys.append(button(_("Record decision"), "record", chamber.run_id))
+    return [keys]
 
 
 SOLO = Format("solo", SoloRequest, solo, multi_seat=False)

@@ -25,10 +25,10 @@ async def answers_of(tx: Tx, run: Run) -> Said:
     steps = [turn.step for turn in await audit.of_run(tx, run.id, "success")]
     saved = await runs.saved(tx, run.id, SUMMARY, "closing", *steps)
     answers = {step: Answer.model_validate(saved[step]) for step in steps if step in saved}
-    summary = Summary.model_validate(saved[SUMMARY]["value"]) if SUMMARY in saved else None
+    summary = Summary.of(saved)
     # A run's last message comes a moment before the run is completed.
     ended = run.status == "completed" or "closing" in saved or not run.multi_seat
     if not (answers and ended):
         return Said(list(answers.values()), summary, None, "")
     last_word = answers[summary.step if summary and summary.step in answers else list(answers)[-1]]
-    return Said(list(answers.values()), summary, last_word, run.conclusion or without_fact(last_word.text))
+    return Said(list(answers.values()), summary, last_word, without_fact(run.conclusion or last_word.text))

@@ -1,9 +1,10 @@
 """What a module of handlers answers to. `bot/commands/catalog.py` lists the modules."""
 
-from collections.abc import Awaitable, Callable, Sequence
+from collections.abc import Awaitable, Callable, Mapping, Sequence
 from dataclasses import dataclass, field
 from typing import Any, TypeVar
 
+from bot.core.language import _
 from bot.formats.chamber import Format
 from bot.routing.flags import Flag
 from bot.runs.services import Keeper
@@ -18,10 +19,16 @@ class Command:
     """A slash command, with what /help and the menu say of it."""
 
     name: str
-    about: str
+    message: str  # marked with N_
     handler: Handler
     usage: str = ""
     flags: Sequence[Flag] = ()
+    values: Mapping[str, str] = field(default_factory=dict)  # for the placeholders in `message`
+
+    @property
+    def about(self) -> str:
+        """What it does, in the language being spoken."""
+        return _(self.message, **self.values)
 
 
 @dataclass

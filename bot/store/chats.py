@@ -1,5 +1,6 @@
 """What a chat keeps between messages: its settings, open prompts, and drafts behind buttons."""
 
+from collections.abc import Sequence
 from datetime import datetime, timedelta
 from typing import Any
 
@@ -68,6 +69,11 @@ async def add_draft(tx: Tx, chat_id: int, user_id: int, data: Data) -> int:
 async def draft(tx: Tx, chat_id: int, draft_id: int) -> Row | None:
     query = drafts.select().where(drafts.c.id == draft_id, drafts.c.chat_id == chat_id)
     return await tx.first(query.with_for_update())
+
+
+async def drafts_since(tx: Tx, chat_id: int, user_id: int, moment: datetime) -> Sequence[Row]:
+    theirs = drafts.select().where(drafts.c.chat_id == chat_id, drafts.c.user_id == user_id)
+    return await tx.all(theirs.where(drafts.c.created_at > moment).order_by(drafts.c.id))
 
 
 async def change_draft(tx: Tx, draft_id: int, data: Data) -> None:

@@ -52,3 +52,22 @@ async def test_files_limits_and_who_may_edit(bot):
     await bot.say("/company", chat=GROUP)
     await bot.press("✏️ 1", chat=GROUP, user=EVE)
     assert "Only an owner" in bot.toast and len(await facts(bot)) == 2
+
+
+async def test_the_interview_is_taken_up_again_by_a_late_reply_or_a_button(bot):
+    await bot.say("/company")
+    await bot.say("HERON")
+    second = bot.last()
+    await bot.pass_time(days=40)
+    assert not await bot.say("140 clinics", reply_to=second) and INTERVIEW[2][1] in bot.last().text
+
+    await bot.say("/company")
+    resume = bot.button("Go on with the questions")
+    await bot.press_again(resume)
+    assert bot.find(INTERVIEW[2][1]) is bot.last()
+    await bot.say("150 clinics", reply_to=second)
+    for answer in ("$400k", "skip", "skip"):
+        await bot.say(answer)
+    assert await facts(bot) == ["Product: HERON", "Traction: 140 clinics", "Traction: 150 clinics", "Money: $400k"]
+    await bot.press_again(resume)
+    assert "all been answered" in bot.toast

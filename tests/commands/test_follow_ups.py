@@ -19,7 +19,8 @@ async def test_a_reply_continues_with_that_persona_in_that_chat_only(bot):
     assert second.seat == "Iryna" and order == sorted(order) and "KESTREL" in second.prompt
 
     (third,) = await bot.say(chat=GROUP, thread=700, reply_to=closing, file=("offer.txt", b"OSPREY asks 90k"))
-    assert third.seat == "Serhii" and "OSPREY" in third.prompt and "part-time" not in third.prompt
+    assert third.seat == "Serhii" and "OSPREY" in third.prompt
+    assert "part-time" not in third.prompt.partition("The conversation so far")[2]
 
     same_id = bot.telegram.message("Something else") | {"message_id": answer.id}  # each chat counts its own messages
     assert not await bot.say("And here?", reply_to=same_id)

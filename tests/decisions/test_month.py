@@ -70,7 +70,7 @@ async def test_a_founders_month(bot):
 
     # The next question is answered in the light of it.
     (call,) = await bot.say("/finance What now?")
-    assert "Charge new teams $49. | Forecast (did not come true)" in call.prompt
+    assert "Charge new teams $49." in call.prompt and "Forecast (did not come true)" in call.prompt
     await bot.say("/budget")
     assert bot.last().file[1].startswith(b"\x89PNG")
     assert f"Last 30 days: {dollars(call.cost)}" in bot.last().text  # the council was longer ago

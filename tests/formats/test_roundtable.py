@@ -227,6 +227,8 @@ async def test_the_wizard_from_first_question_to_a_run(bot):
         "log_sessions": False,
         "max_budget": None,
         "parallel": False,
+        "brief": False,
+        "ask_first": False,
     }
     calls = await bot.say("/roundtable help us choose a CRM")
     assert {call.model for call in calls} == {"claude-haiku-5-5", "b", "claude-opus-5-6", "a"} and len(calls) == 4

@@ -1,31 +1,48 @@
-"""A command for each of the council's personas, to ask that one alone."""
+"""One adviser alone: a command for each of the council's personas, and the way from its answer to the council."""
 
-from bot.config.personas import Persona, Personas
+from bot.commands.deliberate.council import convene
+from bot.config.personas import Persona, Personas, Seat
+from bot.core.errors import Declined
+from bot.core.language import N_, _
 from bot.core.posts import literal
 from bot.formats.prompting import prompt
 from bot.formats.solo import SOLO, SoloRequest
 from bot.routing.event import Event
-from bot.routing.intake import COMMON_FLAGS, ask_for_question, gather
-from bot.routing.routes import Routes
+from bot.routing.flags import Parsed
+from bot.routing.intake import COMMON_FLAGS, Intake, ask_for_question, gather
+from bot.routing.routes import Command, Routes
 from bot.routing.seating import CHAIR
 
 routes = Routes(formats=[SOLO])
 
 
 def routes_of(persona: Persona) -> Routes:
-    own = Routes()
-
-    @own.command(command_of(persona), f"Ask {persona.name} ({persona.role})", "question", COMMON_FLAGS)
     async def ask_alone(event: Event) -> None:
         intake = await gather(event, event.parse(COMMON_FLAGS))
         if not intake.question:
-            return await ask_for_question(event, f"What do you want to ask {literal(persona.name)}?")
-        task = prompt("council/opinion", question=intake.question)
-        return await intake.submit(
-            SOLO, SoloRequest(**intake.basics, seat=intake.seating.seat(persona, CHAIR), task=task)
-        )
+            return await ask_for_question(event, _("What do you want to ask {name}?", name=literal(persona.name)))
+        return await intake.submit(SOLO, request_to(intake.seating.seat(persona, CHAIR), intake))
 
-    return own
+    name, who = command_of(persona), {"name": persona.name, "role": persona.role}
+    return Routes(commands={name: Command(name, N_("Ask {name} ({role})"), ask_alone, "question", COMMON_FLAGS, who)})
+
+
+def request_to(seat: Seat, intake: Intake, *, concludes: bool = False, notes_facts: bool = True) -> SoloRequest:
+    """A fact is worth pointing out only where an owner can tap it into the brief."""
+    event, follows = intake.event, bool(intake.evidence.conversation)
+    notes_facts = notes_facts and (event.owner or not event.place.private)
+    task = prompt("solo", question=intake.question, follows=follows, notes_facts=notes_facts)
+    return SoloRequest(**intake.basics, seat=seat, task=task, concludes=concludes)
+
+
+@routes.button("convene")
+async def ask_the_council(event: Event, run_id: str) -> None:
+    async with event.services.db.read() as tx:
+        run = await event.run(tx, run_id)
+    if not run.question:
+        raise Declined(_("That run has been forgotten. Ask afresh with /council."))
+    event.spend_button()
+    await convene(await gather(event, Parsed(run.question), after=run))
 
 
 def command_of(persona: Persona) -> str:

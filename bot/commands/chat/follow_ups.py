@@ -1,44 +1,103 @@
-"""A reply to an answer continues with that persona, who has the run in mind."""
+"""Going on with whoever gave an answer, who has the run in mind."""
 
+from dataclasses import dataclass
+from datetime import datetime, timedelta
+
+from bot.commands.chat.advisers import request_to
+from bot.commands.company import offers
+from bot.config.personas import Seat
 from bot.core.errors import UserError
-from bot.formats.chamber import Answer, Request
-from bot.formats.prompting import prompt
-from bot.formats.solo import SOLO, SoloRequest
+from bot.core.language import _
+from bot.formats.solo import SOLO
+from bot.routing.answers import answers_of
 from bot.routing.event import Event
-from bot.routing.intake import gather
+from bot.routing.intake import Intake, gather
 from bot.runs.lifecycle import REQUEST
-from bot.store import audit, outbox, runs
+from bot.store import chats, runs
 from bot.store.database import Tx
+from bot.store.runs import Run
+
+LASTS = timedelta(hours=1)  # after an answer, for text that replies to nothing
+LOOKS_AT = 50  # of the chat's latest runs
 
 
-async def answer_replied_to(tx: Tx, event: Event) -> tuple[runs.Run, str] | None:
-    """The run and step behind a reply. Any other message of a finished run stands for its last speaker."""
+@dataclass(frozen=True)
+class Speaker:
+    """Who answered, and in which turn of which run."""
+
+    run: Run
+    seat: Seat
+    step: str = ""
+    wants_facts: bool = False  # the message replied to lists facts that the seats lacked
+
+
+async def began(tx: Tx, event: Event) -> datetime:
+    """The earliest moment that the conversation here reaches back to."""
+    fresh = await chats.fresh_since(tx, event.place)
+    return max(tx.now - LASTS, fresh) if fresh else tx.now - LASTS
+
+
+async def current(tx: Tx, event: Event) -> Speaker | None:
+    """Whoever answered here last, if that was within the hour and not before /new."""
+    fresh = await chats.fresh_since(tx, event.place)
+    for run in await runs.recent(tx, event.chat_id, LOOKS_AT):
+        if (
+            run.place != event.place
+            or run.format in runs.BOOKKEEPING
+            or run.status in ("refused", "failed", "cancelled")
+        ):
+            continue
+        if (fresh and run.created_at < fresh) or tx.now - (run.finished_at or tx.now) > LASTS:
+            return None
+        return await last_speaker(tx, run)
+    return None
+
+
+async def last_speaker(tx: Tx, run: Run) -> Speaker | None:
+    """A single adviser counts while it is still writing, since people send a second thought at once."""
+    if answer := (await answers_of(tx, run)).last_word:
+        return Speaker(run, answer.seat, answer.step)
+    if run.format == SOLO.name and run.status in runs.ACTIVE:
+        request = (await runs.saved(tx, run.id, REQUEST))[REQUEST]
+        return Speaker(run, Seat.model_validate(request["seat"]))
+    return None
+
+
+async def speaker_of(tx: Tx, run: Run, message: str | None) -> Speaker | None:
+    """Behind one of a run's messages. Any that is not an answer stands for the last speaker."""
+    if not run.question:
+        raise UserError(_("That run has been forgotten. Ask afresh with /council."))
+    said = await answers_of(tx, run)
+    for answer in said.answers:
+        if run.message(answer.step) == message:
+            return Speaker(run, answer.seat, answer.step)
+    if said.last_word and said.summary and said.summary.missing and message == run.message("closing"):
+        return Speaker(run, said.last_word.seat, said.last_word.step, wants_facts=True)
+    return await last_speaker(tx, run)
+
+
+async def follow_up(event: Event, speaker: Speaker) -> None:
     quoted = event.incoming.quoted
-    origin = quoted and await outbox.origin_of(tx, event.chat_id, quoted.message_id)
-    if not origin or not origin.run_id or not (run := await runs.get(tx, origin.run_id)):
-        return None
-    steps = [turn.step for turn in await audit.of_run(tx, run.id, "success")]
-    if step := next((step for step in steps if run.message(step) == origin.name), None):
-        return run, step
-    return (run, steps[-1]) if steps and run.status == "completed" else None
+    quote = quoted.text if quoted and quoted.excerpt else ""
+    intake = await gather(event, after=speaker.run, step=speaker.step, quote=quote)
+    gives_facts = speaker.wants_facts and bool(event.text) and not event.text.endswith("?")
+    if gives_facts:
+        event.with_commit.append(lambda tx: offers.offer(tx, speaker.run, event.text))
+    seat = _seated_again(intake, speaker.seat)
+    request = request_to(seat, intake, concludes=speaker.run.multi_seat, notes_facts=not gives_facts)
+    await intake.submit(SOLO, request, "followup")
 
 
-async def follow_up(event: Event, run: runs.Run, step: str) -> None:
-    async with event.services.db.read() as tx:
-        saved = await runs.saved(tx, run.id)
-        steps = [turn.step for turn in await audit.of_run(tx, run.id, "success")]
-    if step not in saved:
-        raise UserError("That run has been forgotten. Ask afresh with /council.")
-    earlier = event.services.formats[run.format].request.model_validate(saved[REQUEST])
-    answers = [Answer.model_validate(saved[each]) for each in steps if each in saved]
-    event.incoming = event.incoming.model_copy(update={"quoted": None})
-    intake = await gather(event, documents=earlier.evidence.documents)
-    intake.evidence = intake.evidence.model_copy(update={"images": (*earlier.evidence.images, *intake.evidence.images)})
-    history = [*_history(earlier), ("The founder", run.question), *((a.seat.name, a.text) for a in answers)]
-    seat = intake.seating.again(Answer.model_validate(saved[step]).seat)
-    task = prompt("council/follow_up", history=history, question=intake.question)
-    await intake.submit(SOLO, SoloRequest(**intake.basics, seat=seat, task=task, history=history), "followup")
+async def go_on(event: Event, speaker: Speaker | None) -> None:
+    """For words that reply to no answer. If they reply to something else, that is the subject now."""
+    if speaker and not event.incoming.quoted:
+        return await follow_up(event, speaker)
+    intake = await gather(event)
+    seat = _seated_again(intake, speaker.seat) if speaker else intake.seating.cofounder()
+    return await intake.submit(SOLO, request_to(seat, intake), "followup" if speaker else seat.id)
 
 
-def _history(request: Request) -> list[tuple[str, str]]:
-    return list(request.history) if isinstance(request, SoloRequest) else []
+def _seated_again(intake: Intake, seat: Seat) -> Seat:
+    """One of the council has its own brief and tools back, whatever its last format gave it."""
+    persona = intake.event.services.personas["council"].get(seat.id)
+    return intake.seating.again(persona.on(seat.model) if persona else seat)

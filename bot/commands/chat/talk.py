@@ -1,36 +1,58 @@
-"""Text that is no command: an answer to a prompt, a follow-up, or something to offer the council."""
+"""Text that is no command: a reply, an answer to a prompt, the next words of a conversation, or a matter to offer."""
 
-from collections.abc import Callable
 from functools import partial
 
-from bot.commands.chat.follow_ups import answer_replied_to, follow_up
-from bot.core.errors import Declined
-from bot.core.posts import Button, Post, button, literal, paragraphs
-from bot.routing import knowledge
-from bot.routing.event import Event, Incoming
-from bot.routing.intake import read
+from bot.commands.chat import follow_ups, offering, replies, settings
+from bot.core.language import N_, _
+from bot.routing.event import Event
 from bot.routing.routes import Routes
-from bot.routing.seating import COFOUNDER
-from bot.store import chats, outbox
-from bot.store.database import Tx
+from bot.store import chats, documents
 
 routes = Routes()
+routes.include(offering.routes)
+routes.include(settings.routes)
 
 
 async def hear(event: Event) -> None:
+    incoming = event.incoming
+    if not (event.text or incoming.attachments or incoming.forwarded or incoming.mentioned):
+        return
     async with event.services.db.read() as tx:
-        answer = await answer_replied_to(tx, event)
+        replied = await replies.handler_of(tx, event)
         open_prompt = await chats.prompt(tx, event.place, event.person.id)
-    if any(attachment.voice for attachment in event.incoming.attachments):
-        if event.place.private or answer or open_prompt:
-            await event.services.routes.prompts["voice"](event)
-    elif answer and (event.text or event.incoming.attachments):
-        await follow_up(event, *answer)
-    elif open_prompt and (event.text or event.incoming.attachments):
+    if not (replied or open_prompt or incoming.mentioned or event.place.private):
+        return
+    if any(attachment.voice for attachment in incoming.attachments):
+        await event.services.routes.prompts["voice"](event)
+    elif not (event.text or incoming.attachments or incoming.forwarded or (incoming.quoted and not replied)):
+        await event.redirect("cofounder", quoted=None)  # a bare @mention, which is asked what it wants
+    elif replied:
+        await replied(event)
+    elif open_prompt:
         event.with_commit.append(partial(chats.close_prompt, place=event.place, user_id=event.person.id))
         await event.services.routes.prompts[open_prompt.kind](event, **open_prompt.data)
-    elif event.place.private and (event.text or event.incoming.attachments):
-        await _offer(event)
+    else:
+        await _converse(event)
+
+
+async def _converse(event: Event) -> None:
+    """With no tap, if the person's own words go on a conversation, ask about a file, or name the bot."""
+    incoming = event.incoming
+    async with event.services.db.read() as tx:
+        speaker = await follow_ups.current(tx, event)
+        unasked = await offering.unasked(tx, event)
+        ask_first = (await settings.in_force(tx, event)).ask_first
+    has_files = incoming.attachments or (incoming.quoted and incoming.quoted.attachments)
+    expected = speaker or unasked or has_files or incoming.mentioned
+    if event.text:  # the library holds the files that wait, and only their drafts hold the forwards
+        forwarded = [message for said in unasked.values() for message in said.forwarded]
+        event.incoming = incoming.model_copy(update={"forwarded": [*forwarded, *incoming.forwarded]})
+        event.with_commit += [partial(offering.use_up, event=event, draft_id=draft_id) for draft_id in unasked]
+    is_forward = incoming.forwarded or any(attachment.forwarded for attachment in incoming.attachments)
+    if event.text and expected and not (ask_first or is_forward):
+        await follow_ups.go_on(event, speaker)
+    else:
+        await offering.keep_and_offer(event)
 
 
 @routes.prompt("question")
@@ -38,41 +60,11 @@ async def question(event: Event, command: str, before: str) -> None:
     await event.redirect(command, text=f"{before} {event.incoming.text}", quoted=None)
 
 
-async def _offer(event: Event) -> None:
-    reading = await read(event, event.incoming.attachments)
-    kept = [f"📊 Kept the table {literal(table.name)}. Every seat can query it." for table in reading.datasets]
-    notes = [f"ℹ️ {literal(note)}" for note in reading.notes]
+@routes.command("new", N_("Start a new conversation"))
+async def new(event: Event) -> None:
     async with event.commit() as tx:
-        await knowledge.keep(tx, event, reading)
-        await offer(tx, event, paragraphs(*kept, *notes, "Who should look at this? Nothing is spent until you tap."))
-
-
-async def offer(tx: Tx, event: Event, text: str, instead: Callable[[int], Button] | None = None) -> None:
-    """Put up buttons that send what the person said to the cofounder or the council, or one made from its draft id."""
-    draft = await chats.add_draft(tx, event.chat_id, event.person.id, event.incoming.model_dump(mode="json"))
-    labels = {COFOUNDER: f"Ask {event.services.personas['council'][COFOUNDER].name}", "council": "Ask the council"}
-    keys = [instead(draft)] if instead else [button(label, "offer", draft, to) for to, label in labels.items()]
-    await event.say(tx, Post(text=text, buttons=[keys]), f"offer/{draft}")
-
-
-@routes.button("offer")
-async def take_offer(event: Event, draft_id: str, command: str) -> None:
-    said = await use_draft(event, int(draft_id), f"→ /{command}")
-    await event.redirect(command, text=said.text, attachments=said.attachments, quoted=said.quoted)
-
-
-async def use_draft(event: Event, draft_id: int, remark: str) -> Incoming:
-    """What was said before the offer. The event's next commit uses the offer up."""
-    async with event.services.db.read() as tx:
-        draft = await chats.draft(tx, event.chat_id, draft_id)
-    if not draft:
-        raise Declined("That has been asked already, or is too old. Send it again.")
-    event.require_author(draft.user_id)
-
-    async def use_up(tx: Tx) -> None:
-        if not await chats.drop_draft(tx, draft_id):
-            raise Declined("That has been asked already.")
-        await outbox.disarm(tx, event.chat_id, f"offer/{draft_id}", remark)
-
-    event.with_commit.append(use_up)
-    return Incoming.model_validate(draft.data)
+        await chats.start_afresh(tx, event.place)
+        await documents.stop_waiting(tx, event.place)
+        await event.say(tx, _("🆕 A fresh start. The brief, notes, files and decisions stay."))
+    if event.text or event.incoming.attachments or event.incoming.forwarded:
+        await offering.keep_and_offer(event)

@@ -2,11 +2,12 @@
 
 import asyncio
 from datetime import timedelta
+from decimal import Decimal
 
 from bot import files
-from bot.commands.chat import talk
-from bot.commands.chat.follow_ups import answer_replied_to
+from bot.commands.chat import offering, replies, talk
 from bot.core.errors import Declined, UserError
+from bot.core.language import _
 from bot.core.money import ZERO, dollars
 from bot.core.posts import Post, button, literal, paragraphs, quote
 from bot.core.text import duration
@@ -36,7 +37,7 @@ async def listen(event: Event) -> None:
     async with services.db.write() as tx:  # not the event's commit: after a crash, the note is heard again
         worst, guess = ear.cost(LONGEST), ear.cost(note.seconds)
         paid = await dictation.begin(tx, settings, event.place, event.person.id, ear.model.name, worst, guess)
-        await lifecycle.tell(tx, paid.run, Post(text="🎙 *listening…*", draft=True), "#listening")
+        await lifecycle.tell(tx, paid.run, Post(text=_("🎙 *listening…*"), draft=True), "#listening")
     heard = await _hear(event, ear, paid, note, audio)
     cost, usage = ear.cost(heard.seconds, heard.usage), heard.usage or Usage()
     estimated = not (heard.usage or ear.model.price.free)
@@ -45,21 +46,21 @@ async def listen(event: Event) -> None:
         if not await dictation.finish(tx, paid, cost, "success", estimated, **said):
             return
         if heard.text:
-            await _offer(tx, event, heard.text, f"Hearing it cost {dollars(cost)}." if cost else "")
+            await _offer(tx, event, heard.text, cost)
         else:
-            await event.say(tx, "🎙 I heard no speech in that. Record it again, or type it.")
+            await event.say(tx, _("🎙 I heard no speech in that. Record it again, or type it."))
 
 
 @routes.button("say")
 async def go_on(event: Event, draft_id: str, prompt_mark: str) -> None:
     """As if the words had been typed."""
-    said = await talk.use_draft(event, int(draft_id), "→ Sent")
+    said = await offering.take_up(event, int(draft_id), _("→ Sent"))
     async with event.services.db.read() as tx:
         open_prompt = await chats.prompt(tx, said.place, said.person.id)
     if prompt_mark and said.person.id != event.person.id:
-        raise Declined("That is for the person who was asked.")
+        raise Declined(_("That is for the person who was asked."))
     if prompt_mark and not (open_prompt and _mark(open_prompt) == prompt_mark):
-        raise Declined("The question that this answers is no longer open. Send its command again.")
+        raise Declined(_("The question that this answers is no longer open. Send its command again."))
     event.incoming = said.model_copy(update={"person": event.person, "place": event.place})
     await talk.hear(event)
 
@@ -76,9 +77,10 @@ async def close_orphaned_dictations(services: Services) -> None:
 def _the_note(event: Event) -> Attachment:
     note, *others = event.incoming.attachments
     if others:
-        raise UserError("Send one recording at a time, by itself.")
+        raise UserError(_("Send one recording at a time, by itself."))
     if note.seconds > LONGEST:
-        raise UserError(f"That lasts {duration(note.seconds)}, and the limit is {LONGEST // 60} minutes. Send less.")
+        lasts = duration(note.seconds)
+        raise UserError(_("That lasts {lasts}, and the limit is {n} minutes. Send less.", lasts=lasts, n=LONGEST // 60))
     files.check_limits([(note.name, note.size)])
     return note if note.seconds else note.model_copy(update={"seconds": LONGEST})  # unknown, so never counted as free
 
@@ -91,25 +93,31 @@ async def _hear(event: Event, ear: Transcriber, paid: Dictation, note: Attachmen
     except ModelError as error:
         status, cost, cause = "error", ZERO, event.services.settings.redact(str(error))
     except TimeoutError:
-        cause = f"{ear.model.name} took over {duration(allowed)}. Send it again, or type it."
+        cause = _("{model} took over {time}. Send it again, or type it.", model=ear.model.name, time=duration(allowed))
         status, cost = "timeout", ear.cost(note.seconds)
     await event.services.db.transact(dictation.finish, paid, cost, status, bool(cost), error_message=cause)
-    raise UserError(f"I could not hear that. {cause}")
+    raise UserError(_("I could not hear that. {cause}", cause=cause))
 
 
-async def _offer(tx: Tx, event: Event, words: str, price: str) -> None:
+async def _offer(tx: Tx, event: Event, words: str, cost: Decimal) -> None:
     quoted = event.incoming.quoted
     if quoted and any(attachment.voice for attachment in quoted.attachments):
         quoted = None
     said = {"text": paragraphs(event.text, words), "attachments": (), "quoted": quoted}
     event.incoming = event.incoming.model_copy(update=said)
-    text = paragraphs("🎙 **I heard:**", quote(literal(event.text)), f"Tap if that is right, or type it. {price}")
-    if await answer_replied_to(tx, event):
-        await talk.offer(tx, event, text, lambda draft: button("Send as my reply", "say", draft, ""))
-    elif open_prompt := await chats.prompt(tx, event.place, event.person.id):
-        await talk.offer(tx, event, text, lambda draft: button("Send as my answer", "say", draft, _mark(open_prompt)))
+    if cost:
+        check = _("Tap if that is right, or type it. Hearing it cost {cost}.", cost=dollars(cost))
     else:
-        await talk.offer(tx, event, text)
+        check = _("Tap if that is right, or type it.")
+    text = paragraphs(_("🎙 **I heard:**"), quote(literal(event.text)), check)
+    if await replies.handler_of(tx, event):
+        await offering.offer(tx, event, text, lambda draft: button(_("Send as my reply"), "say", draft, ""))
+    elif open_prompt := await chats.prompt(tx, event.place, event.person.id):
+        await offering.offer(
+            tx, event, text, lambda draft: button(_("Send as my answer"), "say", draft, _mark(open_prompt))
+        )
+    else:
+        await offering.offer(tx, event, text)
 
 
 def _mark(prompt: Row) -> str:

@@ -9,9 +9,9 @@ from bot.core.language import N_, _, ngettext
 from bot.core.posts import Post, button, literal, paragraphs, rows
 from bot.core.text import shorten
 from bot.files import Reading
-from bot.routing import knowledge
 from bot.routing.event import Event
 from bot.routing.intake import read
+from bot.routing.tables import keep_tables
 from bot.store import facts
 from bot.store.database import Row, Tx
 
@@ -39,7 +39,7 @@ async def keep(tx: Tx, event: Event, typed: str, reading: Reading) -> bool:
     texts = [typed] if typed else []
     texts += [f"From {document.name}:\n{document.text.strip()}" for document in documents]
     await add(tx, texts)
-    await knowledge.keep_tables(tx, event, reading.datasets)
+    await keep_tables(tx, event, reading.datasets)
     return bool(texts)
 
 
@@ -69,8 +69,18 @@ async def check_limits(tx: Tx) -> None:
 
 
 def remarks(reading: Reading) -> str:
-    tables = [_("📊 Kept the table {name}, for this chat only.", name=literal(each.name)) for each in reading.datasets]
-    return "\n".join([*tables, *(f"ℹ️ {literal(note)}" for note in reading.notes)])
+    lines = [f"ℹ️ {literal(note)}" for note in reading.notes]
+    if reading.datasets:
+        names = literal(shorten(", ".join(table.name for table in reading.datasets), 200))
+        lines.append(
+            ngettext(
+                "📊 Kept the table {names}, for this chat only.",
+                "📊 Kept the tables {names}, for this chat only.",
+                len(reading.datasets),
+                names=names,
+            )
+        )
+    return "\n".join(lines)
 
 
 async def shown(tx: Tx, editable: bool) -> Post:

@@ -57,6 +57,7 @@ async def answer(event: Event, number: int | str) -> None:
             await _ask(tx, event, following)
             return
         await chats.configure(tx, event.chat_id, interview=following)
+        await chats.close_prompt(tx, event.place, event.person.id)
         await event.say(tx, await briefing.shown(tx, event.owner))
         await event.say(tx, _("That is all. Now put a real question to /council."))
 

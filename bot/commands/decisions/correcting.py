@@ -3,6 +3,7 @@
 import asyncio
 from datetime import date
 
+from bot.commands.company import forgetting
 from bot.commands.decisions.pressed import find_own, repaint
 from bot.core.days import day_named
 from bot.core.errors import Declined, UserError
@@ -40,7 +41,7 @@ ESSENTIAL = ("topic", "decision", "rationale", "review_on")
 CLEAR = ("-", "–", "—")
 
 
-@routes.button(_("correct"))
+@routes.button("correct")
 async def choose_field(event: Event, decision_id: str) -> None:
     fields = [button(_(label), "amend", decision_id, field) for field, (label, question) in FIELDS.items()]
     fields.append(button(_("Replaces…"), "replaces", decision_id))
@@ -52,7 +53,7 @@ async def choose_field(event: Event, decision_id: str) -> None:
         await repaint(tx, event, await find_own(tx, event, decision_id), keys)
 
 
-@routes.button(_("amend"))
+@routes.button("amend")
 async def ask_for_words(event: Event, decision_id: str, field: str) -> None:
     if field not in FIELDS:
         raise Declined(_("That button is out of date."))
@@ -85,15 +86,14 @@ async def amend(event: Event, decision_id: int, field: str) -> None:
             await event.ask_for_text(tx, again, "amend", decision_id=decision_id, field=field)
 
 
-@routes.button(_("unrecord"))
+@routes.button("unrecord")
 async def delete(event: Event, decision_id: str, sure: str = "") -> None:
+    if sure:
+        return await forgetting.forget_decision(event, decision_id)
+    delete_it = button(_("Delete it, with its forecasts"), "unrecord", decision_id, "yes")
+    keys = [[delete_it], [button(_("Keep it"), "decision", decision_id)]]
     async with event.commit() as tx:
-        decision = await find_own(tx, event, decision_id)
-        if not sure:
-            delete_it = button(_("Delete it, with its forecasts"), "unrecord", decision_id, "yes")
-            return await repaint(tx, event, decision, [[delete_it], [button(_("Keep it"), "decision", decision_id)]])
-        await cards.delete(tx, decision)
-        return await event.say(tx, _("Deleted the decision."))
+        return await repaint(tx, event, await find_own(tx, event, decision_id), keys)
 
 
 async def _correctable(tx: Tx, event: Event, decision_id: int | str, field: str) -> Decision:

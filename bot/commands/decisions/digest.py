@@ -84,10 +84,10 @@ async def _request(event: Event, due: Digest) -> Request | None:
             return None
         yesterday = tx.today - timedelta(days=1)
         spent = (await ledger.since(tx, yesterday)).get(yesterday, ZERO)
-    intake = await gather(event)
+    intake = await gather(event, files=False)
     seat = intake.seating.cofounder().without_tools()
     task = prompt("record/digest", news="\n".join(news), spent=dollars(spent))
-    return services.admissions.priced(SoloRequest(**intake.basics, seat=seat, task=task))
+    return services.admissions.priced(SoloRequest(**intake.basics, seat=seat, task=task, asked=False))
 
 
 def news_in(recorded: Sequence[Decision], today: date) -> Iterator[str]:

@@ -5,6 +5,7 @@ from decimal import Decimal
 from bot.commands.decisions.pressed import find, repaint
 from bot.config.personas import in_order
 from bot.core.errors import Declined
+from bot.core.evidence import Evidence
 from bot.core.language import _
 from bot.decisions import cards
 from bot.formats.poll import POLL, Polled, PollRequest
@@ -30,7 +31,7 @@ PRICE_HOLDS = Decimal("1.25")  # up to this many times the price on the button, 
 async def poll(event: Event, decision_id: str) -> None:
     async with event.services.db.read() as tx:
         seen = _open(tx, await find(tx, event, decision_id, lock=False))
-    intake = await gather(event, Parsed(seen.forecast or ""))
+    intake = await gather(event, Parsed(seen.forecast or ""), files=False)
     request = poll_request(intake, seen.topic, seen.decision, seen.rationale)
     unannounced = request.estimate.cost > PRICE_HOLDS * (seen.poll_usd or 0)
     request = request.model_copy(update={"decision_id": seen.id, "review_on": seen.review_on, "confirm": unannounced})
@@ -53,8 +54,16 @@ def poll_request(intake: Intake, topic: str, decision: str, rationale: str) -> P
         seat = intake.seating.seat(persona, position)
         queries = intake.evidence.tables and allows(seat.tools, QUERY_TABLES.name)
         seats.append(seat.model_copy(update={"tools": (QUERY_TABLES.name,) if queries else ()}))
-    request = PollRequest(**intake.basics, decided=f"{topic}: {decision}\n{rationale}", specialists=seats)
+    decided, evidence = f"{topic}: {decision}\n{rationale}", _without_last_runs(intake.evidence)
+    request = PollRequest(question=intake.question, evidence=evidence, decided=decided, specialists=seats)
     return request.model_copy(update={"estimate": services.admissions.priced(request).estimate})
+
+
+def _without_last_runs(evidence: Evidence) -> Evidence:
+    """They would tell each specialist what the others think of the decision."""
+    assert evidence.references
+    references = evidence.references.model_copy(update={"since": evidence.references.as_of})
+    return evidence.model_copy(update={"references": references, "recent": ()})
 
 
 @routes.keeper(Polled)

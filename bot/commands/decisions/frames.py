@@ -3,46 +3,60 @@
 import re
 
 from bot.core.errors import UserError
+from bot.core.language import N_, _
 from bot.core.text import shorten
 from bot.formats.prompting import prompt
 from bot.formats.solo import SOLO, SoloRequest
 from bot.routing.event import Event
 from bot.routing.intake import COMMON_FLAGS, ask_for_question, gather
 from bot.routing.routes import Routes
-from bot.store import runs
+from bot.store import chats, runs
+from bot.store.runs import Run
 
 routes = Routes()
 
-COUNCILS = ("council", "roundtable")
+COUNCILS = ("council", "decide", "roundtable", "debate")
 
 
-@routes.command("plan", "Goal, options, steps and risks", "[goal]", COMMON_FLAGS)
+@routes.command("plan", N_("Goal, options, steps and risks"), "[goal]", COMMON_FLAGS)
 async def plan(event: Event) -> None:
-    await _in_frame(event, "plan", "What do you want a plan for?")
+    await _in_frame(event, "plan", _("What do you want a plan for?"))
 
 
-@routes.command("analyze", "From a symptom to its cause", "[symptom]", COMMON_FLAGS)
+@routes.command("analyze", N_("From a symptom to its cause"), "[symptom]", COMMON_FLAGS)
 async def analyze(event: Event) -> None:
-    await _in_frame(event, "analyze", "What is going wrong? Describe the symptom.")
+    await _in_frame(event, "analyze", _("What is going wrong? Describe the symptom."))
 
 
-@routes.command("okr", "Objectives, key results and status", "[period or theme]", COMMON_FLAGS)
+@routes.command("okr", N_("Objectives, key results and status"), "[period or theme]", COMMON_FLAGS)
 async def okr(event: Event) -> None:
-    await _in_frame(event, "okr", "For which period or theme do you want objectives?")
+    await _in_frame(event, "okr", _("For which period or theme do you want objectives?"))
 
 
 async def _in_frame(event: Event, frame: str, what_about: str) -> None:
-    intake = await gather(event, event.parse(COMMON_FLAGS))
-    if other := re.match(r"/(council|roundtable|debate)\b", intake.question, re.IGNORECASE):
-        raise UserError(f"/{frame} does not combine with {other[0]}. Ask {other[0]} first: /{frame} then builds on it.")
-    async with event.services.db.read() as tx:
-        recent = await runs.recent(tx, event.chat_id, 100, concluded=True)
-    council = next((run for run in recent if run.format in COUNCILS), None)
+    parsed = event.parse(COMMON_FLAGS)
+    if other := re.match(r"/(council|decide|roundtable|debate)\b", parsed.question, re.IGNORECASE):
+        refusal = _(
+            "/{frame} does not combine with {other}. Ask {other} first: /{frame} then builds on it.",
+            frame=frame,
+            other=other[0],
+        )
+        raise UserError(refusal)
+    council = None if event.incoming.quoted else await _last_council(event)
+    intake = await gather(event, parsed, after=council, files=not council)
     if council:
-        intake.note(f"With the last council in mind: “{shorten(council.question, 80)}”")
+        intake.note(_("With the last council in mind: “{question}”", question=shorten(council.question, 80)))
         intake.question = intake.question or council.question
     if not intake.question:
         return await ask_for_question(event, what_about)
-    seat = intake.seating.cofounder()
     task = prompt(f"record/{frame}", question=intake.question, council=council)
-    return await intake.submit(SOLO, SoloRequest(**intake.basics, seat=seat, task=task))
+    request = SoloRequest(**intake.basics, seat=intake.seating.cofounder(), task=task, concludes=True)
+    return await intake.submit(SOLO, request)
+
+
+async def _last_council(event: Event) -> Run | None:
+    async with event.services.db.read() as tx:
+        fresh = await chats.fresh_since(tx, event.place)
+        recent = await runs.recent(tx, event.chat_id, 100, concluded=True)
+    council = next((run for run in recent if run.format in COUNCILS), None)
+    return None if council and fresh and council.created_at < fresh else council

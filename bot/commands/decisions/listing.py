@@ -32,19 +32,19 @@ async def list_decisions(event: Event) -> None:
         await event.say(tx, await _page(tx, event.chat_id, 0))
 
 
-@routes.button(_("decisions"))
+@routes.button("decisions")
 async def turn_page(event: Event, skip: str) -> None:
     async with event.commit() as tx:
         await event.edit(tx, await _page(tx, event.chat_id, max(0, int(skip))))
 
 
-@routes.button(_("decision"))
+@routes.button("decision")
 async def open_card(event: Event, decision_id: str) -> None:
     async with event.commit() as tx:
         await repaint(tx, event, await find(tx, event, decision_id))
 
 
-@routes.button(_("scores"))
+@routes.button("scores")
 @routes.command("record", N_("Whose forecasts came true"))
 async def track_record(event: Event) -> None:
     async with event.services.db.read() as tx:

@@ -45,7 +45,7 @@ async def record(event: Event, run_id: str) -> None:
     if not said.conclusion:
         raise Declined(_("That run has no conclusion to record. Ask afresh with /council."))
     found = first_record(run.question, said.conclusion, said.answers, said.summary)
-    drafting = await _prepare(event, found, run.question, said.conclusion)
+    drafting = await _prepare(event, found, run.question, said.conclusion, run)
     async with event.commit() as tx:
         await event.run(tx, run.id, steer=True)  # its lock makes two taps take turns
         if known := await decisions.of_run(tx, event.chat_id, run.id):
@@ -99,9 +99,11 @@ async def fill_in(tx: Tx, run: Run, drafted: Drafted) -> str:
     return ""
 
 
-async def _prepare(event: Event, found: Mapping[str, Any], question: str, conclusion: str = "") -> Drafting:
+async def _prepare(
+    event: Event, found: Mapping[str, Any], question: str, conclusion: str = "", run: Run | None = None
+) -> Drafting:
     try:
-        intake = await gather(event, Parsed(question))
+        intake = await gather(event, Parsed(question), after=run, files=False)
         chair = intake.seating.cofounder().without_tools()
         poll = poll_request(intake, found["topic"], found["decision"], found["rationale"])
     except UserError as error:  # no model is to be had, which must not cost them the decision
