@@ -80,7 +80,8 @@ def aliases():
 
 
 def lenses():
-    seated = in_order(load_personas([bundled("personas")])["review"].values())
+    personas = load_personas([bundled("personas")])
+    seated = [*in_order(personas["review"].values()), *(each for each in personas["council"].values() if each.keywords)]
     rows = [(", ".join(map(code, (each.id, *each.aliases))), each.role, ", ".join(each.keywords)) for each in seated]
     return table(["Lens", "Looks at", "Called by the words"], rows)
 

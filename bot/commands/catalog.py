@@ -19,20 +19,25 @@ SECTIONS = {
     N_("Decisions"): (decisions, dashboard),
     N_("Settings and costs"): (talk, steering, budget, history, members, welcome, wizard, voice, approvals, upkeep),
 }
+# A user's persona could have these names before the commands did, and keeps its command.
+YIELDING = ("dashboard", "decide", "decided", "files", "new", "settings")
 
 
 def all_routes(personas: Personas) -> Routes:
-    sections = {title: [module.routes for module in modules] for title, modules in SECTIONS.items()}
+    routes = Routes()
+    for title, modules in SECTIONS.items():
+        routes.sections[title] = [command for module in modules for command in module.routes.commands.values()]
+        for module in modules:
+            routes.include(module.routes)
     for persona in advisers.in_menu_order(personas):
         name = advisers.command_of(persona)
-        if any(name in part.commands for parts in sections.values() for part in parts):
+        if name in routes.commands and name not in YIELDING:
             raise SettingsError(f"{persona.path}: /{name} is already a command. Give the file another name.")
-        sections[ALONE].append(advisers.routes_of(persona))
-    routes = Routes()
-    for title, parts in sections.items():
-        routes.sections[title] = [command for part in parts for command in part.commands.values()]
-        for part in parts:
-            routes.include(part)
+        for listed in routes.sections.values():
+            listed[:] = [command for command in listed if command.name != name]
+        routes.commands[name] = advisers.routes_of(persona).commands[name]
+        routes.sections[ALONE].append(routes.commands[name])
+    routes.commands = {command.name: command for listed in routes.sections.values() for command in listed}
     return routes
 
 

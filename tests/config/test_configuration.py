@@ -109,3 +109,10 @@ async def test_a_bad_persona_file_is_named(bot, name, text, words):
     with pytest.raises(SettingsError, match=f"{name}.md.*{words}"):
         async with open_services(bot.settings(), Config()):
             pass
+
+
+@pytest.mark.parametrize("name", ["legal", "new"])
+async def test_a_users_persona_keeps_a_command_that_the_bot_has_too(bot, name):
+    (bot.home / "personas/council").mkdir(parents=True)
+    (bot.home / f"personas/council/{name}.md").write_text("---\nname: Zoe\nrole: Law\n---\nYou read contracts.")
+    assert [call.seat for call in await bot.say(f"/{name} Can we sign?")] == ["Zoe"]
