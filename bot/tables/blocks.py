@@ -65,7 +65,8 @@ def _starts(sheet: Sheet, filled: list[int]) -> Iterator[int]:
             above = sheet.row(filled[last])
             gaps = [each for each in range(last + 1, place + 1) if filled[each] > filled[each - 1] + 1]
             apart = bool(gaps) or rows.is_remark(sheet.row(filled[place - 1]))
-            if _is_header(row, above, ahead, apart) or (place in gaps and _is_aside(sheet, filled[place], above)):
+            behind = [sheet.row(index) for index in filled[max(last - _NEAR, 0) : last + 1]] if apart else [above]
+            if _is_header(row, behind, ahead, apart) or (place in gaps and _is_aside(sheet, filled[place], above)):
                 yield gaps[0] if gaps else last + 1
                 last = None
                 continue
@@ -77,11 +78,12 @@ def _worth_a_look(filled: list[int]) -> list[int]:
     places = range(len(filled))
     if len(filled) <= _EVERY_ROW_UP_TO:
         return list(places)
-    gaps = itertools.islice((place for place in places[_HEAD:] if filled[place] > filled[place - 1] + 1), _HEAD)
+    below = places[_HEAD:] if filled[-1] - filled[_HEAD - 1] > len(filled) - _HEAD else ()
+    gaps = itertools.islice((place for place in below if filled[place] > filled[place - 1] + 1), _HEAD)
     return sorted(set(places[:_HEAD]).union(*(places[gap - _NEAR : gap + _NEAR] for gap in gaps)))
 
 
-def _is_header(row: Row, above: Row, ahead: list[Row], apart: bool) -> bool:
+def _is_header(row: Row, behind: list[Row], ahead: list[Row], apart: bool) -> bool:
     """Periods over figures are a header anywhere. Words are one only after a gap, and if they name the columns."""
     if rows.has_figures(row):
         return apart and rows.is_counting(row) and is_period(f"{row[rows.first(row)]} 1")
@@ -92,9 +94,17 @@ def _is_header(row: Row, above: Row, ahead: list[Row], apart: bool) -> bool:
     words = rows.filled(row)
     if not apart or len(words) < 2 or is_date(words[0]) or len(headings) * 2 < max(sum(map(is_number, below)), 1):
         return False
-    like_its_neighbours = any(cell in words for cell in (*above, *below) if cell)
+    like_its_neighbours = any(cell in words for cell in (*behind[-1], *below) if cell)
+    if len(row) == len(behind[-1]) and _categories(behind) & _categories([below]):
+        return False  # the list goes on
     answers = len(set(headings)) * 2 <= len(headings) + 1 and len(set(words)) <= 3 < len(words)  # No, No, Yes
     return not like_its_neighbours and not answers
+
+
+def _categories(some: list[Row]) -> set[tuple[int, str]]:
+    """The words among figures, with their columns. The first column is left out: two reports may share it."""
+    cells = (pair for row in filter(rows.has_figures, some) for pair in enumerate(row[1:]))
+    return {(column, cell) for column, cell in cells if cell.isalpha()}
 
 
 def _is_aside(sheet: Sheet, start: int, above: Row) -> bool:
@@ -113,7 +123,7 @@ def _block(sheet: Sheet, filled: list[int]) -> Block:
     head = {index: sheet.row(index) for index in filled[:_HEAD]}
     stop = filled[-1] + 1
     top = bottom = _anchor(head)
-    if _is_data(head, top):
+    if _is_data(head, top) or all(map(rows.is_remark, head.values())):
         return Block([index for index in head if index < top], range(top, stop))
     margin = min(map(rows.first, head.values()))
     while _is_upper_heading(head, top - 1, margin):

@@ -12,6 +12,7 @@ from duckdb import DuckDBPyConnection
 from bot.core.language import N_, _
 from bot.tables import blocks, display, duck, figures, flat, rows, summary
 from bot.tables.blocks import Block
+from bot.tables.dates import is_date
 from bot.tables.figures import Figure
 from bot.tables.names import identifier, unique
 from bot.tables.sheet import BadTable, Note, Sheet, Table
@@ -19,6 +20,7 @@ from bot.tables.sheet import BadTable, Note, Sheet, Table
 _DISPLAYED = 40_000  # characters, for all of a file's sheets
 _LIST = 100  # rows: a longer list is known by its columns and first rows
 _MOST_TABLES = 20  # of one sheet
+_APART = N_("It has a header of its own, so it is kept apart from the file's main table.")
 _SKIPPED = N_("The sheet “{sheet}” was skipped: {reason}")
 
 
@@ -58,7 +60,7 @@ def _add_sheet(db: DuckDBPyConnection, built: Built, label: str, source: str, sh
     """Returns the sheet's figures, unless its flat table holds them all."""
     if not (found := blocks.find(sheet)):
         raise BadTable(_("it is empty. Export it again."))
-    main, *others = _by_header(found)
+    main, *others = _by_header(sheet, found)
     reports = [group for group in others if _is_report(sheet, group[0])][:_MOST_TABLES]
     labels = [label, *(f"{label[:40]} {rows.filled(group[0].labels)[0]}" for group in reports)]
     made = [flat.build(db, source, sheet, group) for group in (main, *reports)]
@@ -79,21 +81,32 @@ def _add_sheet(db: DuckDBPyConnection, built: Built, label: str, source: str, sh
         text = summary.without_rows(table.summary) if is_model and table is made[0] else table.summary
         built.tables.append(Table(name, text, table.parquet, displayed if table is made[0] else "", source))
         built.notes[name] = [note for note in table.notes if note.doubt or not is_model]  # its figures lose nothing
+        if table is not made[0] and not is_model:
+            built.notes[name].insert(0, Note(_APART, {}))
         built.rows += table.rows
     built.figures += numbers
     built.is_model |= is_model
     return loose
 
 
-def _by_header(found: list[Block]) -> list[list[Block]]:
-    """The main blocks come first: the earliest with a header that are not dwarfed by others."""
+def _by_header(sheet: Sheet, found: list[Block]) -> list[list[Block]]:
+    """The main blocks come first: a statement's transactions, or else the earliest that no others dwarf."""
     groups: dict[tuple[str, ...] | int, list[Block]] = {}
     for place, block in enumerate(found):
         groups.setdefault(tuple(block.labels) or place, []).append(block)
-    sizes = [sum(len(block.body) for block in group) * len(rows.filled(group[0].labels)) for group in groups.values()]
-    ordered = list(groups.values())
-    main = next(place for place, size in enumerate(sizes) if size * 4 >= max(sizes))
-    return [ordered.pop(main), *ordered]
+    largest = max(map(_size, groups.values()))
+    large = [group for group in groups.values() if _size(group) * 4 >= largest]
+    dated = [group for group in large if _is_dated(sheet, group[0]) and not large[0][0].across]
+    main = (dated or large)[0]
+    return [main, *(group for group in groups.values() if group is not main)]
+
+
+def _size(group: list[Block]) -> int:
+    return sum(len(block.body) for block in group) * len(rows.filled(group[0].labels))
+
+
+def _is_dated(sheet: Sheet, block: Block) -> bool:
+    return len(block.labels) > 2 and any(is_date(sheet.row(index)[0]) for index in block.body[:10])
 
 
 def _is_report(sheet: Sheet, block: Block) -> bool:

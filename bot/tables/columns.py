@@ -6,7 +6,6 @@ from dataclasses import dataclass, replace
 from duckdb import DuckDBPyConnection
 
 from bot.core.language import N_
-from bot.core.text import shorten
 from bot.tables import dates, numbers
 from bot.tables.duck import literal
 from bot.tables.sheet import BETWEEN, Convention, Conversion, Note
@@ -15,7 +14,6 @@ _MOST_SPELLINGS = 2000  # a column with more is prose
 _IDENTIFIER = re.compile(r"(?=.*\d)[\w/#-]+")
 
 _EMPTY = N_("Column {column} has “{cell}” or the like in {rows} of its rows, read as empty.")
-_STRAYS = N_("Column {column} has “{cell}” in row {row}. What does not fit the column is in {column}_text.")
 _UNITS = N_("Column {column} mixes units, so it must not be added up whole. Each cell's unit is in {column}_unit.")
 _MARKS = N_("Column {column} mixes decimal points and decimal commas, so it is kept as text. Use one throughout.")
 _AMBIGUOUS = N_(
@@ -53,7 +51,7 @@ def _options(db: DuckDBPyConnection, column: str, label: str) -> list[Conversion
     if {each.example.lower() for each in present} <= {"true", "false"}:
         found = [Conversion(f"{cell}::BOOLEAN")]
     else:
-        found = _as_numbers(db, cell, label, present) or _as_dates(db, cell, present)
+        found = _as_numbers(cell, label, present) or _as_dates(db, column, cell, present)
     if missing:
         values = {"cell": missing[0].example, "rows": _cells(missing)}
         found = [_noted(each, Note(_EMPTY, values)) for each in found]
@@ -74,7 +72,7 @@ def _spellings(db: DuckDBPyConnection, column: str) -> list[_Spelling]:
     return [_Spelling(*row) for row in rows]
 
 
-def _as_numbers(db: DuckDBPyConnection, cell: str, label: str, spellings: list[_Spelling]) -> list[Conversion]:
+def _as_numbers(cell: str, label: str, spellings: list[_Spelling]) -> list[Conversion]:
     fitting = [each for each in spellings if numbers.is_number(each.example)]
     examples = [each.example for each in fitting]
     others = [each.example for each in spellings if not numbers.is_number(each.example)]
@@ -91,27 +89,26 @@ def _as_numbers(db: DuckDBPyConnection, cell: str, label: str, spellings: list[_
     if not found:
         return [Conversion(cell, notes=(Note(_MARKS, {}, doubt=True),))]
     found = [_noted(each, Note(_UNITS, {})) if each.units else each for each in found]
-    return [_with_strays(db, cell, each) for each in found] if others else found
+    return [_with_strays(cell, each) for each in found] if others else found
 
 
-def _as_dates(db: DuckDBPyConnection, cell: str, spellings: list[_Spelling]) -> list[Conversion]:
+def _as_dates(db: DuckDBPyConnection, column: str, cell: str, spellings: list[_Spelling]) -> list[Conversion]:
     fitting = [each for each in spellings if dates.is_date(each.example)]
-    if _cells(fitting) * 2 < _cells(spellings):
+    others = [each for each in spellings if each not in fitting]
+    one_word = len(others) == 1 and others[0].example.isalpha()  # such as Pending, however often
+    if not fitting or (_cells(fitting) < _cells(others) and not one_word):
         return []
     found = dates.conversions(cell, [each.example for each in fitting])
-    counts = ", ".join(f"count({each.sql})" for each in found)
-    [read] = db.execute(f"SELECT {counts} FROM cells").fetchall()
-    if max(read) * 2 < _cells(spellings):
+    counts = ", ".join(f"coalesce(sum(cells) FILTER ({each.sql} NOT NULL), 0)" for each in found)
+    [read] = db.execute(f"SELECT {counts} FROM (SELECT {column}, count(*) AS cells FROM cells GROUP BY 1)").fetchall()
+    if max(read) * 2 < _cells(fitting):
         return []
     found = [each for each, cells in zip(found, read, strict=True) if cells == max(read)]
-    return found if max(read) == _cells(spellings) else [_with_strays(db, cell, each) for each in found]
+    return found if max(read) == _cells(spellings) else [_with_strays(cell, each) for each in found]
 
 
-def _with_strays(db: DuckDBPyConnection, cell: str, conversion: Conversion) -> Conversion:
-    strays = f"if({conversion.sql} IS NULL, {cell}, NULL)"
-    first = f"SELECT min(_row), arg_min({strays}, _row) FROM cells WHERE {strays} NOT NULL"
-    [(row, example)] = db.execute(first).fetchall()
-    return _noted(replace(conversion, strays=strays), Note(_STRAYS, {"cell": shorten(example, 40), "row": row}))
+def _with_strays(cell: str, conversion: Conversion) -> Conversion:
+    return replace(conversion, strays=f"if({conversion.sql} IS NULL, {cell}, NULL)")
 
 
 def _choose(
@@ -133,15 +130,15 @@ def _choose(
     best, other = sorted(options, key=likelihood, reverse=True)
     differing = db.execute(f"""
         SELECT _row, {column}, {best.sql}, {other.sql} FROM cells WHERE {best.sql} <> {other.sql} ORDER BY _row LIMIT 1
-    """).fetchone()
+    """).fetchall()
     if not differing:
         return best
-    values = dict(zip(("row", "cell", "taken", "rejected"), differing, strict=True))
+    values = dict(zip(("row", "cell", "taken", "rejected"), differing[0], strict=True))
     return _noted(best, Note(_AMBIGUOUS, values, doubt=True))
 
 
 def _any(db: DuckDBPyConnection, condition: str) -> bool:
-    return bool(db.execute(f"SELECT 1 FROM cells WHERE {condition} LIMIT 1").fetchone())
+    return bool(db.execute(f"SELECT 1 FROM cells WHERE {condition} LIMIT 1").fetchall())
 
 
 def _noted(conversion: Conversion, note: Note) -> Conversion:

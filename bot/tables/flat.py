@@ -1,16 +1,19 @@
 """The rows under one header, as a typed table."""
 
 import re
+from collections.abc import Iterator
 from dataclasses import dataclass, replace
 
 from duckdb import DuckDBPyConnection
 
-from bot.core.language import _
+from bot.core.language import N_, _
 from bot.core.text import shorten
 from bot.tables import cells, columns, duck, rows, summary, totals
 from bot.tables.blocks import Block
 from bot.tables.names import identifier, unique
 from bot.tables.sheet import BadTable, Note, Sheet
+
+_STRAYS = N_("Column {column} has “{cell}” in row {row}. What does not fit the column is in {column}_text.")
 
 
 @dataclass(frozen=True)
@@ -31,9 +34,7 @@ def build(db: DuckDBPyConnection, source: str, sheet: Sheet, blocks: list[Block]
     notes = totals.remove_remarks(db, sources, first.labels)
     remarks, doubts = _type(db, sheet, first, sources)
     notes += totals.remove_totals(db, sources, first.across)
-    if any(note.message == totals.TOTALS for note in notes):  # a "Total" among dates must leave no trace
-        remarks, doubts = _type(db, sheet, first, sources)
-    notes += doubts
+    notes += [*doubts, *_strays(db, [name for name in db.table("typed").columns[1:] if name not in remarks])]
 
     told = [note.english() for note in notes]
     if first.above:
@@ -77,6 +78,20 @@ def _type(db: DuckDBPyConnection, sheet: Sheet, block: Block, sources: list[str]
     listed = ", ".join(f"{sql} AS {duck.quoted(name)}" for name, sql in selected.items())
     db.execute(f"CREATE OR REPLACE TABLE typed AS SELECT _row, {listed} FROM cells")
     return remarks, notes
+
+
+def _strays(db: DuckDBPyConnection, added: list[str]) -> Iterator[Note]:
+    """A column of strays goes again if it held only the word of a total that has been left out."""
+    for name in added:
+        column, _mark, kind = name.rpartition("_")
+        found = db.execute(
+            f"SELECT _row, {duck.quoted(name)} AS _cell FROM typed WHERE _cell NOT NULL LIMIT 1"
+        ).fetchall()
+        if not found:
+            db.execute(f"ALTER TABLE typed DROP {duck.quoted(name)}")
+        elif kind == "text":
+            [(row, cell)] = found
+            yield Note(_STRAYS, {"column": column, "row": row, "cell": shorten(cell, 40)})
 
 
 def _labels(db: DuckDBPyConnection, sources: list[str], labels: list[str]) -> dict[str, str]:

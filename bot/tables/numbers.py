@@ -18,6 +18,7 @@ _CODES = (
 )
 _WORDS = "zł|Kč|kr|Fr|Rs|Rp|RM|Ft|lei|TL|грн|руб|лв"
 UNIT = re.compile(rf"[A-Z]{{0,2}}\$|[%£¥￥円元원฿\u20a0-\u20c0]|(?<![^\W\d])(?:{_CODES}|{_WORDS})(?![^\W\d])\.?")
+_WITH_A_POINT = set("$£¥￥₹円")
 _ZEROS = {
     3: "k thousand tsd тыс тис tys 千",
     4: "万",
@@ -105,6 +106,8 @@ def conversions(column: str, examples: Sequence[str]) -> list[Conversion]:
         if not any(re.search(r"[.,]\d", example) for example in examples):
             return [Conversion(sql, None, remark, units)]
         found.append(Conversion(sql, convention, remark, units))
+        if numbers[0].unit in _WITH_A_POINT and "." not in "".join(examples):
+            break  # $1,200 is in no doubt
     return found
 
 

@@ -2,6 +2,7 @@
 
 from collections.abc import Mapping
 from dataclasses import dataclass, field
+from itertools import compress
 from typing import Literal
 
 from bot.core.language import _
@@ -37,7 +38,7 @@ class Sheet:
 
     def filled(self, indexes: range) -> list[int]:
         """Those of the rows that hold anything."""
-        return [index for index in indexes if self.lines[index].strip(f"{BETWEEN} ")]
+        return list(compress(indexes, map(str.strip, self.lines[indexes.start : indexes.stop])))  # it strips BETWEEN
 
 
 @dataclass(frozen=True)

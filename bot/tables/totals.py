@@ -19,6 +19,7 @@ REMARKS = N_("Left out as remarks, by row: {rows}.")
 TOTALS = N_("Left out as totals, by row: {rows}.")
 SUSPECTS = N_("Kept, but may be totals that a sum would count twice, by row: {rows}.")
 _EVERY_ROW_UP_TO = 500  # in a longer table, a total must look different or stand at an end
+_MOST_TOTALS = 5000
 _MOST_LISTED = 4
 
 Rows = dict[int, list[str]]  # the cells that are not empty, by the row's number
@@ -34,7 +35,7 @@ def remove_remarks(db: DuckDBPyConnection, columns: list[str], labels: list[str]
 
 
 def remove_totals(db: DuckDBPyConnection, columns: list[str], across: bool) -> list[Note]:
-    """Delete from `cells` the rows that `typed` shows to be totals."""
+    """Delete the totals from `typed`."""
     typed = db.table("typed")
     kinds = dict(zip(map(quoted, typed.columns[1:]), map(str, typed.types[1:]), strict=True))
     if len(columns) == 1 or not any(map(is_numeric, kinds.values())):
@@ -44,7 +45,8 @@ def remove_totals(db: DuckDBPyConnection, columns: list[str], across: bool) -> l
         db, f"WHERE regexp_matches(coalesce({', '.join(columns)}), {literal(sums.PHRASE.pattern)}) OR {anywhere}"
     )
     named = {row: cells for row, cells in named.items() if any(map(is_number, cells))}
-    lines = _lines(db, kinds, list(named))
+    if not (lines := _lines(db, kinds, list(named))):
+        return []
     found = sums.find(lines)
     under_values = next(iter(kinds.values())) != "VARCHAR"
     removed = {row for row, cells in named.items() if _says_so(cells, under_values)}
@@ -54,7 +56,7 @@ def remove_totals(db: DuckDBPyConnection, columns: list[str], across: bool) -> l
         *_note(TOTALS, _rows(db, f"WHERE {_among(list(removed))} ORDER BY _row")),
         *_note(SUSPECTS, _rows(db, f"WHERE {_among(list((doubted | set(named)) - removed))} ORDER BY _row")),
     ]
-    db.execute(f"DELETE FROM cells WHERE {_among(list(removed))}")
+    db.execute(f"DELETE FROM typed WHERE {_among(list(removed))}")
     return notes
 
 
@@ -71,9 +73,12 @@ def _lines(db: DuckDBPyConnection, kinds: dict[str, str], named: list[int]) -> l
     undated = " AND ".join(f"{name} IS NULL" for name in usual if kinds[name] in ("DATE", "TIMESTAMP")) or "true"
     unusual = "true" if size <= _EVERY_ROW_UP_TO else f"{sparse} OR _row IN ({first}, {last})"
     possible = f"{_among(named)} OR ({undated} AND ({unusual}))"
+    marks = db.execute(f"SELECT _row FROM typed WHERE {possible} ORDER BY _row DESC LIMIT {_MOST_TOTALS}").fetchall()
+    if not marks:
+        return []
     values = ", ".join(f"sum({name})::DOUBLE" for name, kind in kinds.items() if is_numeric(kind))
     found = db.execute(f"""
-        WITH _marks AS (SELECT _row AS _mark FROM typed WHERE {possible} ORDER BY _row DESC LIMIT 5000)
+        WITH _marks AS (SELECT unnest('{[row for (row,) in marks]}'::INTEGER[]) AS _mark)
         SELECT min(_row), [{values}], count(*), bool_or({_among(named)}), bool_or({sparse}),
                coalesce(_row = _mark, false) AS _alone
         FROM typed ASOF LEFT JOIN _marks ON _row >= _mark GROUP BY _mark, _alone ORDER BY 1
