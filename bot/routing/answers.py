@@ -32,3 +32,9 @@ async def answers_of(tx: Tx, run: Run) -> Said:
         return Said(list(answers.values()), summary, None, "")
     last_word = answers[summary.step if summary and summary.step in answers else list(answers)[-1]]
     return Said(list(answers.values()), summary, last_word, without_fact(run.conclusion or last_word.text))
+
+
+async def answer_in(tx: Tx, run: Run, message: str | None) -> Answer | None:
+    """The answer that one of the run's messages shows, by the message's name."""
+    said = await answers_of(tx, run)
+    return next((answer for answer in said.answers if run.message(answer.step) == message), None)

@@ -51,6 +51,14 @@ class Attachment(Frozen):
     forwarded: bool = False
 
 
+class Kept(Frozen):
+    """Attachments that were read and stored when they came, so that a later question need not read them again."""
+
+    documents: Sequence[int] = ()
+    tables: Sequence[str] = ()
+    notes: Sequence[str] = ()  # how they were read
+
+
 class Forwarded(Frozen):
     """Someone else's words, passed on. They are evidence, and never a command."""
 
@@ -85,6 +93,7 @@ class Incoming(Frozen):
     text: str = ""  # the person's own words only
     forwarded: Sequence[Forwarded] = ()
     attachments: Sequence[Attachment] = ()  # those of forwards too
+    kept: Sequence[Kept] = ()  # sent earlier, with no question
     quoted: Quoted | None = None
     action: str | None = None  # a press
     sent_at: datetime | None = None  # by Telegram's clock; None for a press, and in a terminal

@@ -14,7 +14,7 @@ from bot.files import read as read_uploads
 from bot.formats.chamber import Format, Request
 from bot.formats.display import estimated
 from bot.library.evidence import draw
-from bot.routing import fitting, knowledge
+from bot.routing import fitting, kept, knowledge
 from bot.routing.event import Attachment, Event, Quoted
 from bot.routing.flags import Flag, Parsed
 from bot.routing.seating import MODEL_FLAGS, Seating
@@ -104,16 +104,18 @@ async def gather(
     typed = bool(not incoming.action or event.text or attachments)  # a press alone asks in stored words, maybe a seat's
     sent = await read(event, attachments, parsed.question if links and typed else "")
     passed_on = [*documents, *(message.as_document() for message in incoming.forwarded)]
-    question = parsed.question or (quoted and quoted.text) or (ABOUT_THE_FILES if attachments or passed_on else "")
+    has_material = attachments or passed_on or incoming.kept
+    question = parsed.question or (quoted and quoted.text) or (ABOUT_THE_FILES if has_material else "")
     async with event.services.db.read() as tx:
         chosen = await chats.settings(tx, event.chat_id)
         defaults = event.services.config.defaults.model_copy(update=chosen.get("defaults", {}))
         if parsed.question and quoted and quoted.text:
             passed_on.append(await _replied_to(tx, event, quoted))
         waiting = await knowledge.waiting(tx, event, besides=sent) if files and typed and event.door else Reading()
+        waiting = await kept.with_files(tx, event, waiting)
         texts, images = (*passed_on, *waiting.documents, *sent.documents), (*waiting.images, *sent.images)
         reading = replace(sent, documents=texts, images=images)
-        evidence = await knowledge.about(tx, event, reading, defaults.language)
+        evidence = kept.with_receipt(event, await knowledge.about(tx, event, reading, defaults.language))
         if after:
             evidence = await knowledge.continuing(tx, evidence, after, step, quote, files=files)
         tables = [Document(name=table.name, text=table.in_full) for table in sent.datasets]

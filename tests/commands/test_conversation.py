@@ -52,8 +52,10 @@ async def test_files_and_forwards_wait_for_their_question(bot):
     assert not await bot.say(file=("mrr.csv", b"month,mrr\n2026-01,4711\n2026-02,4712\n"))
     (about,) = await bot.say("Is this normal?")
     assert about.seat == "Serhii" and "PLOVER" in about.prompt and "4711" in about.prompt and not offer.buttons
+    assert "Read mrr.csv" in about.prompt and bot.screen().count("Read mrr.csv") == 1
 
-    (iryna,) = await bot.say("/finance And the price?")
+    (iryna,) = await bot.say("/finance And the price?", reply_to=bot.last())
+    assert "File: terms.txt" in iryna.prompt and about.answer in iryna.prompt
     assert not await bot.say("HERON is slow", **FORWARDED)
     assert list(bot.last().buttons) == ["Ask Iryna", "Ask Serhii", "Ask the council"]
     (tapped,) = await bot.press("Ask Iryna")
@@ -67,6 +69,25 @@ async def test_files_and_forwards_wait_for_their_question(bot):
     assert not await bot.say("Something else")
     (captioned,) = await bot.say("Do we sign?", file=("lease.txt", b"DUNLIN"))
     assert "DUNLIN" in captioned.prompt and "KESTREL" not in captioned.prompt
+
+
+async def test_a_tap_finds_its_file_a_day_later_without_reading_it_again(bot):
+    await bot.say(file=TERMS)
+    await bot.pass_time(days=1)
+    (call,) = await bot.press("Ask Serhii")
+    fetches = [method for method, _ in bot.telegram.requests if method == "getFile"]
+    assert call.prompt.count("PLOVER") == 1 and len(fetches) == 1
+
+
+async def test_a_reply_with_the_facts_that_a_council_lacked_is_offered_to_the_brief(bot):
+    bot.models.script = lambda call: "Wait.\n\n❓ Your monthly churn\n\n🔴 Wait · 70%"
+    await bot.say("/council @finance Do we hire?")
+    closing = bot.last()
+    await bot.say("Why do you need that?", reply_to=closing)
+    assert "Keep this" not in bot.screen()
+    (chair,) = await bot.say("Churn is 3% a month", reply_to=closing)
+    await bot.press("Add to the brief")
+    assert chair.seat == "Serhii" and [fact.text for fact in await bot.rows("facts")] == ["Churn is 3% a month"]
 
 
 async def test_in_a_group_only_a_reply_or_a_mention_is_heard(bot):

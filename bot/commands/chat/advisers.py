@@ -7,24 +7,40 @@ from bot.core.language import N_, _
 from bot.core.posts import literal
 from bot.formats.prompting import prompt
 from bot.formats.solo import SOLO, SoloRequest
+from bot.routing.answers import answer_in
 from bot.routing.event import Event
 from bot.routing.flags import Parsed
 from bot.routing.intake import COMMON_FLAGS, Intake, ask_for_question, gather
 from bot.routing.routes import Command, Routes
 from bot.routing.seating import CHAIR
+from bot.store import outbox, runs
 
 routes = Routes(formats=[SOLO])
 
 
 def routes_of(persona: Persona) -> Routes:
     async def ask_alone(event: Event) -> None:
-        intake = await gather(event, event.parse(COMMON_FLAGS))
+        intake = await _gather(event, event.parse(COMMON_FLAGS))
         if not intake.question:
             return await ask_for_question(event, _("What do you want to ask {name}?", name=literal(persona.name)))
         return await intake.submit(SOLO, request_to(intake.seating.seat(persona, CHAIR), intake))
 
     name, who = command_of(persona), {"name": persona.name, "role": persona.role}
     return Routes(commands={name: Command(name, N_("Ask {name} ({role})"), ask_alone, "question", COMMON_FLAGS, who)})
+
+
+async def _gather(event: Event, parsed: Parsed) -> Intake:
+    """A question that replies to an answer brings this adviser into that conversation."""
+    quoted = event.incoming.quoted
+    if not (quoted and parsed.question):
+        return await gather(event, parsed)
+    async with event.services.db.read() as tx:
+        origin = await outbox.origin_of(tx, event.chat_id, quoted.message_id)
+        run = await runs.get(tx, origin.run_id) if origin and origin.run_id else None
+        answer = await answer_in(tx, run, origin.name) if origin and run else None
+    if not answer:
+        return await gather(event, parsed)
+    return await gather(event, parsed, after=run, step=answer.step, quote=quoted.text if quoted.excerpt else "")
 
 
 def request_to(seat: Seat, intake: Intake, *, concludes: bool = False, notes_facts: bool = True) -> SoloRequest:

@@ -9,7 +9,7 @@ from bot.config.personas import Seat
 from bot.core.errors import UserError
 from bot.core.language import _
 from bot.formats.solo import SOLO
-from bot.routing.answers import answers_of
+from bot.routing.answers import answer_in, answers_of
 from bot.routing.event import Event
 from bot.routing.intake import Intake, gather
 from bot.runs.lifecycle import REQUEST
@@ -67,10 +67,9 @@ async def speaker_of(tx: Tx, run: Run, message: str | None) -> Speaker | None:
     """Behind one of a run's messages. Any that is not an answer stands for the last speaker."""
     if not run.question:
         raise UserError(_("That run has been forgotten. Ask afresh with /council."))
+    if answer := await answer_in(tx, run, message):
+        return Speaker(run, answer.seat, answer.step)
     said = await answers_of(tx, run)
-    for answer in said.answers:
-        if run.message(answer.step) == message:
-            return Speaker(run, answer.seat, answer.step)
     if said.last_word and said.summary and said.summary.missing and message == run.message("closing"):
         return Speaker(run, said.last_word.seat, said.last_word.step, wants_facts=True)
     return await last_speaker(tx, run)

@@ -8,7 +8,7 @@ from bot.core.errors import Declined
 from bot.core.language import _
 from bot.core.posts import Button, Post, button, literal, paragraphs
 from bot.routing import knowledge
-from bot.routing.event import Event, Incoming
+from bot.routing.event import Event, Incoming, Kept
 from bot.routing.intake import read
 from bot.routing.routes import Routes
 from bot.routing.seating import COFOUNDER
@@ -19,14 +19,19 @@ routes = Routes()
 
 
 async def keep_and_offer(event: Event) -> None:
-    reading = await read(event, event.incoming.attachments)
+    incoming = event.incoming
+    reading = await read(event, incoming.attachments)
     notes = [f"ℹ️ {literal(note)}" for note in reading.notes]
     if event.place.private and not event.text:
         asking = _("Type your question about it, or choose who should look. Nothing is spent until then.")
     else:
         asking = _("Who should look at this? Nothing is spent until you tap.")
     async with event.commit() as tx:
-        await knowledge.keep(tx, event, reading)
+        ids = await knowledge.keep(tx, event, reading)
+        if incoming.attachments:
+            tables = [table.name for table in reading.datasets]
+            kept = [*incoming.kept, Kept(documents=list(ids.values()), tables=tables, notes=reading.notes)]
+            event.incoming = incoming.model_copy(update={"attachments": (), "kept": kept})
         await offer(tx, event, paragraphs(*notes, asking))
 
 
@@ -70,14 +75,14 @@ async def take_up(event: Event, draft_id: int, remark: str) -> Incoming:
     if not draft:
         raise Declined(_("That has been asked already, or is too old. Send it again."))
     event.require_author(draft.user_id)
-    event.with_commit.append(partial(use_up, event=event, draft_id=draft_id, remark=remark))
+    event.with_commit.append(partial(_use_up, event=event, draft_id=draft_id, remark=remark))
     said = Incoming.model_validate(draft.data)
-    content = {part: getattr(said, part) for part in ("text", "attachments", "forwarded", "quoted")}
+    content = {part: getattr(said, part) for part in ("text", "attachments", "kept", "forwarded", "quoted")}
     event.incoming = event.incoming.model_copy(update=content)
     return said
 
 
-async def use_up(tx: Tx, event: Event, draft_id: int, remark: str = "") -> None:
+async def _use_up(tx: Tx, event: Event, draft_id: int, remark: str = "") -> None:
     if not await chats.drop_draft(tx, draft_id):
         raise Declined(_("That has been asked already."))
     await outbox.disarm(tx, event.chat_id, f"offer/{draft_id}", remark)
@@ -87,6 +92,13 @@ async def unasked(tx: Tx, event: Event) -> dict[int, Incoming]:
     """The files and forwards that the person has just sent here, and whose offers are still open, by draft id."""
     drafts = await chats.drafts_since(tx, event.chat_id, event.person.id, await follow_ups.began(tx, event))
     sent = {draft.id: Incoming.model_validate(draft.data) for draft in drafts if "place" in draft.data}
-    return {
-        key: said for key, said in sent.items() if said.place == event.place and (said.attachments or said.forwarded)
-    }
+    return {key: said for key, said in sent.items() if said.place == event.place and (said.kept or said.forwarded)}
+
+
+def take_in(event: Event, unasked: dict[int, Incoming]) -> None:
+    """Make them part of this message, whose next commit uses their offers up."""
+    parts = [*unasked.values(), event.incoming]
+    kept = [files for said in parts for files in said.kept]
+    forwarded = [message for said in parts for message in said.forwarded]
+    event.incoming = event.incoming.model_copy(update={"kept": kept, "forwarded": forwarded})
+    event.with_commit += [partial(_use_up, event=event, draft_id=draft_id) for draft_id in unasked]

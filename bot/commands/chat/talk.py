@@ -44,10 +44,8 @@ async def _converse(event: Event) -> None:
         ask_first = (await settings.in_force(tx, event)).ask_first
     has_files = incoming.attachments or (incoming.quoted and incoming.quoted.attachments)
     expected = speaker or unasked or has_files or incoming.mentioned
-    if event.text:  # the library holds the files that wait, and only their drafts hold the forwards
-        forwarded = [message for said in unasked.values() for message in said.forwarded]
-        event.incoming = incoming.model_copy(update={"forwarded": [*forwarded, *incoming.forwarded]})
-        event.with_commit += [partial(offering.use_up, event=event, draft_id=draft_id) for draft_id in unasked]
+    if event.text:
+        offering.take_in(event, unasked)
     is_forward = incoming.forwarded or any(attachment.forwarded for attachment in incoming.attachments)
     if event.text and expected and not (ask_first or is_forward):
         await follow_ups.go_on(event, speaker)

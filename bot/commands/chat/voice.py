@@ -87,16 +87,20 @@ def _the_note(event: Event) -> Attachment:
 
 async def _hear(event: Event, ear: Transcriber, paid: Dictation, note: Attachment, audio: bytes) -> Heard:
     allowed = LOCAL_SECONDS if ear.model.local else HOSTED_SECONDS
+
+    def too_slow() -> str:
+        return _("{model} took over {time}. Send it again, or type it.", model=ear.model.name, time=duration(allowed))
+
     try:
         async with asyncio.timeout(allowed):
             return await ear.hear(note.name, audio, note.seconds)
     except ModelError as error:
-        status, cost, cause = "error", ZERO, event.services.settings.redact(str(error))
+        failure, cost = error, ZERO
     except TimeoutError:
-        cause = _("{model} took over {time}. Send it again, or type it.", model=ear.model.name, time=duration(allowed))
-        status, cost = "timeout", ear.cost(note.seconds)
-    await event.services.db.transact(dictation.finish, paid, cost, status, bool(cost), error_message=cause)
-    raise UserError(_("I could not hear that. {cause}", cause=cause))
+        failure, cost = ModelError(too_slow, status="timeout"), ear.cost(note.seconds)
+    db, redact = event.services.db, event.services.settings.redact
+    await db.transact(dictation.finish, paid, cost, failure.status, bool(cost), error_message=redact(str(failure)))
+    raise UserError(_("I could not hear that. {cause}", cause=redact(failure.words())))
 
 
 async def _offer(tx: Tx, event: Event, words: str, cost: Decimal) -> None:

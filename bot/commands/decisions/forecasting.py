@@ -63,7 +63,7 @@ def _without_last_runs(evidence: Evidence) -> Evidence:
     """They would tell each specialist what the others think of the decision."""
     assert evidence.references
     references = evidence.references.model_copy(update={"since": evidence.references.as_of})
-    return evidence.model_copy(update={"references": references, "recent": ()})
+    return evidence.model_copy(update={"references": references, "recent": (), "conversation": ()})
 
 
 @routes.keeper(Polled)

@@ -10,7 +10,7 @@ from bot.formats.solo import SOLO, SoloRequest
 from bot.routing.event import Event
 from bot.routing.intake import COMMON_FLAGS, ask_for_question, gather
 from bot.routing.routes import Routes
-from bot.store import chats, runs
+from bot.store import chats, documents, runs
 from bot.store.runs import Run
 
 routes = Routes()
@@ -43,7 +43,8 @@ async def _in_frame(event: Event, frame: str, what_about: str) -> None:
         )
         raise UserError(refusal)
     council = None if event.incoming.quoted else await _last_council(event)
-    intake = await gather(event, parsed, after=council, files=not council)
+    files_wait = await event.services.db.look(documents.waiting, event.place, event.person.id)
+    intake = await gather(event, parsed, after=council, files=bool(files_wait))  # else the council's could be large
     if council:
         intake.note(_("With the last council in mind: “{question}”", question=shorten(council.question, 80)))
         intake.question = intake.question or council.question

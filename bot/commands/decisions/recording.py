@@ -103,7 +103,7 @@ async def _prepare(
     event: Event, found: Mapping[str, Any], question: str, conclusion: str = "", run: Run | None = None
 ) -> Drafting:
     try:
-        intake = await gather(event, Parsed(question), after=run, files=False)
+        intake = await gather(event, Parsed(question), after=run, files=False, links=False)
         chair = intake.seating.cofounder().without_tools()
         poll = poll_request(intake, found["topic"], found["decision"], found["rationale"])
     except UserError as error:  # no model is to be had, which must not cost them the decision
