@@ -58,7 +58,8 @@ async def councils(tx, numbers, days_ago, *, chat=ADA, padding=""):
         dice, when = random.Random(number), tx.now - timedelta(days=days_ago(number))
         question, decided = VERDICTS[(number - 1) % len(VERDICTS)]
         conclusion = f"**{decided}**{REASONS}"
-        asked = {"chat_id": chat, "user_id": ADA if number % 3 else BEN, "command": "council"}
+        asked = {"chat_id": chat, "user_id": ADA if number % 3 else BEN}
+        asked["command"] = "council" if number % len(VERDICTS) else "decide"
         run = {"id": number, "question": question, "status": "completed", "conclusion": conclusion, "format": "council"}
         run |= {"multi_seat": True, "headroom_usd": 0, "created_at": when, "changed_at": when}
         rows[schema.runs].append(run | asked)
