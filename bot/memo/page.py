@@ -8,7 +8,7 @@ from typing import Any, TypeVar
 
 from reportlab.lib.pagesizes import A4
 from reportlab.pdfgen.canvas import Canvas
-from reportlab.platypus import Flowable, Frame, HRFlowable, KeepInFrame, Spacer, Table
+from reportlab.platypus import Flowable, Frame, HRFlowable, Spacer, Table
 
 from bot.core.language import _, ngettext, spoken
 from bot.decisions.wording import long_date, outcome_of, source_of
@@ -36,16 +36,26 @@ class Page:
 
 
 def draw(memo: Memo) -> Page:
+    """Smaller each time, until it fits. reportlab's own shrinking leaves tables at their first width."""
+    scale = 1.0
     with _drawing:
-        out, text = io.BytesIO(), Typesetter()
-        canvas = Canvas(out, A4, lang=spoken())
-        canvas.setTitle(text.cut(memo.decision, 500))
-        canvas.setAuthor("Council")
-        canvas.setSubject(_("Decision memo"))
-        parts = [*_head(memo, text), *_body(memo, text), *_foot(text)]
-        frame = Frame(MARGIN, MARGIN, A4[0] - 2 * MARGIN, A4[1] - 2 * MARGIN, 0, 0, 0, 0)
-        frame.addFromList([KeepInFrame(0, 0, parts, mode="shrink")], canvas)
-        canvas.save()
+        while not (page := _at_scale(memo, scale)):
+            scale *= 0.93
+    return page
+
+
+def _at_scale(memo: Memo, scale: float) -> Page | None:
+    out, text = io.BytesIO(), Typesetter()
+    canvas = Canvas(out, A4, lang=spoken())
+    canvas.scale(scale, scale)
+    parts = [*_head(memo, text), *_body(memo, text), *_foot(text)]
+    margin, width, height = (points / scale for points in (MARGIN, *A4))
+    Frame(margin, margin, width - 2 * margin, height - 2 * margin, 0, 0, 0, 0).addFromList(parts, canvas)
+    if parts:  # it leaves those that did not fit
+        return None
+    canvas.setTitle(text.cut(memo.decision, 500))
+    canvas.setAuthor("Council")
+    canvas.save()
     return Page(out.getvalue(), text.shortened, text.lost_letters)
 
 
