@@ -40,14 +40,21 @@ async def refresh(tx: Tx, decision: Decision) -> None:
         await show(tx, decision)
 
 
-async def delete(tx: Tx, decision: Decision) -> None:
-    """The decision, its forecasts, its messages, and its words on other cards."""
+async def detach(tx: Tx, decision: Decision) -> None:
+    """Take its words off other cards. What it replaced is in force again, unless it was replaced in its turn."""
     neighbours = await _neighbours(tx, decision)
+    for earlier in await decisions.replaced(tx, decision):
+        await decisions.replace(tx, earlier, decision.replaced_by)
+    await decisions.update(tx, decision.id, replaced_by=None)
+    for seen in neighbours:
+        await refresh(tx, await decisions.get(tx, seen.chat_id, seen.id) or seen)
+
+
+async def delete(tx: Tx, decision: Decision) -> None:
+    """A detached decision, with its forecasts and its messages."""
     await decisions.remove(tx, decision.chat_id, decision.id)
     for kind in ("decision", "review", "replaces"):
         await outbox.take_down(tx, decision.chat_id, f"{kind}/{decision.id}")
-    for seen in neighbours:
-        await refresh(tx, await decisions.get(tx, seen.chat_id, seen.id) or seen)
 
 
 def verdict(decision: Decision) -> str:

@@ -134,10 +134,6 @@ async def update(tx: Tx, decision_id: int, **values: Any) -> Decision:
 
 
 async def remove(tx: Tx, chat_id: int, decision_id: int) -> None:
-    """What it had replaced is in force again, unless it was replaced in its turn."""
-    if decision := await get(tx, chat_id, decision_id):
-        for earlier in await replaced(tx, decision):
-            await replace(tx, earlier, decision.replaced_by)
     await tx.run(decisions.delete().where(decisions.c.chat_id == chat_id, decisions.c.id == decision_id))
     await notes.remove_about(tx, chat_id, "decision", decision_id)
 

@@ -104,6 +104,7 @@ async def forget_decision(event: Event, decision_id: str) -> None:
             raise shown.gone()
         event.require_author(decision.user_id)
         item = await items.decision(tx, decision)
+    await event.services.db.transact(cards.detach, decision)  # first, or other cards would go as copies of it
     async with _forgetting(event, item, _("🗑 The decision is forgotten.")) as tx:
         await cards.delete(tx, decision)
 
