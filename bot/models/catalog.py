@@ -15,6 +15,7 @@ from bot.models.failures import ModelError, unreachable
 from bot.models.prices import FREE, Price, published
 
 LOCAL_MODEL = "local/HuggingFaceTB/SmolLM2-360M-Instruct"
+LOCAL_DOWNLOAD = "720 MB"
 TRIAL_SECONDS = 60
 
 ALIASES = {

@@ -43,6 +43,10 @@ async def stream(
             response = await _read(events, meter)
     except exceptions.ModelHTTPError as error:
         raise failures.rejected(call.model, error.status_code, error.body, error.retry_after) from error
+    except exceptions.ModelQuotaExceededError as error:  # said inside the stream, with no status
+        raise failures.rejected(call.model, 402, error.body) from error
+    except (exceptions.ModelRequestRejectedError, exceptions.UserError) as error:  # the library knows that it would be
+        raise failures.rejected(call.model, 400, str(error)) from error
     except exceptions.ModelConnectionError as error:
         raise (failures.broken if meter.begun else failures.unreachable)(call.model) from error
     except (exceptions.AgentRunError, ValueError, AssertionError) as error:  # the last two: chunks that make no sense
@@ -93,7 +97,8 @@ def _conversation(call: Call, spell_out_schema: bool) -> list[messages.ModelMess
 def _replay(exchange: Exchange) -> Iterator[messages.ModelMessage]:
     response: messages.ModelResponse = exchange.reply.native
     yield response
-    if response.parts and isinstance(response.parts[-1], messages.NativeToolCallPart) and not exchange.results:
+    searches = sum(isinstance(part, messages.NativeToolCallPart) for part in response.parts)
+    if exchange.reply.stop == "paused" and searches > len(response.native_tool_calls) and not exchange.results:
         return  # the search is still to run, and nothing may come between
     parts: list[messages.ModelRequestPart] = [
         messages.ToolReturnPart(

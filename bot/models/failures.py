@@ -45,10 +45,6 @@ class Transient(Unavailable):
         self.retry_after = retry_after
 
 
-class NoSuchModel(ModelError):
-    """The provider does not know the model's name."""
-
-
 def broken(model: Model) -> ModelError:
     return Transient(lambda: _("The answer from {model} broke off. Try again in a minute.", model=model.name))
 
@@ -115,8 +111,11 @@ def rejected(model: Model, status: int, body: Any, retry_after: float | None = N
             retry_after,
         )
     if (status == 404 and not lacks) or _NO_SUCH_MODEL.search(said):
-        return NoSuchModel(
-            lambda: _("{provider} has no model “{id}” (HTTP {status}). Check its name and the base URL.", **facts)
+        # A gateway with only Chat Completions finds no such page, and says nothing of the model.
+        no_page = model.on_responses and "model" not in said.lower()
+        return ModelError(
+            lambda: _("{provider} has no model “{id}” (HTTP {status}). Check its name and the base URL.", **facts),
+            lacks="responses" if no_page else None,
         )
     return ModelError(
         lambda: _("{provider} rejected the request (HTTP {status}: {detail}). Try another model.", **facts),

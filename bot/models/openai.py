@@ -14,7 +14,6 @@ from pydantic_ai.providers.openrouter import OpenRouterProvider
 from bot.models import direct
 from bot.models.calls import Call, Meter, Model, Provider, Reply, schema_of
 from bot.models.compatible import CompatibleModel
-from bot.models.failures import NoSuchModel
 
 _BOUNDS = ("minimum", "maximum", "exclusiveMinimum", "exclusiveMaximum", "multipleOf", "minItems", "maxItems")
 
@@ -52,20 +51,15 @@ class Client:
             settings["thinking"] = "low"
         if call.last and call.searches:  # the library sends this only beside tools of our own
             settings["extra_body"] = {"tool_choice": "none"}
-        try:
-            return await direct.stream(
-                self._models[key],
-                call,
-                meter,
-                settings,
-                schema_of(call.shape) if call.shape else None,
-                spell_out_schema=not responses,
-                most_searches=None if responses else call.searches,
-            )
-        except NoSuchModel as error:
-            if responses and self._sdk.base_url.host != "api.openai.com":  # a gateway may have only Chat Completions
-                error.lacks = "responses"
-            raise
+        return await direct.stream(
+            self._models[key],
+            call,
+            meter,
+            settings,
+            schema_of(call.shape) if call.shape else None,
+            spell_out_schema=not responses,
+            most_searches=None if responses else call.searches,
+        )
 
     def _connect(self, model: Model, responses: bool) -> models.Model:
         name = model.provider.name

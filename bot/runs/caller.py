@@ -6,6 +6,7 @@ import time
 from collections.abc import AsyncIterator, Callable
 from contextlib import asynccontextmanager
 from dataclasses import dataclass
+from decimal import Decimal
 
 import structlog
 
@@ -112,18 +113,18 @@ class Caller:
                 if short.needed <= within_reach:
                     await asyncio.sleep(LOOK_AGAIN)
                 elif not (call := fitting.fit(wanted, cap, within_reach)):
-                    raise _over_budget(short) from None
+                    raise _over_budget(fitting.least(wanted), short.left) from None
             else:
                 return call
 
 
-def _over_budget(short: ledger.OverBudget) -> ModelError:
+def _over_budget(needed: Decimal, left: Decimal) -> ModelError:
     return ModelError(
         lambda: _(
             "The call could cost {needed}, and today's budget has {left} free. "
             "Try tomorrow, or raise COUNCIL_DAILY_BUDGET_USD.",
-            needed=dollars(short.needed),
-            left=dollars(short.left),
+            needed=dollars(needed),
+            left=dollars(left),
         ),
         status="budget_exceeded",
     )

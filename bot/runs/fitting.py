@@ -22,6 +22,11 @@ def fit(call: Call, cap: Decimal, budget: Decimal | None = None) -> Call | None:
     return None
 
 
+def least(call: Call) -> Decimal:
+    """What the thriftiest form of it needs."""
+    return min(map(reservation, _thriftier(call)))
+
+
 def reservation(call: Call) -> Decimal:
     """Its worst case, and room to answer if it should ask for tools."""
     closing = _closing(call)

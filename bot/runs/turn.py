@@ -133,7 +133,7 @@ class Turn:
         self.usage.cut_off = reply.stop == "length"
         return Answer(
             step=self.usage.ask.step,
-            seat=self.usage.ask.seat.model_copy(update={"model": call.model.name}),
+            seat=self.usage.ask.seat,  # even after a fallback, since formats know an answer by its seat
             text=storable(judging.unfenced(reply.text) if call.shape else self._said),
             cut_off=self.usage.cut_off,
             tool_uses=self.usage.tool_uses,

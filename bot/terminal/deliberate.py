@@ -11,7 +11,7 @@ from bot.config.file import Config
 from bot.config.settings import Settings
 from bot.core.errors import UserError
 from bot.core.posts import TERMINAL
-from bot.models.catalog import LOCAL_MODEL
+from bot.models.catalog import LOCAL_DOWNLOAD, LOCAL_MODEL
 from bot.models.failures import ModelError
 from bot.routing.event import Services
 from bot.routing.flags import Flag, Parsed, parse_arguments
@@ -92,7 +92,8 @@ def _names_and_question(words: list[str], services: Services | None) -> tuple[li
 async def _load_local_model(services: Services) -> None:
     """Before the run, so that a download does not count against a seat's time."""
     if (model := services.models.default()).local:
-        tell(f"Loading {model.id}; the first time, it is downloaded.\n{SMALL_MODEL}\n")
+        size = f" ({LOCAL_DOWNLOAD})" if model.name == LOCAL_MODEL else ""
+        tell(f"Loading {model.id}; the first time, it is downloaded{size}.\n{SMALL_MODEL}\n")
         try:
             await services.models.ping(model)
         except ModelError as error:

@@ -12,7 +12,7 @@ from bot.models.failures import ModelError
 from bot.runs.judging import unfenced
 from bot.terminal.checklist import Checklist
 
-TOKENS = 1_000  # thinking counts against them
+TOKENS = 2_000  # thinking counts against them, and some models set 1,024 aside for it
 NO_ANSWER = "No seat on this model can answer."
 NO_TOOLS = "Its seats cannot do sums, query your tables, recall or use MCP servers."
 NO_FORM = "/debate, /review, /decide and Record decision will fail on this model."

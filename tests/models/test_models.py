@@ -55,7 +55,7 @@ async def test_lasting_faults_are_told_in_plain_words(speaking, model):
         (Say(" "), 1, "empty answer"),
         (Say("", stop="max_tokens"), 2, "token limit"),
         (Say(stop="refusal"), 1, "declined"),
-        (Say(status=404), 2 if "gpt-6" in model else 1, "has no model"),  # Responses, then Chat Completions
+        (Say(status=404, error={"code": "model_not_found"}), 1, "has no model"),
     ]:
         bot.models.script = lambda call, fault=fault: fault
         made = await bot.say("/eng Well?")

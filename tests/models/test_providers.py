@@ -15,6 +15,7 @@ from bot.models.prices import FREE
 from bot.terminal.checklist import Checklist
 from bot.terminal.model_checks import ModelTrial
 from tests.fakes.models import PRICE, Say
+from tests.formats.debate.script import debater
 
 SUM = ("calculate", {"expression": "6 * 7"})
 KEYS = dict.fromkeys(("OPENAI_API_KEY", "OPENROUTER_API_KEY"), "a-key-for-tests")
@@ -53,7 +54,7 @@ def function(number, expression, **more):
         (402, {"metadata": {"reason": "in_flight_budget_exhausted"}}, failures.Transient, "in a minute"),
         (429, "You exceeded your current quota of requests per minute", failures.Transient, "in a minute"),
         (403, "Not available in your region", failures.ModelError, "your region"),
-        (400, "x/y is not a valid model ID", failures.NoSuchModel, "has no model"),
+        (400, "x/y is not a valid model ID", failures.ModelError, "has no model"),
         (400, "the request exceeds the available context size", failures.ModelError, "too long"),
     ],
 )
@@ -150,6 +151,13 @@ async def test_search_on_openai_and_openrouter_is_bounded_priced_and_cited(bot):
     assert "b.example" in first.tool_calls[0]["result"] and "c.example" in second.tool_calls[0]["result"]
 
 
+async def test_a_search_that_paused_before_it_ran_is_sent_back_as_it_is(bot):
+    pending = {"type": "server_tool_use", "id": "s", "name": "web_search", "input": {"query": "prices"}}
+    bot.models.script = lambda call: None if call.after_tools else Say("", stop="pause_turn", blocks=[pending])
+    _, second = await bot.say("/eng What is new?")
+    assert second.messages[-1]["content"][-1] == pending and second.answer in bot.last().text
+
+
 async def test_openai_caches_only_what_seats_share(bot):
     bot.env |= KEYS
     memo = ("memo.txt", b"Signups rose.\n" * 900)
@@ -197,6 +205,10 @@ async def test_the_fallback_answers_for_a_model_that_is_down_or_unpaid_and_says_
     before = bot.screen().count("fallback model")
     await bot.say("/roundtable Which? --quick --all anthropic/a")
     assert 0 < bot.screen().count("fallback model") - before <= 2 and (await bot.statuses())[-1] == "completed"
+
+    bot.models.script = lambda call: Say(status=402) if call.model == "a" else debater(call)
+    await bot.say("/debate We should charge per seat --quick")
+    assert (await bot.statuses())[-1] == "completed"
 
     bot.models.script = lambda call: Say(status=401)
     assert len(await bot.say("/finance Well?")) == 1

@@ -80,7 +80,7 @@ async def test_the_doctor_tries_each_model_and_finds_all_well(bot, council):
     done = await council(bot, "doctor")
     assert done.status == 0 and "@board_bot" in done.out and done.out.endswith("All is well.\n")
     assert sorted(call.model for call in bot.models.calls) == ["a"] * 3 + ["b"] * 3
-    assert all(call.body["max_tokens"] <= 1000 for call in bot.models.calls)
+    assert all(call.body["max_tokens"] <= 2000 for call in bot.models.calls)
 
 
 async def test_the_doctor_goes_on_after_a_failure_and_names_every_remedy(bot, council):
