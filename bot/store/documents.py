@@ -76,7 +76,10 @@ async def hand_to(tx: Tx, run: Run, evidence: Evidence) -> Evidence:
     """The run takes the files that waited for it. What is no file, such as pasted text, is stored for it, unlisted."""
     given: list[File] = [*evidence.documents, *evidence.images]
     if kept := [file.id for file in given if file.id]:
-        waited = documents.update().where(documents.c.id.in_(kept), documents.c.waiting_since.is_not(None))
+        # By the moment, to take along the pictures of pages that this run's model does without.
+        moments = sa.select(documents.c.waiting_since).where(documents.c.id.in_(kept)).correlate(None)
+        theirs = documents.update().filter_by(chat_id=run.chat_id, sender_id=run.user_id)
+        waited = theirs.where(documents.c.waiting_since.in_(moments))
         await tx.run(waited.values(waiting_since=None, run_id=sa.func.coalesce(documents.c.run_id, run.id)))
 
     async def stored(file: File) -> File:
@@ -86,7 +89,8 @@ async def hand_to(tx: Tx, run: Run, evidence: Evidence) -> Evidence:
         new_id = await _insert(tx, run.chat_id, run.user_id, listed=False, run_id=owner, **_columns(file))
         return file.model_copy(update={"id": new_id})
 
-    texts, images = [await stored(each) for each in evidence.documents], [await stored(e) for e in evidence.images]
+    texts = [await stored(document) for document in evidence.documents]
+    images = [await stored(image) for image in evidence.images]
     return evidence.model_copy(update={"documents": tuple(texts), "images": tuple(images)})
 
 
