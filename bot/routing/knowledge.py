@@ -9,7 +9,7 @@ from bot.files import Reading
 from bot.files.limits import MAX_FILES, MAX_IMAGES
 from bot.library import drawing
 from bot.routing.event import Event
-from bot.routing.tables import keep_tables as keep_tables
+from bot.routing.tables import keep_tables
 from bot.store import chats, documents, forecasts, runs
 from bot.store.database import Tx
 from bot.store.runs import REQUEST, Run

@@ -10,8 +10,6 @@ from bot.store import audit, documents, ledger, outbox, runs
 from bot.store.database import Tx
 from bot.store.runs import Pause, Run, Status
 
-REQUEST = runs.REQUEST
-
 
 @dataclass(frozen=True)
 class Queued:
@@ -45,7 +43,7 @@ async def freeze(tx: Tx, run: Run, request: Request) -> None:
     """It refers to its evidence, which stays in the library."""
     evidence = await documents.hand_to(tx, run, request.evidence)
     stored = request.model_copy(update={"evidence": evidence.by_reference()})
-    await runs.save(tx, run.id, REQUEST, stored.model_dump(mode="json"))
+    await runs.save(tx, run.id, runs.REQUEST, stored.model_dump(mode="json"))
     if evidence.asker:
         await runs.update(tx, run.id, user_name=evidence.asker)
 

@@ -1,5 +1,6 @@
 """Taking a chat's words out of the database. What they cost stays, since the budget and the audit rest on it."""
 
+import asyncio
 from collections.abc import AsyncIterator, Collection, Sequence
 from datetime import datetime
 from typing import Any
@@ -11,6 +12,7 @@ from bot.store.database import Database, Row, Tx
 from bot.store.schema import approvals, checkpoints, invocations, notes, outbox, reports, runs
 
 LOG = "log"  # the checkpoint whose value is the path of a run's log, from the home
+FLUSH_TRIES = 5
 RUNS_AT_ONCE = 10
 ROWS_AT_ONCE = 100
 _AT_ONCE = {schema.note_terms: 2_000, schema.datasets: 1, schema.documents: 2}  # rows that are tiny, or megabytes
@@ -99,9 +101,12 @@ async def finish_chat(tx: Tx, chat_id: int, before_update: int) -> None:
 
 async def flush(db: Database) -> None:
     """SQLite overwrites what is deleted, but its write-ahead log keeps the old pages until it is emptied."""
-    if not db.postgres:
+    for _ in range(0 if db.postgres else FLUSH_TRIES):
         async with db.read() as tx:
-            await tx.all(sa.text("PRAGMA wal_checkpoint(TRUNCATE)"))
+            busy = await tx.value(sa.text("PRAGMA wal_checkpoint(TRUNCATE)"))
+        if not busy:  # as it is at once while another checkpoint is under way
+            return
+        await asyncio.sleep(0.2)
 
 
 async def _drop_messages(tx: Tx, which: sa.ColumnElement[bool]) -> None:

@@ -12,10 +12,9 @@ from bot.formats.solo import SOLO
 from bot.routing.answers import answer_in, answers_of
 from bot.routing.event import Event
 from bot.routing.intake import Intake, gather
-from bot.runs.lifecycle import REQUEST
 from bot.store import chats, runs
 from bot.store.database import Tx
-from bot.store.runs import Run
+from bot.store.runs import REQUEST, Run
 
 LASTS = timedelta(hours=1)  # after an answer, for text that replies to nothing
 LOOKS_AT = 50  # of the chat's latest runs
