@@ -71,6 +71,11 @@ async def add_worker(bot):
     return process
 
 
+def shown_once(bot, turn):
+    """As a message of its own. The closing card quotes the cofounder too."""
+    return sum(shown.text.endswith(turn.assistant_response) for shown in bot.messages(turn.chat_id)) == 1
+
+
 async def assert_finished_once(bot, *interrupted):
     await bot.settle()
     rows = await bot.rows("invocations")
@@ -78,7 +83,7 @@ async def assert_finished_once(bot, *interrupted):
     lost = [(row.step, row.status, row.metadata["estimated"]) for row in rows if row.status != "success"]
     assert lost == [(step, "interrupted", True) for step in interrupted]
     assert len(bot.models.calls) == len(rows) and "thinking" not in bot.screen()
-    assert all(bot.find(row.assistant_response) for row in rows if row.status == "success")
+    assert all(shown_once(bot, row) for row in rows if row.status == "success")
     assert sum(day.micros for day in await bot.rows("spending")) == sum(row.cost_usd for row in rows)
     assert await bot.statuses() == ["completed"] and not await bot.rows("holds")
 
@@ -178,7 +183,7 @@ async def test_processes_that_start_together_share_the_schema_the_limits_and_the
         await bot.send("/council Do we hire?", user=chat)
     await bot.settle()
     assert await bot.statuses() == ["completed"] * 8 and not bot.telegram.refusals
-    assert all(bot.find(row.assistant_response, row.chat_id) for row in await bot.rows("invocations"))
+    assert all(shown_once(bot, row) for row in await bot.rows("invocations"))
     fired = Counter(line for line in bot.log.splitlines() if line.startswith("fired"))
     assert set(fired.values()) == {1} and "Traceback" not in bot.log
 

@@ -39,7 +39,7 @@ async def test_over_stdio_a_council_reports_progress_leaves_its_rows_and_can_be_
         asked = {"question": "Do we hire --dry-run?", "material": "HERON pays late."}
         result = await agent.call_tool("council", asked, progress_callback=note)
         assert not result.is_error and len(bot.models.calls) == 6
-        assert all("HERON" in call.prompt and text_of(result).count(call.answer) == 1 for call in bot.models.calls)
+        assert all("HERON" in call.prompt and call.answer in text_of(result) for call in bot.models.calls)
         assert [done for done, _ in progress] == list(range(1, len(progress) + 1)) and "Iryna" in str(progress)
         assert bot.models.calls[-1].answer in text_of(await agent.call_tool("recall", {"query": "hire"}))
 
