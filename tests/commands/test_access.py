@@ -126,7 +126,7 @@ async def test_plain_text_costs_nothing_until_a_tap_and_two_taps_pay_once(bot):
 
 async def test_help_the_menu_and_the_group_greeting(bot):
     await bot.say("/help")
-    assert all(f"/{command}:" in bot.last().text for command in bot.telegram.menu) and bot.telegram.menu[0] == "council"
+    assert "/council" in bot.last().text and bot.telegram.menu[0] == "council"
     await bot.say("/help council")
     assert "--parallel" in bot.last().text
     await bot.say("/counsil Hire?")

@@ -154,6 +154,13 @@ async def test_a_late_reply_reaches_a_waiting_run(bot):
     assert not await bot.say("Perhaps", reply_to=question) and "one of its buttons" in bot.last().text
     assert len(await bot.say("yes", reply_to=question)) == 1
 
+    bot.models.script = lambda call: {"debatable": False, "motion": "", "question": "What hurts?"}
+    await bot.say("/grill I am uneasy")
+    question = bot.last()
+    await bot.pass_time(hours=5)
+    (interviewer,) = await bot.say("Refunds doubled", reply_to=question)
+    assert interviewer.shape and "Refunds doubled" in interviewer.prompt
+
 
 async def test_start_and_help_teach_three_things_and_keep_every_command_in_reach(bot):
     await bot.say("/help")
