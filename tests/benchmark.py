@@ -13,13 +13,13 @@ from contextlib import aclosing
 from datetime import timedelta
 from pathlib import Path
 
-import duckdb
 import sqlalchemy as sa
 import structlog
 
 from bot import files
 from bot.store import notes, schema
 from bot.store.migrate import migrate
+from tests.benchmarks.tables import plain
 from tests.fakes.models import PRICE, Models
 from tests.fakes.telegram import ADA, Telegram
 from tests.harness import Bot
@@ -139,12 +139,6 @@ async def recall(bot):
 
 
 async def table(bot):
-    dice, path = random.Random(1), bot.home / "orders.csv"
-    rows = (f"{n},2026-{n % 12 + 1:02d}-15,customer {n % 9000},{dice.random() * 900:.2f},pro\n" for n in range(500_000))
-    path.write_text("id,day,customer,amount,plan\n" + "".join(rows)[:19_900_000].rpartition("\n")[0])
-    alone = await median(
-        asyncio.to_thread, lambda: duckdb.connect().execute(f"CREATE TABLE t AS FROM read_csv('{path}')")
-    )
     pauses = []
 
     async def watch():
@@ -153,11 +147,9 @@ async def table(bot):
             await asyncio.sleep(0.005)
             pauses.append(time.monotonic() - before)
 
-    upload, watching = files.Upload(path.name, path.read_bytes()), asyncio.create_task(watch())
-    ours = await median(files.read, [upload])
+    upload, watching = files.Upload("orders.csv", plain(random.Random(1)).encode()), asyncio.create_task(watch())
+    await median(files.read, [upload])
     watching.cancel()
-    report("a 20 MB CSV, ready to query", ours, "s")
-    report("that / DuckDB alone", ours / alone)
     report("longest stall of other chats", max(pauses) * 1000, "ms")
 
 
