@@ -21,7 +21,7 @@ class Item:
     since: datetime | None  # nothing that ended before this can hold its words
     tools: Sequence[str] = ("recall_memory", "read")  # those that could have copied them
     runs: dict[int, Run] = field(default_factory=dict)  # those that go with it
-    files: Sequence[str] = ()  # the names of those that go with it
+    files: int = 0  # how many go with it
     decision_id: int | None = None
 
 
@@ -59,14 +59,14 @@ async def tables(tx: Tx, chat_id: int, kept: Sequence[datasets.Listed]) -> Item:
 async def run(tx: Tx, asked: Run) -> Item:
     """With the files that it brought."""
     brought = [entry for entry in await documents.listed(tx, asked.chat_id) if entry.run_id == asked.id]
-    names = list(dict.fromkeys(documents.file_name(entry.name) for entry in reversed(brought)))
+    names = {documents.file_name(entry.name) for entry in brought}
     trace = Trace([asked.question, *names])
     for text in (asked.question, *await _texts(tx, asked.chat_id, await documents.of_runs(tx, [asked.id]))):
         await trace.learn(text)
     for turn in await audit.answers_of(tx, [asked.id]):
         trace.add(prose(turn.assistant_response), marks=False)
     since = min([asked.created_at, *(entry.created_at for entry in brought)])
-    return Item(trace, since, runs={asked.id: asked}, files=names)
+    return Item(trace, since, runs={asked.id: asked}, files=len(names))
 
 
 async def _texts(tx: Tx, chat_id: int, ids: Sequence[int]) -> list[str]:

@@ -63,9 +63,13 @@ async def forget_run(event: Event, run_id: str) -> None:
         if not run.question:
             raise shown.gone()
         item = await items.run(tx, run)
-    if item.files:
-        names = literal(shorten(", ".join(item.files), 300))
-        done = _("🗑 Run {run} is forgotten, and so is what was sent with it: {files}.", run=run.id, files=names)
+    if item.files:  # counted and not named, since this message is stored too
+        done = ngettext(
+            "🗑 Run {run} is forgotten, and so is the document sent with it.",
+            "🗑 Run {run} is forgotten, and so are the {n} documents sent with it.",
+            item.files,
+            run=run.id,
+        )
     else:
         done = _("🗑 Run {run} is forgotten.", run=run.id)
     async with _forgetting(event, item, done):
