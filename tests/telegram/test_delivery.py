@@ -14,6 +14,7 @@ from tests.fakes.http import HangUp
 from tests.fakes.telegram import ADA, GROUP, Refusal
 from tests.formats.review.script import EPIC, answering
 from tests.harness import on_both
+from tests.telegram.answers import message_of
 from tests.telegram.faults import once
 
 
@@ -48,7 +49,7 @@ async def test_telegrams_faults_delay_but_lose_nothing(bot):
     for fault in (Refusal("Too Many Requests", 429, retry_after=1), Refusal("Bad Gateway", 502), HangUp()):
         bot.telegram.fault = once(fault, lambda method, text: "to its end" in text)
         calls = await bot.say("/council @eng @pm Hire?")
-        shown = [bot.find(call.answer).id for call in calls]
+        shown = [message_of(bot, call).id for call in calls]
         assert bot.telegram.fault.struck and shown == sorted(shown)
 
 
@@ -66,7 +67,7 @@ async def test_a_deleted_notice_a_closed_topic_and_a_blocked_chat(bot):
             bot.telegram.shown.remove(notice[0])
 
     bot.models.script = delete_the_notice
-    assert all(bot.find(call.answer) for call in await bot.say("/council @eng @pm Still there?"))
+    assert all(message_of(bot, call) for call in await bot.say("/council @eng @pm Still there?"))
 
     bot.models.script = lambda call: None
     bot.telegram.fault = once(
@@ -84,7 +85,7 @@ async def test_a_deleted_notice_a_closed_topic_and_a_blocked_chat(bot):
 async def test_real_pacing_keeps_a_topic_under_the_flood_limit(bot):
     bot.limits, bot.telegram.flood_control, bot.models.seconds = Limits(), True, 1
     calls = await bot.say("/council Hire?", chat=GROUP, thread=55)
-    assert all(bot.find(call.answer, GROUP) for call in calls) and not bot.telegram.refusals
+    assert all(message_of(bot, call, GROUP) for call in calls) and not bot.telegram.refusals
     assert {message.thread for message in bot.telegram.shown} == {55}
 
 

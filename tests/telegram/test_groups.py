@@ -13,6 +13,7 @@ from bot.store.types import Dollars, Micros, Moment
 from bot.telegram.pacing import Limits
 from tests.fakes.telegram import ADA, BEN, GROUP, Refusal
 from tests.harness import on_both
+from tests.telegram.answers import message_of
 
 OLD = -7
 
@@ -85,7 +86,7 @@ async def test_an_upgrade_in_mid_run_loses_no_answer(bot):
 
     bot.telegram.fault = upgraded
     calls = await bot.say("/council @eng @pm Hire?", chat=OLD)
-    assert all(bot.find(call.answer, GROUP) for call in calls[1:])
+    assert all(message_of(bot, call, GROUP) for call in calls[1:])
     assert [run.chat_id for run in await bot.rows("runs")] == [GROUP]
 
 
