@@ -17,6 +17,7 @@ from bot.store.database import Database, Row
 from bot.store.runs import REQUEST, Run
 
 FORGOTTEN = "(forgotten)"
+WORKING = "🧮"  # marks a line under an answer that shows what a tool computed
 
 
 async def erase(db: Database, chat_id: int, item: Item) -> list[str]:
@@ -117,6 +118,9 @@ async def _erase_beside_runs(db: Database, chat_id: int, item: Item) -> None:
                 await db.transact(forgetting.change, table, doomed)
 
     await delete(schema.outbox, shows_it)
+    async for page in forgetting.rows_of(db, schema.outbox, chat_id):
+        if changes := [(row, {"post": post}) for row in page if (post := _without_workings(row.post, item))]:
+            await db.transact(forgetting.change, schema.outbox, changes)
     await delete(schema.drafts, lambda draft: copied_in(_words(draft.data)))
     await delete(schema.documents, lambda document: copied_in(document.text), listed=False, name=REPLIED_TO)
     await delete(schema.approvals, lambda write: write.tool in item.tools and copied_in(_words(write.arguments)))
@@ -125,6 +129,15 @@ async def _erase_beside_runs(db: Database, chat_id: int, item: Item) -> None:
     async for page in forgetting.rows_of(db, schema.invocations, chat_id, command="voice"):
         heard = [turn for turn in page if copied_in(turn.assistant_response or "")]
         await db.transact(forgetting.change, schema.invocations, [(t, {"assistant_response": None}) for t in heard])
+
+
+def _without_workings(post: dict[str, Any] | None, item: Item) -> dict[str, Any] | None:
+    """None if the post has no line in which code showed a query on the item."""
+    if not post:
+        return None
+    lines = post["text"].split("\n")
+    kept = [line for line in lines if not (WORKING in line and item.trace.copied_in(line))]
+    return post | {"text": "\n".join(kept)} if kept != lines else None
 
 
 def _doomed(rows: Sequence[Row], holds_it: Callable[[Row], bool]) -> list[tuple[Row, dict[str, Any] | None]]:

@@ -6,7 +6,7 @@ from collections.abc import Sequence
 from bot.core.evidence import Document, Evidence, Image, References, Said
 from bot.library import conversation, drawing, passages
 from bot.library.room import share_out
-from bot.store import documents, facts
+from bot.store import documents, facts, runs
 from bot.store.database import Tx
 
 ROOM = 14_500  # characters, besides the brief and what was sent; the headings bring it to under 16,000
@@ -18,7 +18,9 @@ async def draw(tx: Tx, chat_id: int, question: str, evidence: Evidence, sent: Se
     """For a new request: choose what matches its question, and fill it in."""
     assert evidence.references
     told = [document.id for document in evidence.documents]
-    references = await drawing.choose(tx, chat_id, question, evidence.references, told)
+    earlier = await runs.among(tx, chat_id, evidence.references.thread[-2:]) if evidence.references.thread else []
+    subject = "\n".join([question, *(run.question for run in earlier)])  # "and by how much?" matches nothing alone
+    references = await drawing.choose(tx, chat_id, subject, evidence.references, told)
     return await fill(tx, chat_id, question, evidence.model_copy(update={"references": references}), sent)
 
 

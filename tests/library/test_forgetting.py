@@ -85,9 +85,10 @@ async def test_whatever_is_forgotten_is_in_no_table_file_or_later_prompt(bot, se
         await bot.say(f"/forget {name}")
         await bot.press("🗑 1")
         words = founder.items.pop(name)
+        assert not files_with(bot, *words)  # before a reply brings them in again, in Telegram's copy of the answer
         calls = await bot.say("And now, for the clinic?", reply_to=founder.dice.choice(founder.answers))
         calls += await bot.say("/pm Which clinic is next?")
-        assert not await tables_with(bot, *words) and not files_with(bot, *words)
+        assert not await tables_with(bot, *words)
         assert not [word for word in words for call in calls if word.lower() in call.prompt.lower()]
 
 
