@@ -1,5 +1,6 @@
 """A message or a press, and the means to answer it."""
 
+import gc
 from collections.abc import AsyncIterator, Awaitable, Callable, Collection, Sequence
 from contextlib import asynccontextmanager
 from dataclasses import dataclass, field
@@ -205,7 +206,9 @@ class Event:
 
     async def fetch(self, attachment: Attachment) -> bytes:
         assert self.door, "only a door brings attachments"
-        return await self.door.fetch(attachment)
+        data = await self.door.fetch(attachment)
+        gc.collect(1)  # httpx's response is a cycle, and would hold its copy of the file until a rare collection
+        return data
 
     def require_owner(self) -> None:
         if not self.owner:
