@@ -5,7 +5,15 @@ from difflib import get_close_matches
 
 from pydantic import ValidationError
 
-from bot.core.language import _
+from bot.core.language import N_, _
+
+# What a chat can be told is unknown. Any other kind is a flag's name, or is for the operator.
+_UNKNOWN = {
+    "command": N_("Unknown command “{word}”."),
+    "lens": N_("Unknown lens “{word}”."),
+    "model": N_("Unknown model “{word}”."),
+    "provider": N_("Unknown provider “{word}”."),
+}
 
 
 class UserError(Exception):
@@ -31,7 +39,7 @@ def nearest(word: str, known: Iterable[str], cutoff: float = 0.7) -> str | None:
 def unknown(what: str, word: str, known: Iterable[str]) -> str:
     """Say that `word` is no known `what`, with the likely one and all the valid ones."""
     known = list(known)
-    sentences = [_("Unknown {what} “{word}”.", what=what, word=word)]
+    sentences = [_(_UNKNOWN.get(what, N_("Unknown {what} “{word}”.")), what=what, word=word)]
     if match := nearest(word, known):
         sentences.append(_("Did you mean {match}?", match=match))
     sentences.append(_("Choose from: {choices}.", choices=", ".join(known)))

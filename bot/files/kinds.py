@@ -41,7 +41,7 @@ def read(file: Upload) -> list[Part]:
         raise damaged() from None
     if characters(parts) > limits.MAX_CHARACTERS:
         raise Unreadable(
-            _("it has more than {limit} characters. Send the part that matters.", limit=f"{limits.MAX_CHARACTERS:,}")
+            _("it has more than {limit:,} characters. Send the part that matters.", limit=limits.MAX_CHARACTERS)
         )
     return parts
 

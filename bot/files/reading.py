@@ -102,10 +102,10 @@ def _check_totals(parts: list[Part], last: Upload) -> None:
     if kinds.characters(parts) > limits.MAX_CHARACTERS:
         raise UserError(
             _(
-                "With {name}, the files have more than {limit} characters, which is the limit. "
+                "With {name}, the files have more than {limit:,} characters, which is the limit. "
                 "Send only those that matter.",
                 name=last.name,
-                limit=f"{limits.MAX_CHARACTERS:,}",
+                limit=limits.MAX_CHARACTERS,
             )
         )
 

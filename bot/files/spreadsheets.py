@@ -60,8 +60,8 @@ def _receipt(file: Upload, built: Built) -> list[Part]:
     lines = [first for first, *_like_it in kinds.values()][:_MOST_NOTES]
     if untold := len(noted) - len(lines):
         more = ngettext(
-            "The seats are told of {n} more such point in {name}.",
-            "The seats are told of {n} more such points in {name}.",
+            "The advisers are told of {n} more such point in {name}.",
+            "The advisers are told of {n} more such points in {name}.",
             untold,
             name=file.name,
         )

@@ -120,7 +120,7 @@ def _tests(decision: Decision, text: Typesetter) -> list[tuple[Flowable, Flowabl
     facts = {
         _("Forecast"): decision.forecast,
         _("Tripwire, tripped") if decision.tripped_at else _("Tripwire"): decision.tripwire,
-        _("Review"): long_date(decision.review_on) if decision.review_on and decision.outcome is None else None,
+        _("Review date"): long_date(decision.review_on) if decision.review_on and decision.outcome is None else None,
         _("Outcome"): outcome_of(decision),
         _("Lesson"): decision.lesson,
     }

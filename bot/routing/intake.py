@@ -7,7 +7,7 @@ from typing import Any, TypedDict
 from bot.config.file import Defaults
 from bot.core.errors import UserError
 from bot.core.evidence import REPLIED_TO, Document, Evidence, Image
-from bot.core.language import _
+from bot.core.language import N_, _
 from bot.core.posts import Post, literal, paragraphs
 from bot.files import Reading, Upload, check_limits, read_links
 from bot.files import read as read_uploads
@@ -22,11 +22,11 @@ from bot.store import chats, outbox
 from bot.store.database import Tx
 from bot.store.runs import Run
 
-CONFIRM = Flag("confirm", "Show the estimate and wait for Yes.")
-DRY_RUN = Flag("dry-run", "Show who would sit and the estimate. Calls no model.")
+CONFIRM = Flag("confirm", N_("Show the estimate and wait for Yes."))
+DRY_RUN = Flag("dry-run", N_("Show who would sit and the estimate. Calls no model."))
 COMMON_FLAGS = (*MODEL_FLAGS, CONFIRM, DRY_RUN)
 
-ABOUT_THE_FILES = "What do you make of the attached, and what should we do about it?"
+ABOUT_THE_FILES = N_("What do you make of the attached, and what should we do about it?")
 
 
 class Basics(TypedDict):
@@ -105,7 +105,7 @@ async def gather(
     sent = await read(event, attachments, parsed.question if links and typed else "")
     passed_on = [*documents, *(message.as_document() for message in incoming.forwarded)]
     has_material = attachments or passed_on or incoming.kept
-    question = parsed.question or (quoted and quoted.text) or (ABOUT_THE_FILES if has_material else "")
+    question = parsed.question or (quoted and quoted.text) or (_(ABOUT_THE_FILES) if has_material else "")
     async with event.services.db.read() as tx:
         chosen = await chats.settings(tx, event.chat_id)
         defaults = event.services.config.defaults.model_copy(update=chosen.get("defaults", {}))

@@ -74,10 +74,10 @@ def objection(call: Call, cap: Decimal) -> str | None:
         )
     if model.context and call.size + call.max_tokens > model.context:
         return _(
-            "This is too long: up to {size} tokens, and {model} has a context limit of {limit}. Send less.",
-            size=f"{call.size:,}",
+            "This is too long: up to {size:,} tokens, and {model} has a context limit of {limit:,}. Send less.",
+            size=call.size,
             model=model.name,
-            limit=f"{model.context:,}",
+            limit=model.context,
         )
     if call.worst_cost > cap:
         return _(

@@ -51,7 +51,7 @@ async def try_it(event: Event) -> None:
     await event.redirect("council", text=_(FIRST_QUESTION))
 
 
-@routes.command("help", N_("What I can do"), "[command]")
+@routes.command("help", N_("What I can do"), N_("[command]"))
 async def help_(event: Event) -> None:
     commands, name = event.services.routes.commands, event.text.lower().removeprefix("/")
     if name and name not in commands:
@@ -72,7 +72,7 @@ async def turn_to(event: Event, index: str) -> None:
 
 
 def manual(command: Command) -> str:
-    usage = f"/{command.name} {command.usage}".strip()
+    usage = f"/{command.name} {command.usage and _(command.usage)}".strip()
     return paragraphs(f"`{usage}`\n{literal(command.about)}.", flag_list(command.flags))
 
 

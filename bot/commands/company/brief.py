@@ -18,7 +18,7 @@ routes.include(offers.routes)
 GONE = N_("That fact has been removed. /company shows the brief as it is now.")
 
 
-@routes.command("company", N_("Tell the council about your company"), "[facts, or a file]")
+@routes.command("company", N_("Tell the council about your company"), N_("[facts, or a file]"))
 async def company(event: Event) -> None:
     incoming = event.incoming
     if event.text or incoming.attachments or incoming.forwarded or (incoming.quoted and incoming.quoted.attachments):
@@ -71,7 +71,7 @@ async def ask_for_fact(event: Event) -> None:
 async def ask_for_wording(event: Event, fact_id: str) -> None:
     async with event.commit() as tx:
         fact = await _fact(tx, event, fact_id)
-        text = _("What should stand in place of “{fact}”?", fact=literal(shorten(fact.text, 80)))
+        text = _("What should replace “{fact}”?", fact=literal(shorten(fact.text, 80)))
         await event.ask_for_text(tx, Post(text=text, hint=_("The fact as it is today")), "fact-edit", fact_id=fact.id)
 
 

@@ -58,10 +58,10 @@ async def check_limits(tx: Tx) -> None:
     size = sum(len(fact.text) for fact in known)
     if size > LONGEST:
         refusal = _(
-            "Not saved: the brief would have {size} characters, and its limit is {most}, since every answer "
+            "Not saved: the brief would have {size:,} characters, and its limit is {most:,}, since every answer "
             "pays to read it. Shorten this, remove facts in /company, or attach the file to a question instead.",
-            size=f"{size:,}",
-            most=f"{LONGEST:,}",
+            size=size,
+            most=LONGEST,
         )
         raise UserError(refusal)
     if len(known) > MOST_FACTS:

@@ -76,7 +76,7 @@ async def send_file(event: Event, document_id: str) -> None:
         file = File(name=f"{stem}.{found.media_type.removeprefix('image/')}", data=found.data)
     else:
         file = File(name=f"{stem}.txt", data=found.text.encode())
-    await event.reply(Post(text=_("This is what the seats get."), file=file))
+    await event.reply(Post(text=_("This is what the advisers get."), file=file))
 
 
 @routes.button("ask-file")

@@ -24,7 +24,7 @@ LISTED = 8  # of each: tables, what recall finds, and runs with no answer
 Choice = tuple[str, str, object]  # how it is shown, and its button's action and argument
 
 
-@routes.command("forget", N_("Erase one item, or everything of this chat"), "[words | run N | everything]")
+@routes.command("forget", N_("Erase one item, or everything of this chat"), N_("[words | run N | everything]"))
 async def forget(event: Event) -> None:
     if event.text.casefold().strip("-—– .!") in ("everything", "all"):
         return await wiping.confirm(event)

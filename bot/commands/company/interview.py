@@ -49,7 +49,7 @@ async def answer(event: Event, number: int | str) -> None:
     answered, reading = int(number), await briefing.reading_of(event)
     skipped = event.text.casefold().strip(" .!-–—“”\"'") in ("", "skip", _("skip"))
     async with event.commit() as tx:
-        await briefing.keep(tx, event, "" if skipped else f"{INTERVIEW[answered][0]}: {event.text}", reading)
+        await briefing.keep(tx, event, "" if skipped else f"{_(INTERVIEW[answered][0])}: {event.text}", reading)
         if remarks := briefing.remarks(reading):
             await event.say(tx, remarks)
         following = max(answered + 1, await _reached(tx, event.chat_id))

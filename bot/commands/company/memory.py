@@ -15,7 +15,7 @@ LONGEST = 2_000  # characters: as much of a note as a seat is shown
 SHOWN = 400  # of each thing that is recalled
 
 
-@routes.command("remember", N_("Keep a note for this chat"), "text")
+@routes.command("remember", N_("Keep a note for this chat"), N_("text"))
 @routes.prompt("note")
 async def remember(event: Event) -> None:
     incoming = event.incoming
@@ -42,7 +42,7 @@ async def remember(event: Event) -> None:
             await event.ask_for_text(tx, Post(text=_("What should I remember?"), hint=_("A note")), "note")
 
 
-@routes.command("recall", N_("Search this chat's notes, decisions, documents and answers"), "[words]")
+@routes.command("recall", N_("Search this chat's notes, decisions, documents and answers"), N_("[words]"))
 async def recall(event: Event) -> None:
     async with event.services.db.read() as tx:
         hits = [

@@ -21,7 +21,7 @@ routes = Routes()
 FIELDS = {  # each column's label, and what is asked for
     "topic": (N_("Topic"), N_("What is it about, in a few words?")),
     "decision": (N_("Decision"), N_("What did you decide?")),
-    "rationale": (N_("Why"), N_("Why did you decide so?")),
+    "rationale": (N_("Why"), N_("Why did you decide that?")),
     "alternatives": (N_("Instead of"), N_("What did you turn down?")),
     "dissent": (N_("Dissent"), N_("Who disagreed, and why?")),
     "next_steps": (N_("Next steps"), N_("What are the next steps?")),

@@ -18,17 +18,17 @@ routes = Routes()
 COUNCILS = ("council", "decide", "roundtable", "debate")
 
 
-@routes.command("plan", N_("Goal, options, steps and risks"), "[goal]", COMMON_FLAGS)
+@routes.command("plan", N_("Goal, options, steps and risks"), N_("[goal]"), COMMON_FLAGS)
 async def plan(event: Event) -> None:
     await _in_frame(event, "plan", _("What do you want a plan for?"))
 
 
-@routes.command("analyze", N_("From a symptom to its cause"), "[symptom]", COMMON_FLAGS)
+@routes.command("analyze", N_("From a symptom to its cause"), N_("[symptom]"), COMMON_FLAGS)
 async def analyze(event: Event) -> None:
     await _in_frame(event, "analyze", _("What is going wrong? Describe the symptom."))
 
 
-@routes.command("okr", N_("Objectives, key results and status"), "[period or theme]", COMMON_FLAGS)
+@routes.command("okr", N_("Objectives, key results and status"), N_("[period or theme]"), COMMON_FLAGS)
 async def okr(event: Event) -> None:
     await _in_frame(event, "okr", _("For which period or theme do you want objectives?"))
 

@@ -56,7 +56,7 @@ async def record(event: Event, run_id: str) -> None:
     await _draft(event, decision, drafting, stands="alternatives" if decision.alternatives else "")
 
 
-@routes.command("decided", N_("Record a decision in your own words"), "text")
+@routes.command("decided", N_("Record a decision in your own words"), N_("text"))
 @routes.prompt("decided")
 async def decided(event: Event) -> None:
     """As a reply to a card, it replaces that decision. Alone as a reply to someone, it records what they said."""

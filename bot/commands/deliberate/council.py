@@ -22,7 +22,7 @@ FLAGS = (
 )
 
 
-@routes.command("council", N_("Ask five specialists, then the cofounder"), "[@persona…] question", FLAGS)
+@routes.command("council", N_("Ask five specialists, then the cofounder"), N_("[@persona…] question"), FLAGS)
 async def council(event: Event) -> None:
     if await wizard.subcommand(event, FLAGS):
         return None

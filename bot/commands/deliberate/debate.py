@@ -23,19 +23,19 @@ FLAGS = (
 )
 
 
-@routes.command("debate", N_("Argue a motion from opposed seats"), "motion", FLAGS)
+@routes.command("debate", N_("Argue a motion from opposed seats"), N_("motion"), FLAGS)
 async def debate(event: Event) -> None:
     intake = await gather(event, event.parse(FLAGS))
     request = _request(intake)  # first, so that a slip in --seats is told before the motion is asked for
     if not intake.question:
         return await ask_for_question(event, _("What should be debated? Say what you are thinking of doing."))
-    attached = [each.text for each in intake.evidence.documents] if intake.question == ABOUT_THE_FILES else []
+    attached = [each.text for each in intake.evidence.documents] if intake.question == _(ABOUT_THE_FILES) else []
     if any(map(is_diff, (intake.question, *attached))):
         raise UserError(_("That is a code diff, and a debate needs a motion. Send it to /review, which reads code."))
     return await intake.submit(DEBATE, request)
 
 
-@routes.command("grill", N_("Be interviewed until a worry becomes a motion"), "topic", COMMON_FLAGS)
+@routes.command("grill", N_("Be interviewed until a worry becomes a motion"), N_("topic"), COMMON_FLAGS)
 async def grill(event: Event) -> None:
     intake = await gather(event, event.parse(COMMON_FLAGS))
     if not intake.question:

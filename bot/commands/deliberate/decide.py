@@ -15,7 +15,7 @@ from bot.routing.seating import COFOUNDER
 routes = Routes(formats=[DECIDE])
 
 
-@routes.command("decide", N_("Choose among options, by blind ballots"), "choice", COMMON_FLAGS)
+@routes.command("decide", N_("Choose among options, by blind ballots"), N_("choice"), COMMON_FLAGS)
 async def decide(event: Event) -> None:
     intake = await gather(event, event.parse(COMMON_FLAGS))
     if not intake.question:

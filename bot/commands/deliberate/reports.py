@@ -21,7 +21,7 @@ async def keep(tx: Tx, run: Run, report: Report) -> str:
     return await reports.put(tx, run, status=DRAFT, **report.model_dump())
 
 
-@routes.command("reports", N_("List this chat's review reports, or fetch one"), "[name]")
+@routes.command("reports", N_("List this chat's review reports, or fetch one"), N_("[name]"))
 async def show_reports(event: Event) -> None:
     if event.text:
         return await fetch(event, event.text.upper().removesuffix(".MD"))

@@ -40,7 +40,7 @@ FLAGS = (
     Flag("directive", N_("A constraint that every lens must work within."), "TEXT"),
     Flag("fast", N_("A board of 2 to 5 lenses.")),
     Flag("extended", N_("A board of 5 to 12 lenses.")),
-    Flag("no-confirm", N_("Start without waiting for Start.")),
+    Flag("no-confirm", N_("Begin at once, without the Start button.")),
     Flag("annotate", N_("In the terminal, append the summary and a link to the reviewed Markdown file.")),
     seating.BUDGET,
     seating.ALL,
@@ -51,7 +51,7 @@ FLAGS = (
 _ADDRESS = re.compile(r"(?:https?:|[A-Za-z]:|[~.]*)[/\\]\S+|[\w./\\-]+\.[A-Za-z]\w{0,4}")
 
 
-@routes.command("review", N_("Have a board examine a document"), "file or text", FLAGS)
+@routes.command("review", N_("Have a board examine a document"), N_("file or text"), FLAGS)
 async def review(event: Event) -> None:
     personas = event.services.personas["review"]
     lenses = _lenses(event.services.personas)
@@ -61,7 +61,7 @@ async def review(event: Event) -> None:
     if flags.get("annotate") and not in_terminal:
         raise UserError(_("--annotate changes a file on disk, so it works only in the terminal. Leave it out here."))
     if subject := _subject(intake):
-        focus = "" if intake.question == ABOUT_THE_FILES else intake.question
+        focus = "" if intake.question == _(ABOUT_THE_FILES) else intake.question
     elif intake.question:
         subject, focus = _take_pasted(intake), ""
     elif subject := await _take_recent_runs(intake):
@@ -77,7 +77,7 @@ async def review(event: Event) -> None:
     bench = _bench(intake, lenses, lineup)
     wait_for_start = bool(flags.get("confirm") or not flags.get("no-confirm"))
     request = ReviewRequest(
-        question=f"Review {subject}. {focus}".strip(),
+        question=_("Review {subject}. {focus}", subject=subject, focus=focus).strip(),
         evidence=intake.evidence.model_copy(update={"documents": documents}),
         subject=subject,
         lineup=lineup.model_copy(update={"order": [seat.id for seat in bench]}),

@@ -44,7 +44,7 @@ OWN_FLAGS = (
 FLAGS = (*OWN_FLAGS, *(flag for flag in review.FLAGS if flag.name not in {own.name for own in OWN_FLAGS}))
 
 
-@routes.command("roundtable", N_("Scholar, Engineer and Muse cross-examine each other"), "question", FLAGS)
+@routes.command("roundtable", N_("Scholar, Engineer and Muse cross-examine each other"), N_("question"), FLAGS)
 async def roundtable(event: Event) -> None:
     if await wizard.subcommand(event, OWN_FLAGS):
         return

@@ -22,7 +22,7 @@ EXPORTED = 20 * 10**6  # bytes: Telegram takes 50 MB, but a file passes through 
 MARKS = {"completed": "✅", "success": "✅", "queued": "⏳", "running": "⏳", "waiting": "⏳", "cancelled": "✖️"}
 
 
-@routes.command("audit", N_("This chat's runs and what they cost"), "[run]")
+@routes.command("audit", N_("This chat's runs and what they cost"), N_("[run]"))
 async def show_audit(event: Event) -> None:
     wanted = event.text.lower().removeprefix("run").strip(" #")
     if wanted and not (wanted.isdecimal() and len(wanted) < 18):

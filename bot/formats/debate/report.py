@@ -41,10 +41,10 @@ def clashes(record: Record) -> Post:
 def sections(record: Record, ruling: Ruling, *, cut_off: bool = False) -> str:
     """All that follows the first heading."""
     return paragraphs(
-        ruling.verdict or _("The chair gave none."),
+        ruling.verdict or _("The chair gave no verdict."),
         _(CUT_OFF) if cut_off else None,
         _("**Consensus**"),
-        ruling.consensus or _("The chair named none."),
+        ruling.consensus or _("The chair named no common ground."),
         _("**Dissent worth weighing**"),
         _dissent(record, ruling),
         _("**Vote table**"),

@@ -39,7 +39,7 @@ class DecideRequest(Request):
         return [self.framer, *self.specialists[:TYPICAL_SEATS], self.chair]
 
     def outline(self) -> str:
-        plan = _("The frame seats one adviser for each option, or four for two options, from these:")
+        plan = _("One adviser sits for each option (four, if there are only two), chosen from:")
         roll = (f"- {literal(seat.title)}: {literal(seat.model)}" for seat in (*self.specialists, *self.others))
         return "\n".join([plan, *roll])
 

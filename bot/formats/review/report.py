@@ -45,10 +45,10 @@ def _header(proceedings: Proceedings) -> str:
     facts = {
         _("Date"): str(request.evidence.today),
         _("Mode"): request.lineup.mode,
-        _("Given"): ", ".join(
+        _("Material"): ", ".join(
             [*(each.name for each in request.sources), *(each.name for each in request.evidence.images)]
         ),
-        _("Asked"): request.focus,
+        _("Question"): request.focus,
         _("Directive"): request.directive,
         _("Models"): ", ".join(dict.fromkeys(seat.model for seat in request.cast())),
     }

@@ -77,7 +77,7 @@ def _offer(request: ReviewRequest, objection: str) -> Question:
     for lens in request.lineup.order:
         sign, mark = ("-", "➖") if lens in request.lineup.sitting else ("+", "➕")
         toggles[f"{sign}@{lens}"] = f"{mark} {lens}"
-    how = estimated(request.estimate) + " " + _("A debate would add to that.\nTap a lens, or type `+@pm` or `-@qa`.")
+    how = estimated(request.estimate) + " " + _("A debate would cost more.\nTap a lens, or type `+@pm` or `-@qa`.")
     text = paragraphs(request.outline(), objection, how)
     return Question(text, {START: _("Start"), **toggles}, hint=_("+@lens or -@lens"), width=3, apart=1)
 

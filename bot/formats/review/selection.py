@@ -42,7 +42,7 @@ class Lineup(Frozen):
             for lens in (spelling, self.aliases.get(spelling, "")):
                 if lens in self.order:
                     return lens
-        raise UserError(unknown(_("lens"), shorten(name, 40), self.order))
+        raise UserError(unknown("lens", shorten(name, 40), self.order))
 
     def adjusted(self, typed: str) -> Self:
         """After changes such as `+@pm -@qa`, which are made all together or not at all."""

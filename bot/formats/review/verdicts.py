@@ -35,7 +35,7 @@ def of_review(votes: Sequence[str], blockers: int) -> Verdict:
     reason = _("{approving} of {all} lenses approve.", approving=len(approving), all=len(votes))
     if blockers or Fraction(len(approving), len(votes)) < ENOUGH:
         blocked = ngettext("{n} blocking finding is open.", "{n} blocking findings are open.", blockers)
-        reason = " ".join([blocked, reason] if blockers else [reason, _("It takes 60%.")])
+        reason = " ".join([blocked, reason] if blockers else [reason, _("Approval takes 60%.")])
         return Verdict("REQUEST_CHANGES", reason, frozenset({"REQUEST_CHANGES"}), score)
     label = "APPROVE" if set(votes) == {"APPROVE"} else "APPROVE_WITH_CONDITIONS"
     return Verdict(label, reason, frozenset(approving), score)

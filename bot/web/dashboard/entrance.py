@@ -61,7 +61,9 @@ class Entrance:
             init_data.signer(form.get("init_data", [""])[0], token.get_secret_value(), db.clock()) if token else None
         )
         if not grant:
-            raise Problem(401, _("Telegram did not vouch for you"), _("Close this, and tap the menu button again."))
+            raise Problem(
+                401, _("Telegram could not confirm who you are"), _("Close this, and tap the menu button again.")
+            )
         async with db.write() as tx:
             if not await self._welcome(tx, grant):
                 remedy = _("To join, send an owner your id: {id}", id=grant.user_id)
