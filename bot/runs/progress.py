@@ -2,7 +2,7 @@
 
 from collections.abc import Sequence
 
-from bot.core.language import _
+from bot.core.language import _, speaking, spoken
 from bot.core.markup import plain
 from bot.core.posts import literal, paragraphs
 from bot.core.text import shorten
@@ -15,6 +15,7 @@ class Progress:
     """A line for each seat of the present round, under a line for each earlier round."""
 
     def __init__(self) -> None:
+        self._language = spoken()
         self._past: list[str] = []
         self._title = ""
         self._asks: Sequence[Ask] = ()
@@ -41,7 +42,9 @@ class Progress:
 
     @property
     def text(self) -> str:
-        return paragraphs("\n".join(self._past), "\n".join([f"**{self._title}**", *map(self._line, self._asks)]))
+        with speaking(self._language):  # a preview is drawn in the sender's task, not the run's
+            lines = [f"**{self._title}**", *map(self._line, self._asks)]
+        return paragraphs("\n".join(self._past), "\n".join(lines))
 
     def _line(self, ask: Ask) -> str:
         name = f"**{literal(ask.seat.name)}**"
