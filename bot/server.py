@@ -18,7 +18,8 @@ from bot.runs.heartbeat import Heartbeat
 from bot.runs.runner import Runner
 from bot.store.database import Database, Unavailable
 from bot.telegram.alarm import warn_of_full_disk
-from bot.telegram.client import TelegramDoor, connect, set_menu
+from bot.telegram.client import TelegramDoor, connect
+from bot.telegram.menu import keep_menus
 from bot.telegram.pacing import Limits
 from bot.telegram.polling import Poller
 from bot.telegram.receiver import Receiver
@@ -64,8 +65,7 @@ async def serve(
                     )
                 updates = webhook.register(bot) if webhook else poller.run()
                 alarm = warn_of_full_disk(bot, db, services.settings.council_allowed_users)
-                menus = set_menu(bot, services.routes.commands.values(), services.settings.mini_app_url)
-                receiving = [receiver.run(), updates, alarm, menus]
+                receiving = [receiver.run(), updates, alarm, keep_menus(bot, services)]
             async with _running(*receiving):
                 announce(f"@{bot.username} is {'listening' if receive else 'working'}.")
                 await stop.wait()

@@ -8,7 +8,7 @@ import structlog
 from bot.commands.chat import talk
 from bot.commands.manage import members
 from bot.core.errors import Declined, UserError, nearest
-from bot.core.language import _
+from bot.core.language import ENGLISH, _, first_known, speaking
 from bot.core.posts import Post, literal
 from bot.routing.event import AlreadyHandled, Event
 from bot.runs.gates import TurnedAway
@@ -20,7 +20,7 @@ log = structlog.get_logger()
 
 async def dispatch(event: Event) -> None:
     """Raises only Unavailable, which leaves the update to be handled again."""
-    with suppress(AlreadyHandled):
+    with suppress(AlreadyHandled), speaking(await _language(event)):
         complaint = await _attempt(event)
         if complaint or event.update_ids:
             event.with_commit = []
@@ -31,8 +31,22 @@ async def dispatch(event: Event) -> None:
 
 async def abandon(event: Event) -> None:
     """Mark a message handled under the handler that is still reading it, whose first commit then comes to nothing."""
-    with suppress(AlreadyHandled):
+    with suppress(AlreadyHandled), speaking(await _language(event)):
         await event.reply(_("I stopped reading your message. Nothing was spent on it."))
+
+
+async def _language(event: Event) -> str:
+    """The chat's setting, else the person's. A member's is kept for what the bot later says there unasked."""
+    db = event.services.db
+    async with db.read() as tx:
+        chosen = await chats.settings(tx, event.chat_id)
+        setting = chosen.get("defaults", {}).get("language", event.services.config.defaults.language)
+        language = first_known(setting, event.person.language_code)
+        is_news = language != chosen.get("spoken", ENGLISH)
+        keep = is_news and await members.standing(tx, event.services, event.person.id) is not None
+    if keep:
+        await db.transact(chats.note_language, event.chat_id, language)
+    return language
 
 
 async def _attempt(event: Event) -> str | None:

@@ -11,6 +11,7 @@ from pydantic import BeforeValidator, Field, ValidationError
 from bot.config.file import Strict
 from bot.core.errors import SettingsError, problems
 from bot.core.evidence import Frozen
+from bot.core.language import translated
 from bot.core.text import decode
 
 _FRONT_MATTER = re.compile(r"\s*---[ \t]*\n(.*?)\n---[ \t]*(?:\n|$)(.*)", re.DOTALL)
@@ -66,7 +67,9 @@ class Persona(FrontMatter):
     path: Path
 
     def on(self, model: str) -> Seat:
-        return Seat(model=model, **self.model_dump(include={"id", "name", "role", "brief", "tools", "emoji"}))
+        """Under the name that the chat knows it by, so that the seats call each other the same."""
+        same = self.model_dump(include={"id", "role", "brief", "tools", "emoji"})
+        return Seat(model=model, name=translated(self.name), **same)
 
 
 Personas = dict[str, dict[str, Persona]]  # by format, then by id

@@ -5,9 +5,8 @@ from datetime import date, datetime, time, timedelta
 from typing import Literal
 
 from bot.core.errors import UserError
-from bot.core.language import _, spoken
+from bot.core.language import LANGUAGES, _, spoken
 
-_LANGUAGES = ["en", "uk", "de", "es"]
 _IN_DIGITS = ["%Y-%m-%d", "%Y.%m.%d", "%Y/%m/%d", "%d.%m.%Y"]  # not 03/04/2027, which is two different days
 
 
@@ -44,7 +43,7 @@ def _parsed(text: str, today: date, prefer: Literal["current_period", "future"])
     moment = dateparser.parse(
         words,
         date_formats=_IN_DIGITS,
-        languages=_LANGUAGES,
+        languages=list(LANGUAGES),
         settings={
             "PARSERS": ["custom-formats"] if in_digits else ["relative-time", "absolute-time"],
             "REQUIRE_PARTS": ["day", "month"],  # or “5” would be May, and “Q1 2027” a day in January

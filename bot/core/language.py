@@ -4,6 +4,7 @@ A message is a whole English sentence with named placeholders, and is its own ke
 """
 
 import io
+import re
 from collections.abc import Iterator
 from contextlib import contextmanager
 from contextvars import ContextVar
@@ -12,9 +13,22 @@ from gettext import GNUTranslations, NullTranslations
 from pathlib import Path
 
 ENGLISH = "en"
+LANGUAGES = {ENGLISH: "English", "uk": "Українська", "de": "Deutsch", "es": "Español"}
 CATALOGUES = Path(__file__).parents[1] / "locales"
 
 _language = ContextVar("language", default=ENGLISH)
+_NAMES = {"ukrainian": "uk", "german": "de", "spanish": "es"} | {name.lower(): code for code, name in LANGUAGES.items()}
+
+
+def known(wanted: str) -> str | None:
+    """The code of a language that there are words for, from a tag such as `de-AT` or a name typed into the wizard."""
+    wanted = wanted.strip().lower()
+    code = _NAMES.get(wanted) or re.split("[-_]", wanted)[0]
+    return code if code in LANGUAGES else None
+
+
+def first_known(*wanted: str) -> str:
+    return next(filter(None, map(known, wanted)), ENGLISH)
 
 
 @contextmanager
@@ -38,6 +52,11 @@ def _(message: str, /, **values: object) -> str:
 def ngettext(one: str, many: str, n: int, /, **values: object) -> str:
     """As `_`, in the form that the number calls for. The number is the placeholder `n`."""
     return _catalogue(spoken()).ngettext(one, many, n).format(n=n, **values)
+
+
+def translated(words: str) -> str:
+    """For a bundled persona's name or role. A user's own come back as they are."""
+    return _catalogue(spoken()).gettext(words) if words else words
 
 
 def N_(message: str) -> str:

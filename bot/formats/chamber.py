@@ -10,12 +10,12 @@ from dataclasses import dataclass, field
 from decimal import Decimal
 from typing import Any, Generic, Protocol, TypeVar
 
-from pydantic import BaseModel
+from pydantic import BaseModel, Field
 
 from bot.config.personas import Seat
 from bot.core.evidence import Evidence, Frozen
 from bot.core.figures import Figure
-from bot.core.language import N_, _
+from bot.core.language import N_, _, spoken
 from bot.core.money import ZERO
 from bot.core.posts import Button, Post, literal
 from bot.formats.summary import Summary
@@ -38,6 +38,7 @@ class Request(Frozen):
     evidence: Evidence
     confirm: bool = False
     estimate: Estimate = Estimate()
+    language: str = Field(default_factory=spoken)  # of the bot's own words in this run
 
     def cast(self) -> Sequence[Seat]:
         """The seat of each turn that the run is expected to take."""

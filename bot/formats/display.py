@@ -4,7 +4,7 @@ from collections.abc import Iterable, Sequence
 
 from bot.config.personas import Seat
 from bot.core.figures import miscalculated, untraced
-from bot.core.language import N_, _
+from bot.core.language import N_, _, translated
 from bot.core.money import dollars
 from bot.core.posts import Button, Post, button, literal, paragraphs, rows
 from bot.core.text import duration, shorten
@@ -18,7 +18,7 @@ _WORKINGS = {"calculate": "expression", "query_tables": "sql"}
 
 
 def heading(seat: Seat) -> str:
-    return f"**{literal(seat.title)} · {literal(seat.role)}**"
+    return f"**{literal(seat.title)} · {literal(translated(seat.role))}**"
 
 
 def in_full(answer: Answer) -> str:

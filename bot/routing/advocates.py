@@ -5,7 +5,7 @@ from pathlib import Path
 
 from bot.config.personas import Persona, Personas, in_order
 from bot.core.errors import UserError
-from bot.core.language import _
+from bot.core.language import _, translated
 from bot.formats.debate.request import Advocate
 from bot.formats.prompting import prompt
 from bot.routing.seating import Seating
@@ -63,7 +63,8 @@ def _persona(personas: Personas, entry: str) -> Persona | None:
     word = entry.removeprefix("@").casefold()
     for format in dict.fromkeys(("debate", "council", *personas)):
         for persona in personas[format].values():
-            if word in map(str.casefold, (persona.id, f"{format}/{persona.id}", persona.name, *persona.aliases)):
+            names = (persona.id, f"{format}/{persona.id}", persona.name, translated(persona.name), *persona.aliases)
+            if word in map(str.casefold, names):
                 return persona
     if entry.startswith("@"):
         raise UserError(_("There is no persona {name}. Check its id, or drop the @ to describe a seat.", name=entry))

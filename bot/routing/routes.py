@@ -4,7 +4,7 @@ from collections.abc import Awaitable, Callable, Mapping, Sequence
 from dataclasses import dataclass, field
 from typing import Any, TypeVar
 
-from bot.core.language import _
+from bot.core.language import _, translated
 from bot.formats.chamber import Format
 from bot.routing.flags import Flag
 from bot.runs.services import Keeper
@@ -28,7 +28,7 @@ class Command:
     @property
     def about(self) -> str:
         """What it does, in the language being spoken."""
-        return _(self.message, **self.values)
+        return _(self.message, **{key: translated(words) for key, words in self.values.items()})
 
 
 @dataclass

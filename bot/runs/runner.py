@@ -7,7 +7,7 @@ from functools import partial
 import structlog
 
 from bot.core.errors import UserError
-from bot.core.language import _
+from bot.core.language import ENGLISH, _, speaking
 from bot.core.posts import literal
 from bot.formats.chamber import Aborted, Question
 from bot.formats.display import estimated
@@ -18,7 +18,7 @@ from bot.runs.chamber import DurableChamber, Waiting
 from bot.runs.drain import Drain
 from bot.runs.journal import Journal, Superseded
 from bot.runs.services import RunServices
-from bot.store import audit, outbox, runs, workers
+from bot.store import audit, chats, outbox, runs, workers
 from bot.store.database import Tx, until_available
 from bot.store.runs import Run
 
@@ -38,7 +38,8 @@ class Runner:
         with structlog.contextvars.bound_contextvars(run_id=run_id), suppress(Superseded):
             if journal := await self._take(run_id, ticket):
                 log.info("run started", command=journal.run.command, attempt=journal.run.attempt)
-                await self._see_through(journal)
+                with speaking(journal.saved.get(runs.REQUEST, {}).get("language", ENGLISH)):
+                    await self._see_through(journal)
 
     @until_available
     async def _take(self, run_id: int, ticket: int) -> Journal | None:
@@ -53,10 +54,7 @@ class Runner:
             if steps := await lifecycle.abandon_turns(tx, run, "interrupted", "The process stopped in mid-turn."):
                 counts = Counter(row.step for row in await audit.of_run(tx, run.id, "interrupted"))
                 if any(counts[step] % INTERRUPTIONS == 0 for step in steps):  # a Resume earns three more
-                    text = _(
-                        "**Run aborted.** The same turn was interrupted three times. Resume once the bot stays up."
-                    )
-                    await lifecycle.fail(tx, run, text, retry=[])
+                    await _give_up(tx, run)
                     return None
             return Journal(self._services, run, await runs.saved(tx, run.id))
 
@@ -83,6 +81,12 @@ class Runner:
             text = " ".join([estimated(request.estimate), _("Go ahead?")])
             await chamber.wait("#confirm", Question(text, {"yes": _("Yes")}, cancel=_("No")))
         return await format.run(chamber, request)
+
+
+async def _give_up(tx: Tx, run: Run) -> None:
+    with speaking(await chats.language(tx, run.chat_id)):
+        text = _("**Run aborted.** The same turn was interrupted three times. Resume once the bot stays up.")
+        await lifecycle.fail(tx, run, text, retry=[])
 
 
 async def _complete(tx: Tx, run: Run, conclusion: str) -> None:

@@ -1,22 +1,23 @@
 """A chat that refuses the bot. Nothing more is bought for it, and whoever asked is told in private."""
 
-from bot.core.language import _
+from bot.core.language import _, speaking
 from bot.core.posts import Place, Post, literal, paragraphs, quote
 from bot.core.text import shorten
 from bot.runs import lifecycle
-from bot.store import digests, outbox, runs
+from bot.store import chats, digests, outbox, runs
 from bot.store.database import Tx
 from bot.store.outbox import Entry
 from bot.store.runs import Run
 
 
 async def stop_chat(tx: Tx, chat_id: int) -> None:
-    for run in await runs.having(tx, runs.ACTIVE, chat_id):
-        await _stop(tx, run.id)
-    if digest := await digests.get(tx, chat_id):
-        await digests.remove(tx, chat_id)
-        text = _("I may no longer write in a group, so its daily digest is off. /digest there turns it on again.")
-        await _tell(tx, digest.place, digest.user_id, f"digest/{digest.due_at:%F}", text)
+    with speaking(await chats.language(tx, chat_id)):
+        for run in await runs.having(tx, runs.ACTIVE, chat_id):
+            await _stop(tx, run.id)
+        if digest := await digests.get(tx, chat_id):
+            await digests.remove(tx, chat_id)
+            text = _("I may no longer write in a group, so its daily digest is off. /digest there turns it on again.")
+            await _tell(tx, digest.place, digest.user_id, f"digest/{digest.due_at:%F}", text)
 
 
 async def refused(tx: Tx, entry: Entry, *, topic_only: bool) -> None:

@@ -1,17 +1,27 @@
 """What a chat keeps between messages: its settings, open prompts, and drafts behind buttons."""
 
 from collections.abc import Sequence
+from dataclasses import dataclass
 from datetime import datetime, timedelta
 from typing import Any
 
 import sqlalchemy as sa
 
+from bot.core.language import ENGLISH
 from bot.core.posts import Place
 from bot.store.database import Row, Tx
 from bot.store.schema import chats, drafts, prompts
 
 PROMPT_LASTS = timedelta(minutes=15)
 Data = dict[str, Any]
+
+
+@dataclass(frozen=True)
+class LanguageChosen:
+    """The signal that a chat has set its language, which its command menu must follow."""
+
+    chat_id: int
+    language: str
 
 
 async def settings(tx: Tx, chat_id: int) -> Data:
@@ -29,6 +39,17 @@ async def choose(tx: Tx, chat_id: int, section: str, values: Data) -> None:
     await tx.lock(f"chat {chat_id}")
     kept = (await settings(tx, chat_id)).get(section, {})
     await configure(tx, chat_id, **{section: kept | values})
+    if values.get("language", kept.get("language")) != kept.get("language"):
+        tx.signal(LanguageChosen(chat_id, values["language"]))
+
+
+async def language(tx: Tx, chat_id: int) -> str:
+    """The one last spoken here, for what the bot says unasked."""
+    return str((await settings(tx, chat_id)).get("spoken", ENGLISH))
+
+
+async def note_language(tx: Tx, chat_id: int, spoken: str) -> None:
+    await configure(tx, chat_id, spoken=spoken)
 
 
 async def start_afresh(tx: Tx, place: Place) -> None:

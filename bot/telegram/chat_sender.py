@@ -8,12 +8,12 @@ import structlog
 from telegram import Bot
 from telegram.error import BadRequest, ChatMigrated, Forbidden, TelegramError
 
-from bot.core.language import _
+from bot.core.language import _, speaking
 from bot.core.posts import File, literal, paragraphs
 from bot.core.previews import Previews
 from bot.runs import unheard
 from bot.runs.heartbeat import Heartbeat
-from bot.store import outbox, supergroups, workers
+from bot.store import chats, outbox, supergroups, workers
 from bot.store.database import Database
 from bot.store.outbox import Entry
 from bot.telegram.errors import TOPIC_GONE, Stuck, says, shuts_out
@@ -109,8 +109,9 @@ class ChatSender:
             return
         except (BadRequest, Forbidden, Stuck) as error:
             log.warning("a message cannot be delivered", run_id=entry.run_id, chat=self._chat_id, cause=str(error))
-            if await self._tries_again(entry, error):
-                return
+            with speaking(await self._db.look(chats.language, self._chat_id)):
+                if await self._tries_again(entry, error):
+                    return
         self._check()
         await self._db.transact(outbox.delivered, entry)
 

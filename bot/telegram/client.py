@@ -2,13 +2,13 @@
 
 import asyncio
 import warnings
-from collections.abc import AsyncIterator, Iterable
+from collections.abc import AsyncIterator
 from contextlib import asynccontextmanager
 from dataclasses import dataclass
 
 import httpx
 import structlog
-from telegram import Bot, MenuButton, MenuButtonDefault, MenuButtonWebApp, WebAppInfo
+from telegram import Bot
 from telegram.error import BadRequest, InvalidToken, RetryAfter, TelegramError
 from telegram.request import HTTPXRequest
 from telegram.warnings import PTBUserWarning
@@ -16,9 +16,7 @@ from telegram.warnings import PTBUserWarning
 from bot.config.settings import Settings
 from bot.core.errors import SettingsError, UserError
 from bot.core.language import _
-from bot.core.text import shorten
 from bot.routing.event import Attachment
-from bot.routing.routes import Command
 from bot.telegram.errors import says, wait_out
 
 log = structlog.get_logger()
@@ -63,24 +61,6 @@ async def _sign_in(bot: Bot, root: str) -> None:
                 raise SettingsError(f"Cannot reach Telegram at {root}: {error.message}. {remedy}.") from None
             await asyncio.sleep(tries)
     return None
-
-
-async def set_menu(bot: Bot, commands: Iterable[Command], mini_app_url: str | None) -> None:
-    """The list of commands, and the private chats' button that opens either it or the dashboard."""
-    menu = [(command.name, shorten(command.about, 256)) for command in commands][:100]
-    key: MenuButton = MenuButtonDefault()
-    if mini_app_url:
-        key = MenuButtonWebApp(_("Dashboard"), WebAppInfo(mini_app_url))
-    for tries in range(TRIES):
-        await asyncio.sleep(tries)
-        try:
-            await bot.set_my_commands(menu)
-            await bot.set_chat_menu_button(menu_button=key)
-            return
-        except RetryAfter as flood:
-            await wait_out(flood)
-        except TelegramError as error:
-            log.warning("could not set the command menu", cause=error.message)
 
 
 @dataclass(frozen=True)

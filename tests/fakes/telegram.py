@@ -51,7 +51,7 @@ class Telegram(Server):
         self.toasts = {}  # by the press's id
         self.refusals = []
         self.requests = []  # (method, parameters)
-        self.menu = []
+        self.menu, self.menus = [], {}  # the commands' names; whole menus, by chat or else by language
         self.menu_button = None
         self.webhook = ""
         self.languages = {}  # people's language_code
@@ -151,7 +151,10 @@ class Telegram(Server):
                     raise Refusal("Bad Request: file is too big")
                 return dict.fromkeys(("file_id", "file_unique_id", "file_path"), parameters["file_id"])
             case "setMyCommands":
-                self.menu = _checked_menu(json.loads(parameters["commands"]))
+                commands = json.loads(parameters["commands"])
+                self.menu, self.menus[_audience(parameters)] = _checked_menu(commands), commands
+            case "deleteMyCommands":
+                self.menus.pop(_audience(parameters), None)
             case "setChatMenuButton":
                 self.menu_button = _checked_key(chat, json.loads(parameters["menu_button"]))
             case "answerCallbackQuery":
@@ -283,3 +286,7 @@ def _frame(message_id, chat, thread):
 
 def _as_json(shown):
     return _frame(shown.id, shown.chat, shown.thread) | {"from": ME, "text": shown.text}
+
+
+def _audience(parameters):
+    return json.loads(parameters.get("scope", "{}")).get("chat_id") or parameters.get("language_code", "")

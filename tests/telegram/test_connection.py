@@ -7,7 +7,8 @@ import pytest
 from structlog.testing import capture_logs
 
 from bot.core.errors import SettingsError
-from bot.telegram.client import connect, set_menu
+from bot.telegram.client import connect
+from bot.telegram.menu import set_menu_button
 from bot.telegram.polling import Poller
 from tests.fakes.telegram import Refusal
 from tests.telegram.faults import once
@@ -50,7 +51,7 @@ async def test_the_menus_are_set_though_the_first_try_fails(bot):
     await bot.start()
     assert await bot.until(lambda: bot.telegram.menu_button) == {"type": "default"} and "council" in bot.telegram.menu
     async with connect(bot.settings()) as client:
-        await set_menu(client, [], "https://board.example/app")
+        await set_menu_button(client, "https://board.example/app")
     assert bot.telegram.menu_button["web_app"] == {"url": "https://board.example/app"}
 
 

@@ -13,7 +13,6 @@ import sqlalchemy as sa
 from bot.core import language
 from bot.core.posts import Place
 from bot.store import chats, decisions, exports, forecasts, schema
-from bot.web.dashboard import visit
 from bot.web.dashboard.pages import audit
 from tests.decisions.script import decide, script
 from tests.fakes.models import Say
@@ -221,7 +220,6 @@ async def test_pages_speak_the_chats_language_and_a_stranger_their_browsers(bot,
     (tmp_path / "uk.po").write_text('msgid "Spend"\nmsgstr "Витрати"\nmsgid "You are not signed in"\nmsgstr "Увійдіть"')
     monkeypatch.setattr(language, "CATALOGUES", tmp_path)
     monkeypatch.setattr(language, "_catalogue", language._catalogue.__wrapped__)
-    monkeypatch.setattr(visit, "_LANGUAGES", ["en", "uk"])
     address = await link(bot)
     assert "Увійдіть" in (await web.get("/app", headers={"Accept-Language": "../x, uk-UA;q=0.9, en"})).text
     await web.get(address)

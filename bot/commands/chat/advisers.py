@@ -3,7 +3,7 @@
 from bot.commands.deliberate.council import convene
 from bot.config.personas import Persona, Personas, Seat
 from bot.core.errors import Declined
-from bot.core.language import N_, _
+from bot.core.language import N_, _, translated
 from bot.core.posts import literal
 from bot.formats.prompting import prompt
 from bot.formats.solo import SOLO, SoloRequest
@@ -22,7 +22,9 @@ def routes_of(persona: Persona) -> Routes:
     async def ask_alone(event: Event) -> None:
         intake = await _gather(event, event.parse(COMMON_FLAGS))
         if not intake.question:
-            return await ask_for_question(event, _("What do you want to ask {name}?", name=literal(persona.name)))
+            return await ask_for_question(
+                event, _("What do you want to ask {name}?", name=literal(translated(persona.name)))
+            )
         return await intake.submit(SOLO, request_to(intake.seating.seat(persona, CHAIR), intake))
 
     name, who = command_of(persona), {"name": persona.name, "role": persona.role}

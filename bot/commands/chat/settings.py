@@ -2,7 +2,7 @@
 
 from bot.config.file import Defaults
 from bot.core.errors import Declined
-from bot.core.language import ENGLISH, N_, _, speaking
+from bot.core.language import LANGUAGES, N_, _, first_known, speaking
 from bot.core.posts import Button, Post, button, literal, paragraphs, rows
 from bot.routing.event import Event
 from bot.routing.routes import Routes
@@ -12,7 +12,6 @@ from bot.store.database import Tx
 routes = Routes()
 
 FOLLOW = "auto"
-LANGUAGES = {"en": "English", "uk": "Українська", "de": "Deutsch", "es": "Español"}
 SWITCHES = {  # the labels for off and on
     "ask_first": (N_("Just answer"), N_("Always ask first")),
     "brief": (N_("Every answer"), N_("One card")),
@@ -45,13 +44,10 @@ async def choose(event: Event, key: str, choice: str) -> None:
     async with event.commit() as tx:
         await chats.choose(tx, event.chat_id, "defaults", {key: choice == "on" if key in SWITCHES else choice})
         defaults = await in_force(tx, event)
-        with speaking(_language(defaults, event)):
+        language = first_known(defaults.language, event.person.language_code)
+        await chats.note_language(tx, event.chat_id, language)
+        with speaking(language):
             await event.edit(tx, _screen(defaults))
-
-
-def _language(defaults: Defaults, event: Event) -> str:
-    wanted = (defaults.language, (event.person.language_code or "")[:2])
-    return next((code for code in wanted if code in LANGUAGES), ENGLISH)
 
 
 def _screen(defaults: Defaults) -> Post:

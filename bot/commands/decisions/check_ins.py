@@ -6,13 +6,13 @@ from datetime import timedelta
 from bot.commands.decisions.pressed import find, find_own
 from bot.core.days import written
 from bot.core.errors import Declined, UserError
-from bot.core.language import N_, _
+from bot.core.language import N_, _, speaking
 from bot.core.posts import Place, Post, button, literal, paragraphs
 from bot.decisions import cards
 from bot.decisions.scores import brier
 from bot.routing.event import Event, Services
 from bot.routing.routes import Routes
-from bot.store import decisions, forecasts, outbox
+from bot.store import chats, decisions, forecasts, outbox
 from bot.store.database import Tx
 from bot.store.decisions import Decision
 from bot.store.forecasts import Forecast
@@ -34,7 +34,8 @@ async def ask_what_happened(services: Services) -> None:
         async with services.db.write() as tx:
             decision = await decisions.get(tx, seen.chat_id, seen.id, lock=True)
             if decision and decision.ask_on == seen.ask_on:
-                await _ask(tx, await decisions.update(tx, decision.id, ask_on=None), decision.place)
+                with speaking(await chats.language(tx, seen.chat_id)):
+                    await _ask(tx, await decisions.update(tx, decision.id, ask_on=None), decision.place)
 
 
 @routes.button("settle")

@@ -6,7 +6,7 @@ from datetime import date, time, timedelta
 from bot.commands.manage.members import standing
 from bot.core.days import time_named
 from bot.core.errors import UserError
-from bot.core.language import N_, _
+from bot.core.language import N_, _, speaking
 from bot.core.money import ZERO, dollars
 from bot.core.posts import literal
 from bot.core.text import shorten
@@ -16,7 +16,7 @@ from bot.formats.solo import SOLO, SoloRequest
 from bot.routing.event import Event, Incoming, Person, Services
 from bot.routing.intake import gather
 from bot.routing.routes import Routes
-from bot.store import decisions, digests, ledger
+from bot.store import chats, decisions, digests, ledger
 from bot.store.decisions import Decision
 from bot.store.digests import Digest
 
@@ -56,23 +56,28 @@ async def digest(event: Event) -> None:
 @routes.duty
 async def send_digests(services: Services) -> None:
     for due in await services.db.look(digests.due):
-        event = Event(services, Incoming(place=due.place, person=Person(id=due.user_id, name=""), text="Daily digest"))
-        request, trouble = None, None
-        try:
-            request = await _request(event, due)
-        except UserError as error:
-            trouble = _("⚠️ There is no digest today. {cause}", cause=literal(str(error)))
-        async with event.commit() as tx:
-            if not await digests.claim(tx, due):
-                continue
-            if await standing(tx, services, due.user_id) is None:  # whoever turned it on has been removed
-                await digests.remove(tx, due.place.chat)
-                continue
-            if trouble:
-                await event.say(tx, trouble)
-        if request:  # after the claim, which a refusal must not undo
-            async with event.at_the_gates() as tx:
-                await services.admissions.admit(tx, due.place, due.user_id, "digest", SOLO, request)
+        with speaking(await services.db.look(chats.language, due.place.chat)):
+            await _send(services, due)
+
+
+async def _send(services: Services, due: Digest) -> None:
+    event = Event(services, Incoming(place=due.place, person=Person(id=due.user_id, name=""), text="Daily digest"))
+    request, trouble = None, None
+    try:
+        request = await _request(event, due)
+    except UserError as error:
+        trouble = _("⚠️ There is no digest today. {cause}", cause=literal(str(error)))
+    async with event.commit() as tx:
+        if not await digests.claim(tx, due):
+            return
+        if await standing(tx, services, due.user_id) is None:  # whoever turned it on has been removed
+            await digests.remove(tx, due.place.chat)
+            return
+        if trouble:
+            await event.say(tx, trouble)
+    if request:  # after the claim, which a refusal must not undo
+        async with event.at_the_gates() as tx:
+            await services.admissions.admit(tx, due.place, due.user_id, "digest", SOLO, request)
 
 
 async def _request(event: Event, due: Digest) -> Request | None:

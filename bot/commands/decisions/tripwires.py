@@ -4,14 +4,14 @@ The write that replaces the table only marks the tripwire, so a check holds up n
 """
 
 from bot.commands.decisions.pressed import find, find_own
-from bot.core.language import _
+from bot.core.language import _, speaking
 from bot.core.posts import Post, button, code_block, literal, paragraphs
 from bot.core.text import shorten
 from bot.decisions import cards
 from bot.routing.event import Event, Services
 from bot.routing.flags import Parsed
 from bot.routing.routes import Routes
-from bot.store import datasets, decisions, outbox
+from bot.store import chats, datasets, decisions, outbox
 from bot.store.database import Tx
 from bot.store.decisions import Decision, Unchecked
 from bot.tables import display, exports
@@ -32,7 +32,8 @@ async def check_tripwires(services: Services) -> None:
             found = await query(services.db, decision.chat_id, sql, newer)
         except QueryError as error:
             found = error
-        await services.db.transact(_report, decision, found, list(newer.values()))
+        with speaking(await services.db.look(chats.language, decision.chat_id)):
+            await services.db.transact(_report, decision, found, list(newer.values()))
 
 
 routes.urgent[Unchecked] = check_tripwires

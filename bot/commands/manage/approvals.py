@@ -6,12 +6,12 @@ from datetime import timedelta
 from typing import Any
 
 from bot.core.errors import Declined
-from bot.core.language import N_, _
+from bot.core.language import N_, _, speaking
 from bot.core.posts import Button, Place, Post, button, code_block, literal, paragraphs, quote
 from bot.routing.event import Event, Services
 from bot.routing.routes import Routes
 from bot.runs import lifecycle
-from bot.store import approvals, audit, outbox
+from bot.store import approvals, audit, chats, outbox
 from bot.store.approvals import Status
 from bot.store.database import Row, Tx
 from bot.store.runs import Run
@@ -94,7 +94,8 @@ async def report_orphaned_writes(services: Services) -> None:
     async with services.db.read() as tx:
         orphans = await approvals.running_since(tx, tx.now - PRESUMED_DEAD)
     for approval in orphans:
-        await services.db.transact(_conclude, approval.id, "unknown", "The bot stopped while it was under way.")
+        with speaking(await services.db.look(chats.language, approval.chat_id)):
+            await services.db.transact(_conclude, approval.id, "unknown", "The bot stopped while it was under way.")
 
 
 async def _undecided(event: Event, approval_id: str) -> Row:

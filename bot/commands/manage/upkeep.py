@@ -5,12 +5,12 @@ from datetime import timedelta
 
 import structlog
 
-from bot.core.language import _
+from bot.core.language import _, speaking
 from bot.core.posts import Post
 from bot.routing.event import Services
 from bot.routing.routes import Duty, Routes
 from bot.runs import lifecycle
-from bot.store import pruning, runs
+from bot.store import chats, pruning, runs
 
 log = structlog.get_logger()
 routes = Routes()
@@ -47,7 +47,8 @@ async def end_stale_waits(services: Services) -> None:
         async with services.db.write() as tx:
             if await runs.get(tx, run.id, lock=True) == run:
                 await lifecycle.cancel(tx, run)
-                text = _("Run {run} waited a day for an answer, and is cancelled.", run=run.id)
+                with speaking(await chats.language(tx, run.chat_id)):
+                    text = _("Run {run} waited a day for an answer, and is cancelled.", run=run.id)
                 await lifecycle.tell(tx, run, Post(text=text))
 
 

@@ -67,4 +67,5 @@ _templates.filters |= {
     "tokens": tokens,
     "outcome": outcome_of,
     "source": source_of,
+    "translated": language.translated,
 }

@@ -4,19 +4,16 @@ import re
 from dataclasses import dataclass
 from urllib.parse import urlencode
 
-from babel import negotiate_locale
 from starlette.datastructures import QueryParams
 from starlette.requests import Request
 
-from bot.core.language import CATALOGUES, ENGLISH
+from bot.core.language import first_known
 from bot.core.text import storable
 from bot.routing.event import Services
 from bot.store import chats, listings
 from bot.store.database import Tx
 from bot.web.dashboard.entrance import Entrance
 from bot.web.dashboard.problems import not_found
-
-_LANGUAGES = [ENGLISH, *(path.stem for path in CATALOGUES.glob("*.po"))]
 
 
 @dataclass(frozen=True)
@@ -59,15 +56,11 @@ async def begin(tx: Tx, entrance: Entrance, request: Request) -> Visit:
         return Visit(entrance, chosen, grant.user_id, browsers_language(request), asked)
     defaults = (await chats.settings(tx, grant.chat_id)).get("defaults", {})
     set_for_chat = defaults.get("language", entrance.services.config.defaults.language)
-    return Visit(entrance, grant.chat_id, grant.user_id, _first_known(set_for_chat, grant.language or ""), asked)
+    return Visit(entrance, grant.chat_id, grant.user_id, first_known(set_for_chat, grant.language or ""), asked)
 
 
 def browsers_language(request: Request) -> str:
-    return _first_known(*re.findall(r"(?:^|,)\s*([\w-]+)", request.headers.get("Accept-Language", "")))
-
-
-def _first_known(*wanted: str) -> str:
-    return negotiate_locale([each.lower() for each in wanted], _LANGUAGES, sep="-", aliases={}) or ENGLISH
+    return first_known(*re.findall(r"(?:^|,)\s*([\w-]+)", request.headers.get("Accept-Language", "")))
 
 
 def _number(text: str, *, signed: bool = False) -> int | None:

@@ -1,0 +1,62 @@
+"""The command menu, in each language, and the private chats' button that opens either it or the dashboard."""
+
+import asyncio
+from collections.abc import Awaitable, Callable
+from functools import partial
+
+import structlog
+from telegram import Bot, BotCommandScopeChat, MenuButton, MenuButtonDefault, MenuButtonWebApp, WebAppInfo
+from telegram.error import RetryAfter, TelegramError
+
+from bot.core.language import ENGLISH, LANGUAGES, _, first_known, known, speaking
+from bot.core.text import shorten
+from bot.routing.event import Services
+from bot.store.chats import LanguageChosen
+from bot.telegram.errors import wait_out
+
+log = structlog.get_logger()
+
+TRIES = 3
+
+
+async def keep_menus(bot: Bot, services: Services) -> None:
+    """Telegram shows a person the menu of their app's language, unless their chat has one of its own."""
+    chosen: asyncio.Queue[LanguageChosen] = asyncio.Queue()
+    services.db.listen(LanguageChosen, chosen.put_nowait)
+    default = services.config.defaults.language
+    for code in LANGUAGES:
+        menu = _menu(services, first_known(default, code))
+        await _try(partial(bot.set_my_commands, menu, language_code=None if code == ENGLISH else code))
+    with speaking(first_known(default)):
+        await set_menu_button(bot, services.settings.mini_app_url)
+
+    while choice := await chosen.get():
+        scope = BotCommandScopeChat(choice.chat_id)
+        if language := known(choice.language):
+            await _try(partial(bot.set_my_commands, _menu(services, language), scope))
+        else:
+            await _try(partial(bot.delete_my_commands, scope))
+
+
+async def set_menu_button(bot: Bot, mini_app_url: str | None) -> None:
+    key: MenuButton = MenuButtonDefault()
+    if mini_app_url:
+        key = MenuButtonWebApp(_("Dashboard"), WebAppInfo(mini_app_url))
+    await _try(partial(bot.set_chat_menu_button, menu_button=key))
+
+
+def _menu(services: Services, language: str) -> list[tuple[str, str]]:
+    with speaking(language):
+        return [(command.name, shorten(command.about, 256)) for command in services.routes.commands.values()][:100]
+
+
+async def _try(request: Callable[[], Awaitable[object]]) -> None:
+    for tries in range(TRIES):
+        await asyncio.sleep(tries)
+        try:
+            await request()
+            return
+        except RetryAfter as flood:
+            await wait_out(flood)
+        except TelegramError as error:
+            log.warning("could not set the command menu", cause=error.message)
