@@ -111,8 +111,8 @@ async def test_after_ctrl_c_and_after_a_kill_it_pays_for_no_answer_twice(bot):
 
 async def test_a_short_budget_stops_it_and_is_no_failure_of_a_format(bot):
     command = ("eval", "--cases", "1", "--formats", "council", "--yes", "--json")
-    bot.env["COUNCIL_DAILY_BUDGET_USD"] = "0.05"
-    starved = await bot.terminal(*command)  # of one call's worst case
+    bot.env["COUNCIL_DAILY_BUDGET_USD"] = "0.001"
+    starved = await bot.terminal(*command)  # of even the shortest call
     assert starved.status == 1 and "will stop" in starved.err and not bot.models.calls
     bot.env["COUNCIL_DAILY_BUDGET_USD"] = "1"
     refused = await bot.terminal(*command)  # of a council's headroom

@@ -81,8 +81,8 @@ class Call:
 
     @property
     def answer(self):
-        """The default answer, which can be followed through prompts, messages and rows."""
-        return f"View {self.number:04d} of the matter, to its end {self.number:04d}."
+        """The default answer, to follow through prompts, messages and rows. A closing repeats only its first half."""
+        return f"View {self.number:04d} of the matter. It runs to its end {self.number:04d}."
 
     @property
     def cost(self):

@@ -96,7 +96,7 @@ async def test_a_bare_command_asks_and_keeps_its_flags(bot):
     calls = await bot.say("Do we hire?", reply_to=bot.last())
     assert [(call.seat, call.model) for call in calls] == [("Artem", "b"), ("Serhii", "b")]
     assert "One sentence" not in calls[0].prompt
-    assert await bot.say("Thanks") == []
+    assert [call.seat for call in await bot.say("And when?")] == ["Serhii"]  # a follow-up, and no second council
 
 
 async def test_a_prompt_ends_with_a_command_or_after_a_quarter_of_an_hour(bot):

@@ -69,7 +69,7 @@ async def test_a_refused_resume_keeps_its_button_and_the_day_ends_in_the_right_z
 
 async def test_a_call_that_could_pass_the_cap_or_the_budget_is_never_made(bot):
     bot.env["COUNCIL_DAILY_BUDGET_USD"] = "0.01"
-    bot.config["prices"]["anthropic/b"] = {"input": 30, "output": 150}
+    bot.config["prices"]["anthropic/b"] = {"input": 300, "output": 1500}
     assert await bot.say("/eng Is this dear? --all anthropic/b") == []
     assert "COUNCIL_CALL_CAP_USD" in bot.last().text
     assert await bot.say("/eng And this?") == [] and "COUNCIL_DAILY_BUDGET_USD" in bot.last().text

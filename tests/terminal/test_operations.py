@@ -181,7 +181,7 @@ async def test_an_export_sees_one_moment(bot):
         dumps = [await archive.dump(tx, table, io.BytesIO()) for table in archive.stored_tables()]
         await bot.db.transact(state_a_fact)
         assert (await archive.dump(tx, facts, io.BytesIO())).rows == 0
-    assert len(dumps) == len(metadata.tables) - 2 and await bot.rows("facts")
+    assert len(dumps) == len(metadata.tables) - 3 and await bot.rows("facts")
 
 
 @on_both
