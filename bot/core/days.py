@@ -32,7 +32,7 @@ def written(day: date) -> str:
     """As in “3 Apr 2027”, in the language being spoken."""
     from babel.dates import format_date
 
-    return format_date(day, "d MMM y", locale=spoken())
+    return format_date(day, _("d MMM y"), locale=spoken())  # German puts a dot after the day
 
 
 def _parsed(text: str, today: date, prefer: Literal["current_period", "future"]) -> date | None:

@@ -11,6 +11,7 @@ from contextvars import ContextVar
 from functools import cache
 from gettext import GNUTranslations, NullTranslations
 from pathlib import Path
+from string import Formatter
 
 ENGLISH = "en"
 LANGUAGES = {ENGLISH: "English", "uk": "Українська", "de": "Deutsch", "es": "Español"}
@@ -46,12 +47,12 @@ def spoken() -> str:
 
 def _(message: str, /, **values: object) -> str:
     """The message in the language being spoken, with its placeholders filled."""
-    return _catalogue(spoken()).gettext(message).format(**values)
+    return _Filler().format(_catalogue(spoken()).gettext(message), **values)
 
 
 def ngettext(one: str, many: str, n: int, /, **values: object) -> str:
     """As `_`, in the form that the number calls for. The number is the placeholder `n`."""
-    return _catalogue(spoken()).ngettext(one, many, n).format(n=n, **values)
+    return _Filler().format(_catalogue(spoken()).ngettext(one, many, n), n=n, **values)
 
 
 def translated(words: str) -> str:
@@ -62,6 +63,18 @@ def translated(words: str) -> str:
 def N_(message: str) -> str:
     """Marks a constant for the catalogues. It goes through `_` where it is shown."""
     return message
+
+
+class _Filler(Formatter):
+    """Writes `{n:,}` and `{score:.1f}` with the language's own separators: to a German, 1,234 is just over one."""
+
+    def format_field(self, value: object, format_spec: str) -> str:
+        written = format(value, format_spec)
+        if spoken() == ENGLISH or not format_spec.endswith((",", "f")):
+            return written
+        from babel.numbers import get_decimal_symbol, get_group_symbol
+
+        return written.translate({ord(","): get_group_symbol(spoken()), ord("."): get_decimal_symbol(spoken())})
 
 
 @cache

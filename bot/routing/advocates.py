@@ -5,7 +5,7 @@ from pathlib import Path
 
 from bot.config.personas import Persona, Personas, in_order
 from bot.core.errors import UserError
-from bot.core.language import _, translated
+from bot.core.language import N_, _, translated
 from bot.formats.debate.request import Advocate
 from bot.formats.prompting import prompt
 from bot.routing.seating import Seating
@@ -72,5 +72,5 @@ def _persona(personas: Personas, entry: str) -> Persona | None:
 
 
 def _guest(angle: str, number: int) -> Persona:
-    brief = prompt("debate/guest", angle=angle)
-    return Persona(id=f"guest-{number}", name=f"Guest {number}", role="Invited advocate", brief=brief, path=Path())
+    name, brief = _("Guest {number}", number=number), prompt("debate/guest", angle=angle)
+    return Persona(id=f"guest-{number}", name=name, role=N_("Invited advocate"), brief=brief, path=Path())

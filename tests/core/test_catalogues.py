@@ -5,7 +5,7 @@ from string import Formatter
 
 import pytest
 
-from bot.core.language import ngettext, speaking
+from bot.core.language import CATALOGUES, ENGLISH, LANGUAGES, ngettext, speaking
 from tests import catalogues
 from tests.catalogues import TRANSLATED, forms
 
@@ -83,9 +83,14 @@ def test_nested_messages_are_found():
     assert list(catalogues.in_python(source)) == ["One", "Two", ("{n} row", "{n} rows")]
 
 
-def test_plurals_follow_the_language():
+def test_plurals_and_numbers_follow_the_language():
     def tokens(language, n):
         with speaking(language):
             return ngettext("{n:,} token", "{n:,} tokens", n)
 
     assert [tokens("uk", n) for n in (1, 3, 11, 21)] == ["1 токен", "3 токени", "11 токенів", "21 токен"]
+    assert [tokens("uk", 12345), tokens("de", 12345)] == ["12\xa0345 токенів", "12.345 Tokens"]
+
+
+def test_each_language_on_offer_has_a_catalogue_and_nothing_compiled():
+    assert {path.name for path in CATALOGUES.iterdir()} == {f"{code}.po" for code in LANGUAGES if code != ENGLISH}

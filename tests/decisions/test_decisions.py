@@ -100,7 +100,7 @@ async def test_a_decision_from_the_tool_has_a_card_and_a_watched_wire(bot):
     await bot.until(lambda: "could not check a tripwire" in bot.screen())
     assert (await bot.rows("decisions"))[0].review_on == bot.now().date() + timedelta(days=30)
 
-    await bot.press("Mend the query")
+    await bot.press("Fix the query")
     await bot.say(CHURN_SQL)
     await bot.say(file=("mrr.csv", BAD_EXPORT))
     await bot.until(lambda: "Tripwire tripped" in bot.screen())

@@ -102,6 +102,8 @@ class Telegram(Server):
 
     def press(self, shown, data, user=ADA):
         press = {"id": f"p{next(self.ids)}", "from": person(user), "chat_instance": "1", "data": data}
+        if user in self.languages:
+            press["from"]["language_code"] = self.languages[user]
         self.push(callback_query=press | {"message": _as_json(shown)})
         return press["id"]
 

@@ -28,7 +28,9 @@ def routes_of(persona: Persona) -> Routes:
         return await intake.submit(SOLO, request_to(intake.seating.seat(persona, CHAIR), intake))
 
     name, who = command_of(persona), {"name": persona.name, "role": persona.role}
-    return Routes(commands={name: Command(name, N_("Ask {name} ({role})"), ask_alone, "question", COMMON_FLAGS, who)})
+    return Routes(
+        commands={name: Command(name, N_("Ask {name} ({role})"), ask_alone, N_("question"), COMMON_FLAGS, who)}
+    )
 
 
 async def _gather(event: Event, parsed: Parsed) -> Intake:

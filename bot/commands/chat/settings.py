@@ -18,7 +18,7 @@ SWITCHES = {  # the labels for off and on
 }
 EXPLAINED = N_(
     "**Settings of this chat**\n\n"
-    "**Typed text.** Within an hour of an answer it goes on the conversation, and costs one answer. "
+    "**Typed text.** Within an hour of an answer it continues the conversation, and costs one answer. "
     "Or I can always ask first.\n\n"
     "**Councils.** Every answer as it comes, or one card with the answers behind buttons.\n\n"
     "**Language.** Mine and the advisers'. If I follow Telegram, they answer in the language of the question."

@@ -61,7 +61,7 @@ async def send_digests(services: Services) -> None:
 
 
 async def _send(services: Services, due: Digest) -> None:
-    event = Event(services, Incoming(place=due.place, person=Person(id=due.user_id, name=""), text="Daily digest"))
+    event = Event(services, Incoming(place=due.place, person=Person(id=due.user_id, name=""), text=_("Daily digest")))
     request, trouble = None, None
     try:
         request = await _request(event, due)

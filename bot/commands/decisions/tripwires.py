@@ -87,7 +87,7 @@ def _news(before: Decision, found: Result | QueryError) -> Post | None:
     stop = button(_("Stop watching"), "unwatch", before.id)
     if isinstance(found, QueryError):
         heading = _("⚠️ **I could not check a tripwire:** {wire}", wire=wire)
-        mend = button(_("Mend the query"), "amend", before.id, "tripwire_sql")
+        mend = button(_("Fix the query"), "amend", before.id, "tripwire_sql")
         return Post(text=paragraphs(heading, literal(shorten(str(found), 300)), about), buttons=[[mend, stop]])
     if not is_tripped(found):
         return Post(text=_("✅ **Tripwire clear again:** {wire}", wire=wire)) if before.tripped_at else None

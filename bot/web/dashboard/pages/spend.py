@@ -9,7 +9,7 @@ from typing import Any
 
 from bot.config.personas import Personas
 from bot.core.errors import UserError
-from bot.core.language import _
+from bot.core.language import _, translated
 from bot.core.money import ZERO
 from bot.core.posts import TERMINAL
 from bot.models.catalog import Catalog
@@ -52,7 +52,7 @@ def _shares(spenders: Sequence[Row], by: str) -> list[tuple[Any, Decimal]]:
 
 def _persona(persona_id: str, personas: Personas) -> str:
     name = next((seats[persona_id].name for seats in personas.values() if persona_id in seats), persona_id)
-    return name if name.lower() == persona_id else f"{name} · {persona_id}"
+    return translated(name) if name.lower() == persona_id else f"{translated(name)} · {persona_id}"
 
 
 async def _person(tx: Tx, visit: Visit, user_id: int) -> str:

@@ -1,0 +1,81 @@
+"""A founder who does not read English meets none of the bot's own."""
+
+import html
+import re
+from datetime import date
+
+import pytest
+from matplotlib.axes import Axes
+
+from bot.core.days import day_named, written
+from bot.core.language import _, speaking
+from tests import catalogues
+from tests.decisions.script import QUESTION, script
+from tests.fakes.telegram import ADA
+from tests.formats.decide.script import SEAT, board
+from tests.memo.test_memo import read
+from tests.web.browsing import PAGES, browser, link, publish
+
+NAMES = "Council|Telegram|UTC|CSV|DevOps"
+STORED = "success|completed|refused|devops|eng|pm|growth|cofounder"  # statuses and ids
+NOT_WORDS = re.compile(rf"\S*[/@_]\S*|--\S+|\b(?:{NAMES}|{STORED})\b")  # also addresses, commands and flags
+
+
+def latin(text):
+    return set(re.findall(r"[a-z]{2,}", NOT_WORDS.sub(" ", text).lower()))
+
+
+async def test_a_ukrainian_founder_reads_no_english_but_what_people_and_models_wrote(bot, monkeypatch):
+    drawn = []
+    draw = Axes.draw
+
+    def watch(axes, renderer):
+        draw(axes, renderer)
+        drawn.extend(each.get_text() for each in axes.figure.findobj(lambda part: hasattr(part, "get_text")))
+
+    monkeypatch.setattr(Axes, "draw", watch)
+    bot.telegram.languages[ADA] = "uk"
+    publish(bot)
+    choice = "Flat, per seat or by usage?"
+
+    await bot.say("/help")
+    await bot.say("/help plan")
+    script(bot)
+    await bot.say(f"/council {QUESTION}")
+    await bot.press("Записати рішення")
+    await bot.press("65%")
+    await bot.press("Записка")
+    memo = read(bot.last().file[1])
+    await bot.pass_time(days=29)
+    await bot.press("^Так$")
+    await bot.press("Точність прогнозів")
+    bot.models.script = board({"Ірина": SEAT})
+    await bot.say(f"/decide {choice}")
+    await bot.say("/budget")
+    bot.env["COUNCIL_DAILY_BUDGET_USD"] = "0.01"
+    await bot.restart()
+    await bot.say(f"/council {QUESTION}")
+    assert "в бюджеті на сьогодні вільно" in bot.last().text
+
+    async with browser(bot) as web:
+        await web.get(await link(bot))
+        pages = [(await web.get(f"/app{path}")).text for path in (*PAGES, "/runs/1") if path != "/audit"]
+    pages = [html.unescape(re.sub(r"<[^>]*>", " ", page)) for page in pages]
+    chat = [text for shown in bot.messages() for text in (*dict(shown.history).values(), *shown.buttons)]
+    shown = "\n".join([*chat, memo, *drawn, *pages])
+
+    answers = [turn.assistant_response or "" for turn in await bot.rows("invocations")]
+    english = latin(shown) - latin(" ".join([QUESTION, choice, "Ada", *answers]))
+    assert not english, "\n".join({line.strip() for line in shown.splitlines() if latin(line) & english})
+    assert "Ірина · Фінанси" in shown and "ЗАПИСКА ПРО РІШЕННЯ" in memo and "Чи справді 80% — це 80%?" in drawn
+
+
+@pytest.mark.parametrize("language", catalogues.TRANSLATED)
+def test_the_dates_that_the_bot_suggests_are_understood(language):
+    today = date(2027, 1, 10)
+    with speaking(language):
+        asked = _("When shall I ask what happened? Say, “1 June” or “in 6 weeks”.")
+        june, later = re.findall(r"[«„](.+?)[»“]", asked)
+        assert day_named(june, today) == date(2027, 6, 1) and day_named(later, today) == date(2027, 2, 21)
+        for day in (date(2027, month, 15) for month in range(1, 13)):
+            assert day_named(written(day), today) == day
