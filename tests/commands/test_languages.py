@@ -16,13 +16,14 @@ from tests.formats.decide.script import SEAT, board
 from tests.memo.test_memo import read
 from tests.web.browsing import PAGES, browser, link, publish
 
+FILLER = re.compile(r"View \d{4}.*")  # the scripted model's
 NAMES = "Council|Telegram|UTC|CSV|DevOps"
 STORED = "success|completed|refused|devops|eng|pm|growth|cofounder"  # statuses and ids
 NOT_WORDS = re.compile(rf"\S*[/@_]\S*|--\S+|\b(?:{NAMES}|{STORED})\b")  # also addresses, commands and flags
 
 
 def latin(text):
-    return set(re.findall(r"[a-z]{2,}", NOT_WORDS.sub(" ", text).lower()))
+    return set(re.findall(r"[a-z]{2,}", NOT_WORDS.sub(" ", FILLER.sub("", text)).lower()))
 
 
 async def test_a_ukrainian_founder_reads_no_english_but_what_people_and_models_wrote(bot, monkeypatch):
@@ -65,7 +66,8 @@ async def test_a_ukrainian_founder_reads_no_english_but_what_people_and_models_w
     shown = "\n".join([*chat, memo, *drawn, *pages])
 
     answers = [turn.assistant_response or "" for turn in await bot.rows("invocations")]
-    english = latin(shown) - latin(" ".join([QUESTION, choice, "Ada", *answers]))
+    theirs = latin("\n".join([QUESTION, choice, "Ada", *answers]))
+    english = {word for word in latin(shown) if not any(each.startswith(word) for each in theirs)}  # previews cut words
     assert not english, "\n".join({line.strip() for line in shown.splitlines() if latin(line) & english})
     assert "Ірина · Фінанси" in shown and "ЗАПИСКА ПРО РІШЕННЯ" in memo and "Чи справді 80% — це 80%?" in drawn
 
