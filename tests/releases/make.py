@@ -11,8 +11,11 @@ from tests.decisions.script import CHURN_SQL, EXPORT, decide, script
 from tests.fakes.models import Models, Say
 from tests.fakes.telegram import BEN, EVE, GROUP, Telegram
 from tests.formats.debate.script import debater
+from tests.formats.decide.script import USAGE, all_for, board
 from tests.formats.review.script import BILLING, EPIC, answering
 from tests.harness import Bot
+
+TERMS = ("terms.txt", b"Clinics may leave on a month's notice, under the AVOCET clause.")
 
 
 async def live(bot):
@@ -37,6 +40,11 @@ async def live(bot):
         )
         await bot.say(said, user=BEN)
     await bot.say("/council --confirm Do we raise?", chat=GROUP)
+
+    bot.models.script = board(all_for(USAGE))
+    await bot.say("/decide Flat, per seat or metered?", file=TERMS)
+    bot.models.script = lambda _: Say(status=400)
+    await bot.say("And for a chain of clinics?")
 
     bot.models.script = lambda call: Say(seconds=600 if call.seat == "Olena" else 0)
     await bot.send("/council Do we hire?")

@@ -69,7 +69,8 @@ async def carry_on(bot, release):
     for name, number in stored.items():
         found = len(await bot.rows(name))
         assert found >= number if name in INDEX else found == number, name
-    assert await bot.statuses() == ["completed"] * 3 + ["failed"] * 3 + ["waiting", "running"]
+    thread = [] if release == "0.1.0" else ["completed", "failed"]  # a /decide on a document, and its follow-up
+    assert await bot.statuses() == ["completed"] * 3 + ["failed"] * 3 + ["waiting", *thread, "running"]
     bot.ahead = (await bot.rows("runs"))[-1].changed_at - datetime.now(UTC)
     bot.telegram.ids = itertools.count(10_000)  # past the updates that it has seen
 
@@ -88,7 +89,11 @@ async def carry_on(bot, release):
     assert await press("resume:6:1", BEN) == 3
     await bot.say("/help", chat=GROUP)
     assert len(await bot.press_again((bot.last(GROUP), "pick:7:1:0"))) == 6
-    assert await bot.statuses() == ["completed"] * 8
+    if thread:
+        (call,) = await bot.press_again((bot.last(), "resume:9:1"))
+        for said in ("AVOCET", "would take a price by usage", "And for a chain of clinics?"):
+            assert said in call.prompt
+    assert await bot.statuses() == ["completed"] * (8 + len(thread))
 
     await bot.say("/reports")
     await bot.press("RT-")
