@@ -27,7 +27,7 @@ async def test_a_council_beside_the_running_bot_and_its_audit(bot):
     assert asked.status == 0 and "\x1b" not in asked.out and "thinking" not in asked.out, asked.err
     assert asked.out.index("Artem ·") < asked.out.index("Iryna ·") < asked.out.index("Serhii ·")
     assert all("HERON" in call.prompt for call in bot.models.calls)
-    assert [asked.out.count(call.answer) for call in bot.models.calls] == [1, 1, 2]  # the card quotes the cofounder
+    assert [asked.out.count(call.answer) for call in bot.models.calls] == [1, 1, 1]
     assert not bot.telegram.shown
 
     as_json, as_csv, totals, table = await asyncio.gather(
