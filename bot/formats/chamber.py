@@ -162,7 +162,7 @@ class Chamber(Protocol):
     def run_id(self) -> int:
         """Also the seed of any shuffle."""
 
-    async def ask(self, ask: Ask) -> Answer:
+    async def ask(self, ask: Ask, progress: str | None = None) -> Answer:
         """Raises TurnFailed."""
 
     async def ask_all(self, asks: Sequence[Ask], progress: str | None = None) -> list[Outcome]:
@@ -202,14 +202,6 @@ class Format(Generic[R]):
 def step_of(seat: Seat) -> str:
     """A seat's step is its id, unless a user has named a persona after one of the formats' own effects."""
     return f"seat/{seat.id}" if seat.id in ("opening", "synthesis", "closing") else seat.id
-
-
-async def watched(chamber: Chamber, ask: Ask, progress: str | None) -> Answer:
-    """As `chamber.ask`, with a line in the run's progress message."""
-    (outcome,) = await chamber.ask_all([ask], progress)
-    if isinstance(outcome, Failure):
-        raise TurnFailed(outcome)
-    return outcome
 
 
 def split(outcomes: Sequence[Outcome]) -> tuple[list[Answer], list[Failure]]:

@@ -18,7 +18,6 @@ from bot.formats.chamber import (
     TurnFailed,
     split,
     step_of,
-    watched,
 )
 from bot.formats.display import absences, close, heading, in_full, reasoning_buttons
 from bot.formats.prompting import prompt
@@ -43,7 +42,7 @@ async def council(chamber: Chamber, request: CouncilRequest) -> str:
         await chamber.show("opening", _opening(request))
     try:
         opinions = await _hear_specialists(chamber, request, progress)
-        synthesis = await watched(chamber, _synthesis(request, opinions), progress)
+        synthesis = await chamber.ask(_synthesis(request, opinions), progress)
     except TurnFailed as failed:
         raise _aborted([failed.failure]) from None
 
@@ -61,7 +60,7 @@ async def _hear_specialists(chamber: Chamber, request: CouncilRequest, progress:
     task = prompt("council/opinion", question=request.question)
     asks = [_ask(request, step_of(seat), seat, task) for seat in request.specialists]
     if not request.parallel:
-        return [await watched(chamber, ask, progress) for ask in asks]
+        return [await chamber.ask(ask, progress) for ask in asks]
     opinions, failures = split(await chamber.ask_all(asks, progress))
     if failures:
         raise _aborted(failures)

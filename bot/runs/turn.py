@@ -124,7 +124,7 @@ class Turn:
                 usage.proposals.append(proposal)
             return PROPOSED
         found = self.journal.found | {source.url for reply in self._replies for source in reply.found}
-        scope = Scope(self.services.db, run.id, run.chat_id, run.user_id, frozenset(found))
+        scope = Scope(self.services.db, run.id, run.chat_id, run.user_id, frozenset(found), self.usage.ask.blind)
         async with caller.on_the_clock():  # a tool gets half of what is left, so that the seat can still answer
             return await toolbox.use(tool, scope, call.arguments, caller.seconds_left / 2)
 

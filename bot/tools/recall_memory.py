@@ -13,6 +13,7 @@ KINDS = {"verdict": "an earlier question, and part of the answers"}
 async def _recall(scope: Scope, arguments: dict[str, Any]) -> str:
     async with scope.db.read() as tx:
         found = await search.find(tx, scope.chat_id, arguments["query"])
+    found = [hit for hit in found if not (scope.blind and hit.kind == "verdict")]
     return "\n\n".join(_told(scope, hit) for hit in found) or "Nothing in this chat's memory matches."
 
 

@@ -21,6 +21,7 @@ class Scope:
     chat_id: int
     user_id: int
     found: frozenset[str] = frozenset()  # the URLs that this run's searches have returned
+    blind: bool = False  # the seat must not see the founder's earlier questions
 
 
 @dataclass(frozen=True)

@@ -8,7 +8,7 @@ from bot.config.personas import Seat
 from bot.core.language import _
 from bot.core.posts import Post, literal, paragraphs
 from bot.formats import facts
-from bot.formats.chamber import Aborted, Answer, Ask, Chamber, Format, Question, Request, split, watched
+from bot.formats.chamber import Aborted, Answer, Ask, Chamber, Format, Question, Request, split
 from bot.formats.council import CouncilRequest, council
 from bot.formats.decide import card
 from bot.formats.decide.ballots import ballot_in, lettered, rotations, shuffled
@@ -67,7 +67,7 @@ async def _frame(chamber: Chamber, request: DecideRequest) -> Frame:
         return facts.objection(request.question, frame.words) if frame.is_a_choice else None
 
     ask = Ask("frame", request.framer, task, shape=Frame, objection=objection)
-    frame = (await watched(chamber, ask, _("Framing the choice"))).read(Frame)
+    frame = (await chamber.ask(ask, _("Framing the choice"))).read(Frame)
     known = facts.whole(request.question, frame.words, frame.facts)
     return frame.model_copy(update={"facts": known, "options": shuffled(frame.options, chamber.run_id)})
 
@@ -112,7 +112,7 @@ async def _verdict(chamber: Chamber, request: DecideRequest, frame: Frame, count
     task = prompt("decide/verdict", frame=frame, options=lettered(frame.options), count=count, track_record=scores)
     findings = partial(_choice, frame.options)
     ask = Ask("verdict", request.chair, task, blind=True, calls=4, audit={"winner": count.winner}, findings=findings)
-    return await watched(chamber, ask, _("The verdict"))
+    return await chamber.ask(ask, _("The verdict"))
 
 
 def _bench(request: DecideRequest, frame: Frame) -> list[Seat]:

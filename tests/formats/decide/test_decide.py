@@ -13,8 +13,9 @@ async def choices(bot):
 async def test_blind_rotated_ballots_and_one_card(bot):
     await bot.say("/finance I love the OSPREY plan. Can we afford it?")
     before = len(bot.messages())
-    bot.models.script = board(all_for(USAGE, Daryna=FLAT))
-    frame, *ballots, verdict = await bot.say(QUESTION)
+    script, pry = board(all_for(USAGE, Daryna=FLAT)), Say("", tools=[("recall_memory", {"query": "love afford"})])
+    bot.models.script = lambda call: pry if call.seat == "Iryna" and not call.after_tools else script(call)
+    frame, *ballots, verdict = [call for call in await bot.say(QUESTION) if call.seat != "Iryna" or call.after_tools]
 
     assert "HERON" in frame.prompt
     assert not any(lean in call.prompt for call in (*ballots, verdict) for lean in ("HERON", "OSPREY"))
