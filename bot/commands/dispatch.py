@@ -41,8 +41,9 @@ async def _language(event: Event) -> str:
     async with db.read() as tx:
         chosen = await chats.settings(tx, event.chat_id)
         setting = chosen.get("defaults", {}).get("language", event.services.config.defaults.language)
-        language = first_known(setting, event.person.language_code)
-        is_news = language != chosen.get("spoken", ENGLISH)
+        last = chosen.get("spoken", ENGLISH)
+        language = first_known(setting, event.person.language_code or last)  # Telegram may leave the code out
+        is_news = language != last
         keep = is_news and await members.standing(tx, event.services, event.person.id) is not None
     if keep:
         await db.transact(chats.note_language, event.chat_id, language)

@@ -60,5 +60,5 @@ class Progress:
 def _first_words(ask: Ask, text: str) -> str:
     if ask.shape:
         return ""
-    prose = "\n".join(line for line in text[: 5 * FIRST_WORDS].splitlines() if not line.startswith("#"))
+    prose = "\n".join(line for line in text[: 5 * FIRST_WORDS].splitlines() if not line.startswith(("#", "🗳")))
     return literal(shorten(plain(prose), FIRST_WORDS))
