@@ -16,7 +16,8 @@ from bot.routing.event import Services
 from bot.runs.engine import Engine
 from bot.runs.heartbeat import Heartbeat
 from bot.runs.runner import Runner
-from bot.store.database import Database, Unavailable
+from bot.store.database import Database
+from bot.store.outages import Unavailable
 from bot.telegram.alarm import warn_of_full_disk
 from bot.telegram.client import TelegramDoor, connect
 from bot.telegram.menu import keep_menus

@@ -22,7 +22,8 @@ from bot.config.settings import Settings
 from bot.models.catalog import PROVIDERS
 from bot.store import schema
 from bot.store.connections import database_url
-from bot.store.database import Database, Unavailable
+from bot.store.database import Database
+from bot.store.outages import Unavailable
 from bot.telegram.pacing import Limits
 from tests.fakes.models import PRICE
 from tests.fakes.telegram import ADA, BEN, TOKEN

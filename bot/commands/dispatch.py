@@ -13,7 +13,7 @@ from bot.core.posts import Post, literal
 from bot.routing.event import AlreadyHandled, Event
 from bot.runs.gates import TurnedAway
 from bot.store import chats, groups
-from bot.store.database import Unavailable
+from bot.store.outages import Unavailable
 
 log = structlog.get_logger()
 

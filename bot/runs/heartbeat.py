@@ -14,7 +14,8 @@ from bot.core.posts import TERMINAL
 from bot.runs import lifecycle
 from bot.runs.services import RunServices
 from bot.store import runs, workers
-from bot.store.database import Database, Unavailable, until_available
+from bot.store.database import Database
+from bot.store.outages import Unavailable, until_available
 
 log = structlog.get_logger()
 

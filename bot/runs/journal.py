@@ -11,7 +11,8 @@ from bot.runs import lifecycle
 from bot.runs.services import RunServices
 from bot.runs.usage import TurnUsage
 from bot.store import audit, ledger, outbox, runs
-from bot.store.database import Tx, until_available
+from bot.store.database import Tx
+from bot.store.outages import until_available
 from bot.store.runs import Run
 from bot.tools.tool import Proposal
 

@@ -19,7 +19,8 @@ from bot.runs.drain import Drain
 from bot.runs.journal import Journal, Superseded
 from bot.runs.services import RunServices
 from bot.store import audit, chats, outbox, runs, workers
-from bot.store.database import Tx, until_available
+from bot.store.database import Tx
+from bot.store.outages import until_available
 from bot.store.runs import Run
 
 log = structlog.get_logger()

@@ -14,9 +14,7 @@ from sqlalchemy.dialects import postgresql, sqlite
 from sqlalchemy.ext.asyncio import AsyncConnection, AsyncEngine
 
 from bot.store.connections import open_engine
-from bot.store.outages import Unavailable, outage, until_available
-
-__all__ = ["Clock", "Database", "Row", "Tx", "Unavailable", "until_available", "wall_clock"]
+from bot.store.outages import outage, until_available
 
 P = ParamSpec("P")
 T = TypeVar("T")

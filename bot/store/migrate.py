@@ -15,8 +15,8 @@ from bot.core.bundled import bundled
 from bot.core.errors import SettingsError
 from bot.store import home
 from bot.store.connections import database_url
-from bot.store.database import Clock, Database, Tx, Unavailable, wall_clock
-from bot.store.outages import DiskFull
+from bot.store.database import Clock, Database, Tx, wall_clock
+from bot.store.outages import DiskFull, Unavailable
 
 PATIENT = 3600  # seconds for a statement that may rewrite a whole table, or wait for another process's migration
 

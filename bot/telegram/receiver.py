@@ -14,7 +14,7 @@ from bot.core.posts import Place
 from bot.routing.event import Event, Incoming, Services
 from bot.runs import unheard
 from bot.store import inbox, supergroups
-from bot.store.database import Unavailable
+from bot.store.outages import Unavailable
 from bot.telegram.client import TelegramDoor
 from bot.telegram.incoming import incoming_of, joined, shut_out, upgrade_in
 from bot.telegram.line import Line

@@ -13,7 +13,8 @@ from starlette.staticfiles import StaticFiles
 
 from bot.core.language import _, speaking
 from bot.store import listings
-from bot.store.database import Tx, Unavailable
+from bot.store.database import Tx
+from bot.store.outages import Unavailable
 from bot.web.dashboard import visit as visits
 from bot.web.dashboard.drawing import drawn
 from bot.web.dashboard.entrance import Entrance
