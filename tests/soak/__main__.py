@@ -8,11 +8,13 @@ import sys
 import tempfile
 import time
 from collections import Counter
-from contextlib import aclosing, nullcontext
+from contextlib import ExitStack, aclosing, contextmanager, nullcontext
 from datetime import UTC, datetime
 from decimal import Decimal
 from pathlib import Path
+from urllib.parse import urlsplit
 
+import sqlalchemy as sa
 import structlog
 
 from bot.store import ledger
@@ -24,12 +26,14 @@ from tests.soak import checks
 from tests.soak.faults import Faults
 from tests.soak.founders import USERS, Founders
 from tests.soak.model import Model
+from tests.soak.network import Courier, Line
 
 AMPLE, SCARCE = Decimal(1000), Decimal(3)  # dollars left at the start of each part
 
 
-async def soak(bot, postgres, seed, runs):
+async def soak(bot, postgres, lines, options):
     """Returns the faults found, by check."""
+    seed, runs = options.seed, options.runs
     bot.env |= {
         "OPENAI_API_KEY": "a-key-for-tests-and-nothing-else",
         "COUNCIL_ALLOWED_USERS": ",".join(map(str, USERS)),
@@ -38,21 +42,38 @@ async def soak(bot, postgres, seed, runs):
         "COUNCIL_TIMEZONE": f"Etc/GMT{datetime.now(UTC).hour - 12:+d}",  # about noon, so that it is all one day
     }
     bot.models.script = model = Model(seed)
-    faults, founders, overdrafts = Faults(bot, postgres, seed), Founders(bot, seed), []
+    faults, founders, overdrafts = Faults(bot, postgres, lines, seed), Founders(bot, seed), []
+    courier = Courier(bot, seed, faults.counts) if options.webhook else None
     budget = AMPLE
     for number, scarce in ((runs, False), (runs // 4, True)):
         if scarce:
             budget, model.thinks = (await bot.db.look(ledger.balance, budget)).spent + SCARCE, True
         bot.env["COUNCIL_DAILY_BUDGET_USD"] = str(budget)
         async with faults.running(), asyncio.TaskGroup() as group:
-            watching = group.create_task(watch(bot, budget, overdrafts))
+            helpers = [group.create_task(watch(bot, budget, overdrafts))]
+            if courier:
+                helpers.append(group.create_task(courier.run()))
             async with faults.striking():
                 await founders.ask(number, confirming=not scarce)
             await founders.see_out()
-            watching.cancel()
+            for helper in helpers:
+                helper.cancel()
     outcome = await checks.Outcome.of(bot, founders, faults, budget, overdrafts)
     describe(outcome, model.faults + faults.counts)
     return {check.__name__.replace("_", " "): list(check(outcome)) for check in checks.ALL}
+
+
+@contextmanager
+def relayed(bot):
+    """Puts a line between the bot and each of Telegram and Postgres. The checks' own connection goes round it."""
+    with ExitStack() as stack:
+        lines = {"Telegram": stack.enter_context(Line(urlsplit(bot.telegram.url).port))}
+        bot.env["TELEGRAM_API_URL"] = f"http://127.0.0.1:{lines['Telegram'].port}"
+        if bot.db.postgres:
+            direct = sa.make_url(bot.env["DATABASE_URL"])
+            lines["Postgres"] = stack.enter_context(Line(direct.port))
+            bot.env["DATABASE_URL"] = str(direct.set(port=lines["Postgres"].port))
+        yield lines
 
 
 async def watch(bot, budget, overdrafts):
@@ -66,6 +87,7 @@ async def watch(bot, budget, overdrafts):
 def describe(outcome, faults):
     runs, turns = outcome.runs.values(), outcome.turns
     for name, counts in {
+        "requests": Counter(case.fate or "ordinary" for case in outcome.founders.cases),
         "formats": Counter(run.format for run in runs),
         "runs": Counter(run.status for run in runs),
         "turns": Counter(turn.status for turn in turns),
@@ -87,7 +109,8 @@ async def main(options):
     with Postgres() if options.database == "postgres" else nullcontext() as postgres:
         url = postgres and postgres.create_database()
         async with Telegram() as telegram, Models() as models, aclosing(Bot(home, telegram, models, url)) as bot:
-            found = await soak(bot, postgres, options.seed, options.runs)
+            with relayed(bot) as lines:
+                found = await soak(bot, postgres, lines, options)
     for check, faults in found.items():
         print(f"{f'FAILED ({len(faults)})' if faults else 'ok'}: {check}", *faults[:10], sep="\n    ")
     print(f"{time.monotonic() - started:.0f} s")
@@ -100,6 +123,7 @@ async def main(options):
 if __name__ == "__main__":
     parser = argparse.ArgumentParser("python -m tests.soak", description=__doc__)
     parser.add_argument("--database", choices=["sqlite", "postgres"], default="sqlite")
+    parser.add_argument("--webhook", action="store_true", help="receive updates by webhook, instead of polling")
     parser.add_argument("--seed", type=int, default=1, help="fixes the requests and the draws, but not the timing")
     parser.add_argument("--runs", type=int, default=200, help="a quarter as many again follow, on a scarce budget")
     sys.exit(asyncio.run(main(parser.parse_args())))

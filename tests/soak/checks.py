@@ -10,13 +10,15 @@ from bot.store.runs import OPEN
 from tests.harness import Bot
 from tests.soak.faults import Faults
 from tests.soak.founders import Founders
-from tests.soak.model import case_of, marks
+from tests.soak.model import case_asked, case_of, marks
 
 CUT_SHORT = ("interrupted", "cancelled")
 
 
 @dataclass
 class Outcome:
+    """All that was asked, shown, billed and stored."""
+
     bot: Bot
     founders: Founders
     faults: Faults
@@ -27,15 +29,34 @@ class Outcome:
     calls: dict  # by the turn's id, or None for those that have no audit row
     spent: Decimal
     holds: list
+    sent: list
 
     @classmethod
     async def of(cls, bot, *known):
         runs, turns = {run.id: run for run in await bot.rows("runs")}, await bot.rows("invocations")
         spent = sum(day.micros for day in await bot.rows("spending"))
-        return cls(bot, *known, runs, turns, _calls_by_turn(bot.models.calls, turns), spent, await bot.rows("holds"))
+        calls = _calls_by_turn(bot.models.calls, turns, runs)
+        return cls(bot, *known, runs, turns, calls, spent, await bot.rows("holds"), await bot.rows("sent"))
+
+    def case(self, run):
+        return self.founders.cases[case_of(run.question) - 1]
+
+    def places(self, run):
+        """Where it was asked, then where its answers go once that group is closed to the bot."""
+        case = self.case(run)
+        later = {"removed": [(case.user, 0)], "upgraded": [(case.supergroup, 0)], None: []}
+        return [(case.chat, case.thread or 0), *later[case.fate]]
 
     def messages(self, run):
-        return [shown for shown in self.bot.messages(run.chat_id) if (shown.thread or 0) == run.thread_id]
+        places = self.places(run)
+        return [shown for shown in self.bot.telegram.shown if (shown.chat, shown.thread or 0) in places]
+
+    def told_of_removal(self, run):
+        """The notice may not name its run, so it is found by its id."""
+        case = self.case(run)
+        name = f"unheard/{case.chat}/run/{run.id}"
+        ids = [message.message_id for message in self.sent if message.name == name]
+        return any(shown.id in ids and "muted or removed" in shown.text for shown in self.bot.messages(case.user))
 
 
 def _began(turn):
@@ -43,13 +64,13 @@ def _began(turn):
     return turn.invoked_at.timestamp() - time.time() + time.monotonic()
 
 
-def _calls_by_turn(calls, turns):
+def _calls_by_turn(calls, turns, runs):
     """A call belongs to the last row written before it for its case and seat."""
     rows, owned = defaultdict(list), defaultdict(list)
     for turn in turns:
-        rows[case_of(turn.user_message), turn.metadata["seat"]].append(turn)
+        rows[case_of(runs[turn.run_id].question), turn.metadata["seat"]].append(turn)
     for call in calls:
-        earlier = [turn.id for turn in rows[case_of(call.prompt), call.seat] if _began(turn) <= call.started]
+        earlier = [turn.id for turn in rows[case_asked(call), call.seat] if _began(turn) <= call.started]
         owned[max(earlier, default=None)].append(call)
     return owned
 
@@ -60,12 +81,18 @@ def _named(turn):
 
 def every_request_ends(outcome):
     made = Counter(case_of(run.question) for run in outcome.runs.values())
+    unclaimed = {message.message_id for message in outcome.sent}  # a notice that shows twice has one row
     for case in outcome.founders.cases:
-        if made[case.number] + outcome.founders.undownloaded(case) != 1:
+        ends = made[case.number] + outcome.founders.undownloaded(case)
+        if not ends and (notices := outcome.founders.withdrawals(case) & unclaimed):
+            unclaimed.remove(min(notices))
+        elif ends != 1:
             yield f"{case} has {made[case.number]} runs"
     for run in outcome.runs.values():
         if run.status in OPEN:
             yield f"run {run.id} is still {run.status}"
+        elif outcome.told_of_removal(run):
+            continue
         elif not any(_tells_the_end(shown, run) for shown in outcome.messages(run)):
             yield f"run {run.id} is {run.status}, and its chat was not told"
         elif run.status == "cancelled" and run.chat_id not in outcome.founders.cancelled_in:
@@ -82,6 +109,19 @@ def _tells_the_end(shown, run):
         case "cancelled":
             return f"Run {run.id} is cancelled" in shown.text
     return "of today's budget free" in shown.text
+
+
+def a_removal_stops_spending_and_an_upgrade_moves_the_run(outcome):
+    for run in outcome.runs.values():
+        case = outcome.case(run)
+        if run.chat_id != (case.supergroup if case.fate == "upgraded" else case.chat):
+            yield f"run {run.id} of {case} is in chat {run.chat_id}"
+        if case.fate == "removed" and not case.removal_handled:
+            yield f"the removal of {case} was never handled"
+    for turn in outcome.turns:
+        handled = outcome.case(outcome.runs[turn.run_id]).removal_handled
+        if handled and _began(turn) > handled:
+            yield f"{_named(turn)} began after the bot was removed"
 
 
 def no_finished_turn_is_paid_for_twice(outcome):
@@ -110,15 +150,23 @@ def no_answer_is_lost_or_doubled(outcome):
         spoken = run.format in ("council", "solo") or turn.step in ("captain", "verdict")
         for mark in marks(turn.assistant_response or ""):
             # The other turns are read only by later seats, and may be quoted.
-            if (times := seen.pop((run.chat_id, run.thread_id, mark), 0)) != 1 and spoken:
+            times = [seen.pop((*place, mark), 0) for place in outcome.places(run)]
+            if spoken and max(times) != 1:  # one that was under way as its group closed may be in both places
                 yield f"{_named(turn)}: {mark} is shown {times} times"
+    for turn in outcome.turns:
+        case = outcome.case(outcome.runs[turn.run_id])
+        if case.fate:  # a preview cannot be taken down from a group that is closed to the bot
+            for call in outcome.calls[turn.id]:
+                for end in ("Opening", "Closing"):
+                    seen.pop((case.chat, 0, f"{end}-{call.number}-mark"), 0)
     yield from (f"{mark} is shown in {chat}, where no finished turn said it" for chat, _, mark in seen)
     for run in outcome.runs.values():
         if (run.format, run.status) == ("review", "completed"):
             here = outcome.messages(run)
-            if (times := sum(shown.text.endswith(f"run {run.id}") for shown in here)) != 1:
-                yield f"the verdict of review {run.id} is shown {times} times"
-            if not any(
+            times = Counter(shown.chat for shown in here if shown.text.endswith(f"run {run.id}"))
+            if max(times.values(), default=0) != 1:
+                yield f"the verdict of review {run.id} is shown {dict(times)} times"
+            if not outcome.told_of_removal(run) and not any(
                 shown.file and re.search(rf"case-{case_of(run.question)}\b", shown.file[1].decode()) for shown in here
             ):
                 yield f"the report of review {run.id} was not sent"
@@ -154,6 +202,7 @@ def nothing_crashes(outcome):
 
 ALL = [
     every_request_ends,
+    a_removal_stops_spending_and_an_upgrade_moves_the_run,
     no_finished_turn_is_paid_for_twice,
     no_answer_is_lost_or_doubled,
     the_ledger_equals_the_bill,

@@ -8,6 +8,7 @@ import sqlite3
 import time
 from collections import Counter
 from contextlib import asynccontextmanager, closing
+from functools import partial
 
 from tests.fakes.telegram import Refusal
 
@@ -15,11 +16,13 @@ CANNOT_START = 2  # the exit status when the database or Telegram is away at sta
 
 
 class Faults:
-    def __init__(self, bot, postgres, seed):
+    """The supervisor and the saboteur. `lines` are the relays that it may silence, by what is behind them."""
+
+    def __init__(self, bot, postgres, lines, seed):
         self.counts = Counter()
         self.kills = []  # their times
         self.crashes = []  # the exit statuses of processes that nobody killed
-        self._bot, self._postgres = bot, postgres
+        self._bot, self._postgres, self._lines = bot, postgres, lines
         self._draw, self._line = random.Random(f"{seed} strikes"), random.Random(f"{seed} telegram")
         self._roles = ["serve", "worker"] if postgres else ["serve"]
         self._processes, self._ready = {}, {role: asyncio.Event() for role in self._roles}
@@ -64,6 +67,7 @@ class Faults:
         """Shuffled rather than drawn, so that a short soak meets every kind."""
         database = self._restart_postgres if self._postgres else self._lock_sqlite
         deck = [self._kill, self._kill, self._kill, database, database, self._cut_telegram]
+        deck += [partial(self._silence, name) for name in self._lines]
         return itertools.chain.from_iterable(self._draw.sample(deck, len(deck)) for _ in itertools.count())
 
     async def _supervise(self, role):
@@ -122,6 +126,11 @@ class Faults:
         self._telegram_down = True
         await asyncio.sleep(self._draw.uniform(1, 6))
         self._telegram_down = False
+
+    async def _silence(self, name):
+        self._note(f"silent {name}")
+        self._lines[name].go_silent()
+        await asyncio.sleep(20)  # so that the bot must notice by itself, and no kill comes to its rescue at once
 
     def _refuse(self, method, parameters):
         if self._telegram_down or self._line.random() < 0.02:
