@@ -47,4 +47,5 @@ async def test_prompts(bot, snapshot, command, script):
         earlier = list(rounds.values())[:index].count(seat)
         prompts.append(words_of([call for call in calls if call.seat == seat][earlier]))
     told = "".join(f"========== {step}\n{prompt}\n\n" for step, prompt in zip(rounds, prompts, strict=True))
-    assert re.sub(r"View \d+ of .*", "A view.", told) == snapshot(extension_class=Text)
+    told = re.sub(r"View \d+ of .*", "A view.", told)  # its number, and so its fence's hash, go by arrival
+    assert re.sub(r"-[0-9a-f]{12}>", "-HASH>", told) == snapshot(extension_class=Text)
