@@ -68,7 +68,7 @@ class Limits:
     overall: tuple[float, float] = (30, 30)
     preview_gap: float = 1
     group_preview_gap: float = 8
-    lull: float = 0.35  # seconds between a comment and the forwards that follow it
+    lull: float = 0.25  # seconds between a comment and the forwards that follow it
     upgrade_lag: float = 2  # seconds between the updates that tell of a group's upgrade
 
     def of_chat(self, chat_id: int) -> Pace:
