@@ -40,7 +40,7 @@ async def _language(event: Event) -> str:
     db = event.services.db
     async with db.read() as tx:
         chosen = await chats.settings(tx, event.chat_id)
-        setting = chosen.get("defaults", {}).get("language", event.services.config.defaults.language)
+        setting = event.services.config.defaults_for(chosen).language
         last = chosen.get("spoken", ENGLISH)
         language = first_known(setting, event.person.language_code or last)  # Telegram may leave the code out
         is_news = language != last

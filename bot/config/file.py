@@ -2,6 +2,7 @@
 
 import json
 import re
+from collections.abc import Mapping
 from decimal import Decimal
 from pathlib import Path
 from typing import Annotated, Any, Literal, Self
@@ -101,6 +102,10 @@ class Config(Strict):
     prices: dict[str, PriceEntry] = {}
     providers: dict[Annotated[str, Tidy], ProviderEntry] = {}
     mcp_servers: dict[str, McpServer] = Field({}, alias="mcpServers")
+
+    def defaults_for(self, chosen: Mapping[str, Any]) -> Defaults:
+        """What is in force in a chat with these settings of its own."""
+        return self.defaults.model_copy(update=chosen.get("defaults", {}))
 
     @classmethod
     def load(cls, path: Path, *, required: bool = False) -> Self:

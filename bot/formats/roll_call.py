@@ -9,14 +9,12 @@ from bot.core.text import shorten
 from bot.formats.chamber import Answer
 from bot.formats.display import unchecked
 from bot.formats.excerpts import first_words, headline, within
-from bot.formats.stances import SIDES, dissenters, facts_wanted, stance_of, without_overruled
+from bot.formats.stances import MARKS, dissenters, facts_wanted, stance_of, without_overruled
 from bot.formats.summary import Position, Summary
 
 MOST_WANTED = 4
 QUOTED = 400  # characters of a dissent
 BRIEF_WORDS = 150
-
-_MARKS: dict[str | None, str] = {side: mark for mark, side in SIDES.items()}
 
 
 def summary(question: str, opinions: Sequence[Answer], synthesis: Answer) -> Summary:
@@ -76,9 +74,9 @@ def _line(answer: Answer) -> str:
         return "▫️ " + _("{name}: no stance given", name=name)
     words = literal(first_words(stance.course or headline(answer.text), 14))
     if stance.confidence is None:
-        return f"{_MARKS[stance.side]} {name}: {words}"
+        return f"{MARKS[stance.side]} {name}: {words}"
     sure = _("{name}: {words} ({percent}% sure)", name=name, words=words, percent=stance.confidence)
-    return f"{_MARKS[stance.side]} {sure}"
+    return f"{MARKS[stance.side]} {sure}"
 
 
 def _wanted(facts: Sequence[str]) -> str | None:

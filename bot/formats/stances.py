@@ -10,6 +10,7 @@ from bot.formats.chamber import Answer
 
 # Marks, not words, so that reading them does not depend on the answer's language.
 SIDES = {"🟢": "for", "🔴": "against", "🟡": "conditional", "⚪": "no side"}
+MARKS: dict[str | None, str] = {side: mark for mark, side in SIDES.items()}
 OPPOSITES = {"for": "against", "against": "for"}
 
 _SPELLED_OUT = re.compile(r"\bstance\W+(for|against|conditional)\b", re.IGNORECASE)

@@ -108,7 +108,7 @@ async def gather(
     question = parsed.question or (quoted and quoted.text) or (_(ABOUT_THE_FILES) if has_material else "")
     async with event.services.db.read() as tx:
         chosen = await chats.settings(tx, event.chat_id)
-        defaults = event.services.config.defaults.model_copy(update=chosen.get("defaults", {}))
+        defaults = event.services.config.defaults_for(chosen)
         if parsed.question and quoted and quoted.text:
             passed_on.append(await _replied_to(tx, event, quoted))
         waiting = await knowledge.waiting(tx, event, besides=sent) if files and typed and event.door else Reading()

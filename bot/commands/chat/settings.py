@@ -27,7 +27,7 @@ EXPLAINED = N_(
 
 async def in_force(tx: Tx, event: Event) -> Defaults:
     chosen = await chats.settings(tx, event.chat_id)
-    return event.services.config.defaults.model_copy(update=chosen.get("defaults", {}))
+    return event.services.config.defaults_for(chosen)
 
 
 @routes.command("settings", N_("Typed text, shorter councils, language"))

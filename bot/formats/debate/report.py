@@ -11,11 +11,10 @@ from bot.formats.debate.record import Position, Record, Review, Ruling
 from bot.formats.debate.request import DebateRequest
 from bot.formats.display import CUT_OFF, absences
 from bot.formats.excerpts import headline
-from bot.formats.stances import OPPOSITES, SIDES
+from bot.formats.stances import MARKS, OPPOSITES
 
 VERDICT = N_("**Verdict**")
 
-_MARKS: dict[str | None, str] = {side: mark for mark, side in SIDES.items()}
 _SIDES: dict[str | None, str] = {"for": N_("for"), "against": N_("against"), "conditional": N_("conditional")}
 _FATES: dict[str | None, str] = {
     "for": N_("The motion carries."),
@@ -139,7 +138,7 @@ def _votes(record: Record) -> str:
 
 def _vote(record: Record, position: Position, ranks: dict[str, int]) -> str:
     side, review, rank = record.last_word(position).side, record.reviews.get(position.seat), ranks.get(position.seat)
-    facts = [f"{_MARKS.get(side, '▫️')} {literal(position.name)}", _side(side)]
+    facts = [f"{MARKS.get(side, '▫️')} {literal(position.name)}", _side(side)]
     if position.side not in (side, None):
         facts[-1] = _("{side} (was {earlier})", side=_side(side), earlier=_side(position.side))
     if rank:

@@ -54,8 +54,8 @@ async def begin(tx: Tx, entrance: Entrance, request: Request) -> Visit:
         if chosen is None or "run_id" in request.path_params:
             chosen = await listings.chat_of(tx, _number(request.path_params.get("run_id", "")))
         return Visit(entrance, chosen, grant.user_id, browsers_language(request), asked)
-    defaults = (await chats.settings(tx, grant.chat_id)).get("defaults", {})
-    set_for_chat = defaults.get("language", entrance.services.config.defaults.language)
+    chosen_there = await chats.settings(tx, grant.chat_id)
+    set_for_chat = entrance.services.config.defaults_for(chosen_there).language
     return Visit(entrance, grant.chat_id, grant.user_id, first_known(set_for_chat, grant.language or ""), asked)
 
 
