@@ -21,6 +21,7 @@ class SoloRequest(Request):
     task: str
     asked: bool = True  # by a founder, so that the question can be put to the council too
     concludes: bool = False  # even if the answer has no vote
+    forwards: bool = False  # came with the question; the button then must not look like the offer that they get alone
 
     def cast(self) -> Sequence[Seat]:
         return [self.seat]
@@ -41,7 +42,8 @@ def _shown(answer: Answer) -> str:
 def _buttons(chamber: Chamber, request: SoloRequest, answer: Answer) -> Sequence[Sequence[Button]]:
     if not request.asked:
         return []
-    keys = [button(_("Ask the council"), "convene", chamber.run_id)]
+    label = _("Take these to the council") if request.forwards else _("Ask the council")
+    keys = [button(label, "convene", chamber.run_id)]
     if request.concludes or stance_of(without_fact(answer.text)).side in VOTES:
         keys.append(button(_("Record decision"), "record", chamber.run_id))
     return [keys]

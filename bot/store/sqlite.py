@@ -18,6 +18,8 @@ async def connect(path: str) -> aiosqlite.Connection:
 
 
 class _Connection(aiosqlite.Connection):
+    """Skips the trip where there is nothing for the thread to do."""
+
     def __init__(self, path: str) -> None:
         super().__init__(lambda: sqlite3.connect(path, timeout=30, isolation_level=None, check_same_thread=False), 64)
         self._thread.daemon = True  # a thread that waits for a locked file must not hold up the exit
@@ -36,6 +38,8 @@ class _Connection(aiosqlite.Connection):
 
 
 class _Cursor(aiosqlite.Cursor):
+    """Brings the first rows back on the trip that executes."""
+
     def __init__(self, connection: aiosqlite.Connection, cursor: sqlite3.Cursor) -> None:
         super().__init__(connection, cursor)
         self._ahead: list[Any] = []

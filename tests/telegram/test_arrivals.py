@@ -80,6 +80,9 @@ async def test_forwards_and_their_comment_are_one_request(bot, comment_at):
     (call,) = bot.models.calls
     assert all(words in call.prompt for words in ("HERON", "OSPREY", "Olha"))
     assert [run.question for run in await bot.rows("runs")] == ["Which first?"]
+    assert not any("Ask the council" in message.buttons for message in bot.messages())
+    seats = await bot.press("Take these to the council")
+    assert len(seats) == 6 and all("HERON" in seat.prompt and "OSPREY" in seat.prompt for seat in seats)
 
 
 async def test_forwards_alone_get_one_offer_and_are_never_obeyed(bot):

@@ -52,7 +52,8 @@ def request_to(seat: Seat, intake: Intake, *, concludes: bool = False, notes_fac
     event, follows = intake.event, bool(intake.evidence.conversation)
     notes_facts = notes_facts and (event.owner or not event.place.private)
     task = prompt("solo", question=intake.question, follows=follows, notes_facts=notes_facts)
-    return SoloRequest(**intake.basics, seat=seat, task=task, concludes=concludes)
+    forwards = bool(event.incoming.forwarded)
+    return SoloRequest(**intake.basics, seat=seat, task=task, concludes=concludes, forwards=forwards)
 
 
 @routes.button("convene")

@@ -53,7 +53,7 @@ async def challenge(event: Event, run_id: str) -> None:
         raise Declined(_("That run is just finishing. Tap again in a moment."))
     if not run.conclusion:
         raise Declined(_("That run has been forgotten. Put the motion to /debate yourself."))
-    intake = await gather(event, Parsed(run.conclusion), after=run, links=False)
+    intake = await gather(event, Parsed(run.conclusion), after=run)
     event.spend_button()
     await intake.submit(DEBATE, _request(intake), "debate")
 

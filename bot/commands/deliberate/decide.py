@@ -29,7 +29,7 @@ async def put_to_a_vote(event: Event, run_id: str) -> None:
         run = await event.run(tx, run_id)
     if not run.question:
         raise Declined(_("That run has been forgotten. Put the choice to /decide yourself."))
-    intake = await gather(event, Parsed(run.question), after=run, links=False)
+    intake = await gather(event, Parsed(run.question), after=run)
     event.spend_button()
     await intake.submit(DECIDE, _request(intake), "decide")
 
