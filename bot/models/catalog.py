@@ -2,7 +2,6 @@
 
 import asyncio
 import importlib
-import importlib.util
 import re
 from collections import defaultdict
 
@@ -12,6 +11,7 @@ from bot.core.errors import SettingsError, UserError, unknown
 from bot.core.language import _
 from bot.models.calls import Backend, Call, Feature, Meter, Model, Provider, Reply
 from bot.models.failures import ModelError, unreachable
+from bot.models.local import engine_module
 from bot.models.prices import FREE, Price, published
 
 LOCAL_MODEL = "local/HuggingFaceTB/SmolLM2-360M-Instruct"
@@ -91,8 +91,8 @@ class Catalog:
                     key=model.provider.key_variable,
                 )
             )
-        if model.local and not importlib.util.find_spec("transformers"):
-            raise UserError(_("Local models need the local extra. Run it as: uv run --extra local council …"))
+        if model.local and not engine_module():
+            raise UserError(_("Local models need the try extra. Run it as: uv run --extra try council …"))
         return model
 
     def usable(self, name: str) -> bool:
