@@ -21,7 +21,8 @@ _CALLED_CONFIDENCE = (
 )
 _BY_ITSELF = rf"(?:(?<=[·|,;—–.*] )|(?<=\()){_PERCENT}(?=\**\s?(?:[·|,;.)—–]|$))"
 CONFIDENCE = re.compile(f"{_CALLED_CONFIDENCE}|{_BY_ITSELF}", re.IGNORECASE | re.MULTILINE)
-_NOT_CHECKED = re.compile(rf"```.*?(?:```|\Z)|🗳[^\n]*|{_CALLED_CONFIDENCE}", re.IGNORECASE | re.DOTALL)
+_BALLOT = rf"🗳[^\n]*|\b(?:[A-E] ?> ?){{1,4}}[A-E], ?{_PERCENT}"  # a small model leaves out the mark
+_NOT_CHECKED = re.compile(rf"```.*?(?:```|\Z)|{_BALLOT}|{_CALLED_CONFIDENCE}", re.IGNORECASE | re.DOTALL)
 _STANCE = re.compile("[🟢🔴🟡⚪].*")
 
 

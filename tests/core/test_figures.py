@@ -86,6 +86,7 @@ def test_a_sum_that_code_cannot_read_whole_is_not_called_wrong(answer):
         "1. By 2027-01-15, 15.01.2027 or 1/15/2027 at 10:30, in 2026/27, 24/7.",
         "B2B, SOC 2, ISO 27001, GPT-400, H100, v1.2.3, a 409A, a 401(k), #1234, 0042, on page 120.",
         "I am 70% confident. Confidence: high, 80%. Впевненість 65%.\n🗳 B > A, 70%",
+        "**B > C > A, 85%**",
         "See https://example.org/2500/plan?price=900\n```\nlimit = 5000\n```",
     ],
 )
