@@ -2,7 +2,7 @@
 
 from typing import Self
 
-from pydantic import BaseModel, Field, model_validator
+from pydantic import BaseModel, model_validator
 
 MOST_OPTIONS = 5
 MOST_MISSING = 3
@@ -11,11 +11,11 @@ MOST_MISSING = 3
 class Frame(BaseModel):
     """A founder's choice, restated neutrally."""
 
-    question: str = Field(description="The choice, in one sentence that names no option and shows no preference.")
-    facts: list[str] = Field(description="Every fact, figure and constraint that the founder gave, one each.")
-    options: list[str] = Field(description="Two to five courses of action. Empty if there is nothing to choose.")
-    missing: list[str] = Field(description="Up to three questions for the founder. Usually none.")
-    advisers: list[str] = Field(description="Advisers' ids, the most fitting first.")
+    question: str
+    facts: list[str]
+    options: list[str]
+    missing: list[str]
+    advisers: list[str]
 
     @model_validator(mode="after")
     def _can_be_voted_on(self) -> Self:

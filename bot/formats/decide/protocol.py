@@ -116,10 +116,11 @@ async def _verdict(chamber: Chamber, request: DecideRequest, frame: Frame, count
 
 
 def _bench(request: DecideRequest, frame: Frame) -> list[Seat]:
-    """Those whom the frame asked for, then the rest."""
+    """Those whom the frame asked for, by id or by role, then the rest."""
     seats = {seat.id: seat for seat in (*request.specialists, *request.others)}
-    wanted = (name.lower().strip("@ ") for name in frame.advisers)
-    return [seats[name] for name in dict.fromkeys([*wanted, *seats]) if name in seats]
+    ids = {seat.role.lower(): seat.id for seat in seats.values()} | {each: each for each in seats}
+    wanted = (ids.get(name.lower().strip("@ ")) for name in frame.advisers)
+    return [seats[each] for each in dict.fromkeys([*wanted, *seats]) if each]
 
 
 def _choice(options: Sequence[str], answer: Answer) -> dict[str, Any]:

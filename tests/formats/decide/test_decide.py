@@ -1,3 +1,5 @@
+import re
+
 from tests.fakes.models import Say
 from tests.formats.decide.script import FLAT, OPTIONS, SEAT, USAGE, all_for, board, shown_to
 from tests.harness import on_both
@@ -22,7 +24,8 @@ async def test_blind_rotated_ballots_and_one_card(bot):
     assert {call.seat for call in ballots} == {"Iryna", "Daryna", "Oleksii"}
     assert sorted(next(iter(shown_to(call))) for call in ballots) == sorted(OPTIONS)
     assert all("pay by card" in call.prompt and call.answer in verdict.prompt for call in ballots)
-    assert f"Ranking: {FLAT} > " in verdict.prompt and verdict.prompt.count("🗳") == 1
+    assert f"Ranking: {FLAT} > " in verdict.prompt
+    assert "🗳" not in verdict.prompt.rpartition("</count-")[0]
     *_, last = await bot.rows("invocations")
     assert (last.metadata["choice"], last.metadata["winner"]) == (USAGE, USAGE)
 
@@ -57,6 +60,13 @@ async def test_a_ballot_that_fails_or_is_garbled_is_named_and_resume_asks_only_t
     assert sorted(call.seat for call in await bot.press("Resume")) == ["Daryna", "Oleksii", "Serhii"]
     assert f"✅ {SEAT}: Iryna, Oleksii" in bot.last().text and "be read: Daryna" in bot.last().text
     assert (await choices(bot))["ballot/legal"] is None
+
+
+async def test_a_frame_may_name_advisers_by_role_and_no_example_favours_a_letter(bot):
+    bot.models.script = board(advisers=["Legal", "Product", "Engineering"])
+    _frame, *ballots, verdict = await bot.say(QUESTION)
+    assert {call.seat for call in ballots} == {"Daryna", "Olena", "Artem"}
+    assert all(re.findall("🗳 ([A-E])", call.prompt) == ["A", "B", "C"] for call in (*ballots, verdict))
 
 
 async def test_missing_facts_are_asked_for_before_the_seats_are_paid(bot):
