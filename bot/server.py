@@ -12,6 +12,7 @@ import structlog
 from bot.commands.manage import upkeep
 from bot.commands.manage.members import pairing_code, shut_out_strangers
 from bot.core.errors import SettingsError
+from bot.formats import prompting
 from bot.routing.event import Services
 from bot.runs.engine import Engine
 from bot.runs.heartbeat import Heartbeat
@@ -46,6 +47,7 @@ async def serve(
         await db.transact(shut_out_strangers, services)
     async with connect(services.settings) as bot, _present(services) as heartbeat:
         services.tools.start()
+        prompting.compile_all()
         await services.models.backend(services.models.default())  # so that the first question does not wait for it
         runner, sender = Runner(services, heartbeat.id), Sender(bot, db, heartbeat, services.previews, limits)
         engine = Engine(db, runner, heartbeat, partial(upkeep.tick, services))

@@ -10,6 +10,12 @@ def prompt(template: str, **values: object) -> str:
     return _environment().get_template(f"{template}.md").render(values).strip()
 
 
+def compile_all() -> None:
+    """So that no first turn waits for its template."""
+    for name in _environment().list_templates():
+        _environment().get_template(name)
+
+
 def data(text: object, label: str) -> str:
     """Fence text off, unchanged. To close the fence early, the text would have to contain its own hash."""
     tag = f"{label}-{hashlib.sha256(str(text).encode(errors='replace')).hexdigest()[:12]}"

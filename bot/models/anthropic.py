@@ -1,6 +1,9 @@
 """Anthropic's Messages API."""
 
+from typing import get_args
+
 import anthropic
+from anthropic.types.beta import BetaRawMessageStreamEvent
 from pydantic_ai.models.anthropic import AnthropicModel, AnthropicModelSettings
 from pydantic_ai.profiles.anthropic import AnthropicModelProfile
 from pydantic_ai.providers.anthropic import AnthropicProvider
@@ -13,6 +16,10 @@ _PROFILE = AnthropicModelProfile(
     json_schema_transformer=None,  # it would copy every tool's schema on every call
     anthropic_supports_dynamic_filtering=False,  # that search runs code, whose cost has no bound
 )
+
+# The SDK would build these on the event loop, while the first answer waits. This import is in a thread.
+for _event in get_args(get_args(BetaRawMessageStreamEvent)[0]):
+    _event.model_rebuild()
 
 
 class Client:
