@@ -2,7 +2,7 @@
 
 import html
 import re
-from datetime import date
+from datetime import UTC, date, datetime
 
 import pytest
 from matplotlib.axes import Axes
@@ -47,7 +47,7 @@ async def test_a_ukrainian_founder_reads_no_english_but_what_people_and_models_w
     await bot.press("65%")
     await bot.press("Записка")
     memo = read(bot.last().file[1])
-    await bot.pass_time(days=29)
+    await bot.pass_time(days=29, hours=12 - datetime.now(UTC).hour)  # nobody is asked at night
     await bot.press("^Так$")
     await bot.press("Точність прогнозів")
     bot.models.script = board({"Ірина": SEAT})
