@@ -52,7 +52,7 @@ class Turn:
         """From the start, since no model can take up another's thinking."""
         await self.journal.settle(self.usage)
         self._replies, self._said, self.usage.proposals = [], "", []
-        self.usage.fallback, self.usage.error = call.model.name, self.services.settings.redact(str(cause))
+        self.usage.fallback, self.usage.fallback_cause = call.model.name, self.services.settings.redact(str(cause))
         self.on_text("")
         try:
             answer = await self._converse(call, TRIES)

@@ -201,6 +201,7 @@ async def test_the_fallback_answers_for_a_model_that_is_down_or_unpaid_and_says_
         turn = (await bot.rows("invocations"))[-1]
         assert [call.model for call in calls] == ["a"] * tries + ["o"] and "fallback model, openai/o" in bot.last().text
         assert (turn.status, turn.model, turn.metadata["fallbackFrom"]) == ("success", "openai/o", "anthropic/a")
+        assert turn.metadata["fallbackCause"] in bot.last().text and turn.error_message is None
 
     before = bot.screen().count("fallback model")
     await bot.say("/roundtable Which? --quick --all anthropic/a")
