@@ -32,6 +32,11 @@ class Declined(UserError):
     """Not this person's to do, or too late to do it. After a press, only the presser is told."""
 
 
+def ungrouped(error: BaseException) -> BaseException:
+    """The first error in a task group's."""
+    return ungrouped(error.exceptions[0]) if isinstance(error, BaseExceptionGroup) else error
+
+
 def nearest(word: str, known: Iterable[str], cutoff: float = 0.7) -> str | None:
     return next(iter(get_close_matches(word.lower(), list(known), 1, cutoff)), None)
 

@@ -4,6 +4,7 @@ import re
 from collections.abc import Sequence
 
 from bot.core.evidence import Frozen
+from bot.core.language import _
 
 TERMINAL = 0  # the chat, and the person, of every run started in a terminal
 
@@ -63,10 +64,20 @@ def rows(buttons: Sequence[Button], width: int) -> list[Sequence[Button]]:
     return [buttons[start : start + width] for start in range(0, len(buttons), width)]
 
 
+def page_turns(action: str, skip: int, size: int, *, more: bool) -> list[Button]:
+    """For a list that runs from new to old. The handler gets the number of entries to skip."""
+    newer = [button(_("‹ Newer"), action, max(skip - size, 0))] if skip else []
+    return [*newer, button(_("Older ›"), action, skip + size)] if more else newer
+
+
 def literal(text: str) -> str:
     """Markdown that shows `text` exactly."""
     text = re.sub(r"[\\`*_\[\]<&~|]|(?<=\$)\$", r"\\\g<0>", text)
     return re.sub(r"(?m)^(\s*(?=[#>+=-])|\s*\d+(?=[.)]))(.)", r"\1\\\2", text)
+
+
+def remark(note: str) -> str:
+    return f"ℹ️ {literal(note)}"
 
 
 def quote(markdown: str) -> str:

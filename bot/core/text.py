@@ -1,5 +1,6 @@
 """Text as it arrives from people and their files."""
 
+import hashlib
 import re
 
 import chardet
@@ -29,6 +30,11 @@ def shorten(text: str, most: int) -> str:
     """One line of at most `most` characters."""
     line = " ".join(text.split())
     return line if len(line) <= most else line[: most - 1].rstrip() + "…"
+
+
+def digest(secret: str) -> str:
+    """What is stored in place of a code or a token, so that a copy of the database lets nobody in."""
+    return hashlib.sha256(secret.encode(errors="replace")).hexdigest()
 
 
 def count(number: int, noun: str) -> str:

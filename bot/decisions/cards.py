@@ -8,6 +8,7 @@ from bot.core.language import N_, _
 from bot.core.money import dollars
 from bot.core.posts import Button, Place, Post, button, literal, paragraphs, rows
 from bot.core.text import shorten
+from bot.decisions.wording import outcome_of
 from bot.store import decisions, forecasts, outbox
 from bot.store.database import Tx
 from bot.store.decisions import Decision
@@ -59,9 +60,7 @@ async def delete(tx: Tx, decision: Decision) -> None:
 
 def verdict(decision: Decision) -> str:
     """Of a settled decision, in plain text."""
-    if decision.forecast:
-        return _("✅ It came true") if decision.outcome else _("❌ It did not come true")
-    return _("✅ It worked out") if decision.outcome else _("❌ It did not work out")
+    return f"{'✅' if decision.outcome else '❌'} {outcome_of(decision)}"
 
 
 async def _neighbours(tx: Tx, decision: Decision) -> list[Decision]:
@@ -99,7 +98,7 @@ def _succession(decision: Decision, other: Decision) -> str:
 
 
 def _dates(tx: Tx, decision: Decision) -> str:
-    day = written(decision.created_at.astimezone(tx.now.tzinfo).date())
+    day = written(tx.day_of(decision.created_at))
     if decision.user_name and not decision.place.private:
         parts = [_("Recorded {day} by {name}", day=day, name=literal(decision.user_name))]
     else:

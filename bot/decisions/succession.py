@@ -33,7 +33,7 @@ async def suggest(tx: Tx, decision: Decision, topic: str = "") -> None:
     earlier = await on_topic(tx, decision, topic) or await on_topic(tx, decision, decision.topic)
     if not earlier or await decisions.replaced(tx, decision):
         return
-    day = written(earlier.created_at.astimezone(tx.now.tzinfo).date())
+    day = written(tx.day_of(earlier.created_at))
     question = _("**Does the new decision replace this one, of {day}?**", day=day)
     keys = [button(_("Replace it"), "supersede", decision.id, earlier.id), button(_("Both stand"), "both", earlier.id)]
     post = Post(text=paragraphs(question, quote(literal(shorten(earlier.decision, 300)))), buttons=[keys])

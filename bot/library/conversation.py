@@ -58,7 +58,7 @@ async def recent(tx: Tx, chat_id: int, references: References) -> list[tuple[Sai
     )
     exchanges = []
     for run in found:
-        day = run.created_at.astimezone(tx.now.tzinfo).date()
+        day = tx.day_of(run.created_at)
         asked = Said(speaker=f"[{day}] {_asker(run)}", text=shorten(run.question, 200), by_founder=True)
         concluded = shorten(plain((run.conclusion or "")[:1000]), 300)
         exchanges.append((asked, Said(speaker=f"Answer (/{run.command})", text=concluded)))

@@ -71,15 +71,14 @@ async def tables(
 ) -> tuple[list[Document], list[Document]]:
     """Those sent with the question, in full; and the others, those that it names first and then the newest."""
     attached, others = {table.name: table for table in sent}, []
-    for table in await datasets.summaries(tx, chat_id):
+    for table in await datasets.listed(tx, chat_id):
         if table.name in attached:
             continue
         if mark_of(table.name) in references.tables:
             attached[table.name] = Document(name=table.name, text=await datasets.in_full(tx, chat_id, table.name) or "")
-        elif len(table.text) > LONGEST_TABLE:
-            others.append(Document(name=table.name, text=f"{table.text[:LONGEST_TABLE]}\n[… the rest is left out]"))
         else:
-            others.append(table)
+            cut = "\n[… the rest is left out]" if len(table.summary) > LONGEST_TABLE else ""
+            others.append(Document(name=table.name, text=table.summary[:LONGEST_TABLE] + cut))
     wanted = keywords(question)
 
     def match(table: Document) -> tuple[int, int]:
@@ -97,7 +96,7 @@ async def names(
     files = []
     for entry, *_ in await documents.files(tx, chat_id):
         if not entry.media_type and entry.name not in shown and entry.created_at <= references.as_of:
-            files.append(f"Document: {shorten(entry.name, 200)} ({entry.created_at.astimezone(tx.now.tzinfo).date()})")
+            files.append(f"Document: {shorten(entry.name, 200)} ({tx.day_of(entry.created_at)})")
     mixed = itertools.chain.from_iterable(itertools.zip_longest(files, map(table_line, kept)))
     return [line for line in mixed if line]
 
@@ -113,12 +112,12 @@ def mark_of(table: str) -> str:
 
 def _note(tx: Tx, note: Row) -> str:
     author = f" {shorten(note.user_name, 60)}:" if note.user_name else ""
-    return f"[{note.created_at.astimezone(tx.now.tzinfo).date()}]{author} {shorten(note.text, 2_000)}"
+    return f"[{tx.day_of(note.created_at)}]{author} {shorten(note.text, 2_000)}"
 
 
 def _decision(tx: Tx, decision: Decision) -> str:
     """Without the dissent and the probabilities, so that each seat still answers blind."""
-    day = decision.created_at.astimezone(tx.now.tzinfo).date()
+    day = tx.day_of(decision.created_at)
     by = f" (recorded by {decision.user_name})" if decision.user_name and not decision.place.private else ""
     state = {True: "came true", False: "did not come true", None: "open"}[decision.outcome]
     parts = {

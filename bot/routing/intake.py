@@ -5,10 +5,10 @@ from dataclasses import dataclass, replace
 from typing import Any, TypedDict
 
 from bot.config.file import Defaults
-from bot.core.errors import UserError
+from bot.core.errors import Declined, UserError
 from bot.core.evidence import REPLIED_TO, Document, Evidence, Image
 from bot.core.language import N_, _
-from bot.core.posts import Post, literal, paragraphs
+from bot.core.posts import Post, paragraphs, remark
 from bot.files import Reading, Upload, check_limits, read_links
 from bot.files import read as read_uploads
 from bot.formats.chamber import Format, Request
@@ -67,7 +67,7 @@ class Intake:
             request = await fitting.fitted(request, event.services)
         request = admissions.priced(request)
         remarks = (*self.reading.notes, *self.seating.notes, *on_pictures, *fitting.notes_on(request))
-        notes = "\n".join(f"ℹ️ {literal(note)}" for note in remarks)
+        notes = "\n".join(map(remark, remarks))
         if self.flags.get("dry-run"):
             heading = _("**Dry run:** no model was called.")
             await event.reply(paragraphs(heading, request.outline(), notes, estimated(request.estimate)))
@@ -121,6 +121,17 @@ async def gather(
         tables = [Document(name=table.name, text=table.in_full) for table in sent.datasets]
         evidence = await draw(tx, event.chat_id, question, evidence, tables)
     return Intake(event, question, parsed.flags, evidence, reading, sent, chosen, defaults, seating)
+
+
+async def gather_again(event: Event, run_id: str, command: str) -> Intake:
+    """For a button that puts an earlier run's question to another `command`."""
+    async with event.services.db.read() as tx:
+        run = await event.run(tx, run_id)
+    if not run.question:
+        raise Declined(_("That run has been forgotten. Ask afresh with /{command}.", command=command))
+    intake = await gather(event, Parsed(run.question), after=run)
+    event.spend_button()
+    return intake
 
 
 async def _replied_to(tx: Tx, event: Event, quoted: Quoted) -> Document:

@@ -11,7 +11,7 @@ import structlog
 
 from bot.core.evidence import Frozen
 from bot.core.language import _
-from bot.core.posts import Post, button, literal, paragraphs, rows
+from bot.core.posts import Post, button, paragraphs, remark, rows
 from bot.formats.chamber import Answer, Ask, Bill, Failure, Outcome, Question, Request, TurnFailed
 from bot.formats.display import in_full, unchecked
 from bot.formats.summary import SUMMARY, Summary
@@ -149,7 +149,7 @@ class DurableChamber:
         if isinstance(outcome, Answer):
             outcome = await self._read(usage, outcome)
         for note in () if ask.heading else usage.notes:  # with no message of its own, each is said once a run
-            await self.show(f"#note/{zlib.crc32(note.encode())}", Post(text=_remark(note)))
+            await self.show(f"#note/{zlib.crc32(note.encode())}", Post(text=remark(note)))
         await self._journal.finish(usage, outcome, _message(ask, outcome, usage.notes))
         watch(ask, outcome)
         status = outcome.status if isinstance(outcome, Failure) else "success"
@@ -170,14 +170,10 @@ def _restored(stored: dict[str, Any]) -> Outcome:
     return Failure.model_validate(stored) if "cause" in stored else Answer.model_validate(stored)
 
 
-def _remark(note: str) -> str:
-    return f"ℹ️ {literal(note)}"
-
-
 def _message(ask: Ask, outcome: Outcome, notes: Sequence[str]) -> Post | None:
     if ask.heading and isinstance(outcome, Answer):
         doubts = unchecked(outcome) if ask.ring or ask.concludes else None
-        text = paragraphs(ask.heading, (ask.frame or in_full)(outcome), doubts, *map(_remark, notes))
+        text = paragraphs(ask.heading, (ask.frame or in_full)(outcome), doubts, *map(remark, notes))
         return Post(text=text, buttons=ask.buttons(outcome) if ask.buttons else (), answer=True, ring=ask.ring)
     return None
 

@@ -13,10 +13,9 @@ from bot.store.database import Tx
 
 async def erase(tx: Tx, chat_id: int, run_ids: Collection[int], home: Path) -> None:
     """The logs go before the commit: after it, a crash would leave files that no row names."""
-    for seen in await runs.having(tx, runs.OPEN, chat_id):
-        run = await runs.get(tx, seen.id, lock=True) if seen.id in run_ids else None
-        if run and run.status in runs.OPEN:
-            await lifecycle.cancel(tx, run)
+    for run in await runs.having(tx, runs.OPEN, chat_id):
+        if run.id in run_ids:
+            await lifecycle.cancel_if_open(tx, run.id)
     try:
         await asyncio.to_thread(_unlink, home, await forgetting.logs(tx, run_ids))
     except OSError as error:

@@ -88,8 +88,7 @@ async def release_dead_terminals(db: Database, turn_status: str = "interrupted")
         if orphan.worker in alive or newly_queued:
             continue
         async with db.write() as tx:
-            if (run := await runs.get(tx, orphan.id, lock=True)) and run.status in runs.OPEN:
-                await lifecycle.cancel(tx, run, turn_status)
+            await lifecycle.cancel_if_open(tx, orphan.id, turn_status)
 
 
 @asynccontextmanager

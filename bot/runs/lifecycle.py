@@ -85,6 +85,15 @@ async def cancel(tx: Tx, run: Run, turn_status: str = "cancelled") -> None:
     tx.signal(Cancelled(run))
 
 
+async def cancel_if_open(tx: Tx, run_id: int, turn_status: str = "cancelled") -> Run | None:
+    """Returns the run, unless it had ended or gone."""
+    run = await runs.get(tx, run_id, lock=True)
+    if not run or run.status not in runs.OPEN:
+        return None
+    await cancel(tx, run, turn_status)
+    return run
+
+
 async def abandon_turns(tx: Tx, run: Run, status: str, cause: str) -> list[str]:
     """Close the turns that nobody will finish, charging a call in flight at its estimate. Returns their steps."""
     turns = await audit.of_run(tx, run.id, "running")

@@ -6,7 +6,7 @@ from functools import partial
 
 import structlog
 
-from bot.core.errors import UserError
+from bot.core.errors import UserError, ungrouped
 from bot.core.language import ENGLISH, _, speaking
 from bot.core.posts import literal
 from bot.formats.chamber import Aborted, Question
@@ -63,7 +63,7 @@ class Runner:
         try:
             conclusion = await self._deliberate(journal)
         except Exception as raised:
-            error = _first(raised)
+            error = ungrouped(raised)
             if not isinstance(error, Waiting | Superseded):
                 retry = [failure.step for failure in error.failures] if isinstance(error, Aborted) else []
                 await journal.write(partial(lifecycle.fail, text=_explained(error), retry=retry))
@@ -92,10 +92,6 @@ async def _give_up(tx: Tx, run: Run) -> None:
 
 async def _complete(tx: Tx, run: Run, conclusion: str) -> None:
     await search.index(tx, await lifecycle.end(tx, run, "completed", conclusion=conclusion))
-
-
-def _first(error: BaseException) -> BaseException:
-    return _first(error.exceptions[0]) if isinstance(error, BaseExceptionGroup) else error
 
 
 def _explained(error: BaseException) -> str:

@@ -37,9 +37,7 @@ async def refused(tx: Tx, entry: Entry, *, topic_only: bool) -> None:
 
 
 async def _stop(tx: Tx, run_id: int) -> None:
-    run = await runs.get(tx, run_id, lock=True)
-    if run and run.status in runs.OPEN:
-        await lifecycle.cancel(tx, run)
+    if run := await lifecycle.cancel_if_open(tx, run_id):
         await _tell(tx, run.place, run.user_id, f"run/{run.id}", _stopped(run))
 
 

@@ -1,7 +1,7 @@
 """The audit table: one row a turn."""
 
 import re
-from collections.abc import Sequence
+from collections.abc import AsyncIterator, Sequence
 from dataclasses import dataclass
 from datetime import UTC, datetime, time, timedelta
 from decimal import Decimal
@@ -12,10 +12,11 @@ import sqlalchemy as sa
 from bot.core.errors import UserError, unknown
 from bot.core.language import _
 from bot.core.money import ZERO
-from bot.store.database import Row, Tx
+from bot.store.database import Database, Row, Tx
 from bot.store.runs import Run
 from bot.store.schema import invocations
 
+PAGE = 500  # rows
 STATUSES = ("running", "success", "error", "timeout", "cancelled", "interrupted", "budget_exceeded", "iteration_cap")
 _BEGIN = invocations.insert().returning(invocations.c.id)
 _UPDATE = invocations.update().where(invocations.c.id == sa.bindparam("turn"), invocations.c.status == "running")
@@ -114,9 +115,8 @@ async def latest(tx: Tx, which: Filter, most: int) -> list[Row]:
     return list(reversed(await tx.all(which.query().order_by(invocations.c.id.desc()).limit(most))))
 
 
-async def after(tx: Tx, which: Filter, last_id: int, most: int) -> Sequence[Row]:
-    """One page of rows, so that a long history never sits in memory whole."""
-    return await tx.all(which.query().where(invocations.c.id > last_id).order_by(invocations.c.id).limit(most))
+def pages(db: Database, which: Filter) -> AsyncIterator[Sequence[Row]]:
+    return db.pages(which.query(), PAGE)
 
 
 async def cost_of(tx: Tx, run_id: int) -> Decimal:

@@ -7,7 +7,7 @@ from sqlalchemy.ext.asyncio import AsyncEngine, create_async_engine
 
 from bot.config.settings import Settings
 from bot.core.errors import SettingsError
-from bot.store import postgres, sqlite
+from bot.store import postgres
 from bot.store.types import to_json
 
 # Hidden parameters keep people's words out of logged errors. No pool timeout: under load, waiting beats failing.
@@ -34,7 +34,7 @@ def open_engine(url: sa.URL, *, writes: bool, silence: float | None) -> AsyncEng
 def _sqlite(url: sa.URL, writes: bool) -> AsyncEngine:
     engine = create_async_engine(
         url.set(drivername="sqlite+aiosqlite"),
-        async_creator=lambda: sqlite.connect(str(url.database)),
+        connect_args={"timeout": 30, "isolation_level": None},  # transactions begin below, not in the driver
         pool_size=1 if writes else 3,
         **_SHARED,
     )

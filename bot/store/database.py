@@ -42,6 +42,9 @@ class Tx:
     def today(self) -> date:
         return self.now.date()
 
+    def day_of(self, moment: datetime) -> date:
+        return moment.astimezone(self.now.tzinfo).date()
+
     @property
     def postgres(self) -> bool:
         return self.connection.dialect.name == "postgresql"
@@ -136,6 +139,13 @@ class Database:
     async def look(self, work: Callable[Concatenate[Tx, P], Awaitable[T]], *args: P.args, **kwargs: P.kwargs) -> T:
         """One persistent read."""
         return await _within(self.read, lambda tx: work(tx, *args, **kwargs))
+
+    async def pages(self, query: sa.Select[Any], size: int) -> AsyncIterator[Sequence[Row]]:
+        """In the order of their ids. The rows are never all in memory, and no transaction is held between pages."""
+        key, last = query.selected_columns.id, 0
+        while page := await self.look(Tx.all, query.where(key > last).order_by(key).limit(size)):
+            yield page
+            last = page[-1].id
 
     async def close(self) -> None:
         await self._writer.dispose()

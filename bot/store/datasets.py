@@ -6,7 +6,6 @@ from typing import Any
 
 import sqlalchemy as sa
 
-from bot.core.evidence import Document
 from bot.core.posts import paragraphs
 from bot.store.database import Tx
 from bot.store.schema import datasets
@@ -69,14 +68,6 @@ async def set_apart(tx: Tx, chat_id: int, name: str) -> None:
 
 async def remove(tx: Tx, chat_id: int, name: str) -> None:
     await tx.run(datasets.delete().filter_by(chat_id=chat_id, name=name))
-
-
-async def summaries(tx: Tx, chat_id: int) -> list[Document]:
-    query = sa.select(datasets.c.name, datasets.c.summary).where(datasets.c.chat_id == chat_id)
-    return [
-        Document(name=row.name, text=row.summary)
-        for row in await tx.all(query.order_by(datasets.c.stored_at.desc(), datasets.c.name))
-    ]
 
 
 def _select(kind: type[Dataset | Listed]) -> sa.Select[Any]:

@@ -140,40 +140,40 @@ async def remove(tx: Tx, chat_id: int, decision_id: int) -> None:
 
 async def get(tx: Tx, chat_id: int, decision_id: int, *, lock: bool = False) -> Decision | None:
     query = _of(chat_id).where(decisions.c.id == decision_id)
-    return next(iter(await _found(tx, query.with_for_update() if lock else query)), None)
+    return next(iter(await selected(tx, query.with_for_update() if lock else query)), None)
 
 
 async def of_run(tx: Tx, chat_id: int, run_id: int) -> Decision | None:
-    return next(iter(await _found(tx, _of(chat_id).where(decisions.c.run_id == run_id).limit(1))), None)
+    return next(iter(await selected(tx, _of(chat_id).where(decisions.c.run_id == run_id).limit(1))), None)
 
 
 async def latest(tx: Tx, chat_id: int, most: int, skip: int = 0) -> list[Decision]:
     """Newest first."""
-    return await _found(tx, _of(chat_id).limit(most).offset(skip))
+    return await selected(tx, _of(chat_id).limit(most).offset(skip))
 
 
 async def in_force(tx: Tx, chat_id: int, most: int, among: Collection[int] | None = None) -> list[Decision]:
     """Those that no later decision has replaced, newest first."""
     query = _in_force(chat_id).limit(most)
-    return await _found(tx, query if among is None else query.where(decisions.c.id.in_(among)))
+    return await selected(tx, query if among is None else query.where(decisions.c.id.in_(among)))
 
 
 async def replaced(tx: Tx, by: Decision) -> list[Decision]:
     """The earlier decisions whose place this one took."""
-    return await _found(tx, _of(by.chat_id).where(decisions.c.replaced_by == by.id))
+    return await selected(tx, _of(by.chat_id).where(decisions.c.replaced_by == by.id))
 
 
 async def to_ask_about(tx: Tx, day: date) -> list[Decision]:
-    return await _found(tx, _waiting(decisions.c.ask_on, day))
+    return await selected(tx, _waiting(decisions.c.ask_on, day))
 
 
 async def unchecked(tx: Tx) -> list[Decision]:
-    return await _found(tx, _waiting(decisions.c.unchecked_since, tx.now))
+    return await selected(tx, _waiting(decisions.c.unchecked_since, tx.now))
 
 
 async def table_replaced(tx: Tx, chat_id: int, table: str) -> bool:
     """Mark the tripwires that read this table, if any. They are checked after the commit, since a query can be slow."""
-    watching = await _found(tx, _in_force(chat_id).where(decisions.c.tripwire_sql.is_not(None)))
+    watching = await selected(tx, _in_force(chat_id).where(decisions.c.tripwire_sql.is_not(None)))
     if due := [each.id for each in watching if _naming(table).search(each.tripwire_sql or "")]:
         await tx.run(decisions.update().where(decisions.c.id.in_(due)).values(unchecked_since=tx.now))
         tx.signal(Unchecked())
@@ -181,7 +181,7 @@ async def table_replaced(tx: Tx, chat_id: int, table: str) -> bool:
 
 
 async def table_renamed(tx: Tx, chat_id: int, old: str, new: str) -> None:
-    for each in await _found(tx, _of(chat_id).where(decisions.c.tripwire_sql.is_not(None))):
+    for each in await selected(tx, _of(chat_id).where(decisions.c.tripwire_sql.is_not(None))):
         await update(tx, each.id, tripwire_sql=_naming(old).sub(new, each.tripwire_sql or ""))
 
 
@@ -202,5 +202,5 @@ def _waiting(since: sa.Column[Any], until: date) -> sa.Select[Any]:
     return decisions.select().where(since <= until).order_by(since).limit(BATCH)
 
 
-async def _found(tx: Tx, query: sa.Select[Any]) -> list[Decision]:
+async def selected(tx: Tx, query: sa.Select[Any]) -> list[Decision]:
     return [Decision(*row) for row in await tx.all(query)]

@@ -40,17 +40,8 @@ async def open_prompts(tx: Tx, chat_id: int) -> Sequence[Row]:
     return await tx.all(schema.prompts.select().filter_by(chat_id=chat_id))
 
 
-async def rows_of(db: Database, table: sa.Table, chat_id: int, **equal: Any) -> AsyncIterator[Sequence[Row]]:
-    """A page at a time, oldest first, with no transaction held between pages."""
-    query = table.select().filter_by(chat_id=chat_id, **equal).order_by(table.c.id).limit(ROWS_AT_ONCE)
-    last = 0
-    while True:
-        async with db.read() as tx:
-            page = await tx.all(query.where(table.c.id > last))
-        if not page:
-            return
-        last = page[-1].id
-        yield page
+def rows_of(db: Database, table: sa.Table, chat_id: int, **equal: Any) -> AsyncIterator[Sequence[Row]]:
+    return db.pages(table.select().filter_by(chat_id=chat_id, **equal), ROWS_AT_ONCE)
 
 
 async def change(tx: Tx, table: sa.Table, changes: Sequence[tuple[Row, dict[str, Any] | None]]) -> None:

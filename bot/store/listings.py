@@ -10,7 +10,7 @@ import sqlalchemy as sa
 from bot.core.posts import TERMINAL
 from bot.store import audit, schema
 from bot.store.database import Row, Tx
-from bot.store.decisions import Decision
+from bot.store.decisions import Decision, selected
 from bot.store.runs import BOOKKEEPING
 from bot.store.schema import decisions, forecasts, invocations, runs
 
@@ -56,25 +56,25 @@ async def reviews_due(tx: Tx, chat_id: int, by: date) -> list[Decision]:
     """In order of their days. Of too many, the latest, so that a backlog hides nothing new."""
     query = _of(chat_id).where(decisions.c.outcome.is_(None), decisions.c.replaced_by.is_(None))
     query = query.where(decisions.c.review_on <= by).order_by(decisions.c.review_on.desc())
-    return (await _decisions(tx, query.limit(FEW)))[::-1]
+    return (await selected(tx, query.limit(FEW)))[::-1]
 
 
 async def tripped(tx: Tx, chat_id: int) -> list[Decision]:
     query = _of(chat_id).where(decisions.c.tripped_at.is_not(None), decisions.c.replaced_by.is_(None))
-    return await _decisions(tx, query.order_by(decisions.c.tripped_at.desc()).limit(FEW))
+    return await selected(tx, query.order_by(decisions.c.tripped_at.desc()).limit(FEW))
 
 
 async def timeline(tx: Tx, chat_id: int, upto: int | None, most: int) -> list[Decision]:
     """Newest first."""
     query = _of(chat_id).order_by(decisions.c.id.desc()).limit(most)
-    return await _decisions(tx, query.where(decisions.c.id <= upto) if upto else query)
+    return await selected(tx, query.where(decisions.c.id <= upto) if upto else query)
 
 
 async def kin(tx: Tx, chat_id: int, shown: Sequence[Decision]) -> list[Decision]:
     """The decisions that these replaced, and those that replaced them."""
     earlier = decisions.c.replaced_by.in_([each.id for each in shown])
     later = decisions.c.id.in_([each.replaced_by for each in shown if each.replaced_by])
-    return await _decisions(tx, _of(chat_id).where(earlier | later))
+    return await selected(tx, _of(chat_id).where(earlier | later))
 
 
 async def odds(tx: Tx, shown: Sequence[Decision]) -> dict[int, list[Row]]:
@@ -98,7 +98,3 @@ async def turns(tx: Tx, which: audit.Filter, most: int, skip: int) -> Sequence[R
 
 def _of(chat_id: int) -> sa.Select[Any]:
     return decisions.select().where(decisions.c.chat_id == chat_id)
-
-
-async def _decisions(tx: Tx, query: sa.Select[Any]) -> list[Decision]:
-    return [Decision(*row) for row in await tx.all(query)]

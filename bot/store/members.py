@@ -1,12 +1,12 @@
 """Who is let in, and the one-time codes that let more in."""
 
-import hashlib
 import secrets
 from collections.abc import Sequence
 from datetime import timedelta
 
 import sqlalchemy as sa
 
+from bot.core.text import digest
 from bot.store.database import Row, Tx
 from bot.store.schema import invites, members
 
@@ -48,7 +48,7 @@ async def inviters(tx: Tx) -> set[int]:
 async def invite(tx: Tx, *, owner: bool, by: int | None = None, lasts: timedelta | None = INVITE_LASTS) -> str:
     code = secrets.token_urlsafe(18)
     expires_at = tx.now + lasts if lasts else None
-    await tx.run(invites.insert().values(digest=_digest(code), owner=owner, invited_by=by, expires_at=expires_at))
+    await tx.run(invites.insert().values(digest=digest(code), owner=owner, invited_by=by, expires_at=expires_at))
     return code
 
 
@@ -58,11 +58,7 @@ async def revoke_pairing(tx: Tx) -> None:
 
 async def redeem(tx: Tx, code: str, user_id: int, name: str) -> bool:
     valid = sa.or_(invites.c.expires_at.is_(None), invites.c.expires_at > tx.now)
-    used = await tx.first(invites.delete().where(invites.c.digest == _digest(code), valid).returning(invites.c.owner))
+    used = await tx.first(invites.delete().where(invites.c.digest == digest(code), valid).returning(invites.c.owner))
     if used:
         await add(tx, user_id, name, owner=used.owner)
     return bool(used)
-
-
-def _digest(code: str) -> str:
-    return hashlib.sha256(code.encode(errors="replace")).hexdigest()

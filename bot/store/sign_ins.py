@@ -1,12 +1,12 @@
 """Who may see the dashboard: one-time links, and the sign-ins that they become. Only digests are stored."""
 
-import hashlib
 import secrets
 from dataclasses import asdict, dataclass
 from datetime import timedelta
 
 import sqlalchemy as sa
 
+from bot.core.text import digest
 from bot.store.database import Tx
 from bot.store.schema import sign_ins
 
@@ -47,7 +47,7 @@ async def get(tx: Tx, token: str) -> Grant | None:
 
 
 async def end(tx: Tx, token: str) -> None:
-    await tx.run(sign_ins.delete().where(sign_ins.c.digest == _digest(token)))
+    await tx.run(sign_ins.delete().where(sign_ins.c.digest == digest(token)))
 
 
 async def revoke(tx: Tx, user_id: int) -> None:
@@ -58,13 +58,9 @@ async def revoke(tx: Tx, user_id: int) -> None:
 async def _issue(tx: Tx, grant: Grant, lasts: timedelta, *, is_link: bool) -> str:
     await tx.run(sign_ins.delete().where(sign_ins.c.expires_at <= tx.now))
     secret = secrets.token_hex(20)  # no character that Markdown or a client's link finder could trip on
-    await tx.put(sign_ins, digest=_digest(secret), is_link=is_link, expires_at=tx.now + lasts, **asdict(grant))
+    await tx.put(sign_ins, digest=digest(secret), is_link=is_link, expires_at=tx.now + lasts, **asdict(grant))
     return secret
 
 
 def _valid(tx: Tx, secret: str) -> sa.ColumnElement[bool]:
-    return (sign_ins.c.digest == _digest(secret)) & (sign_ins.c.expires_at > tx.now)
-
-
-def _digest(secret: str) -> str:
-    return hashlib.sha256(secret.encode(errors="replace")).hexdigest()
+    return (sign_ins.c.digest == digest(secret)) & (sign_ins.c.expires_at > tx.now)

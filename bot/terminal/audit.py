@@ -22,7 +22,6 @@ from bot.terminal.startup import load, tell
 
 Page = Sequence[Sequence[Any]]
 
-PAGE = 2_000
 SHOWN = 100
 BRIEF = ("id", "run", "when", "persona", "model", "status", "tokens", "cost_usd")
 SUMS = ("input_tokens", "output_tokens", "cache_read_tokens", "cache_write_tokens", "cost_usd")
@@ -66,21 +65,14 @@ async def _show(settings: Settings, query: Query) -> None:
         if query.by:
             await _write(query, [query.by, "turns", *SUMS], _totals(db, which, GROUPS[query.by]))
         elif query.as_json or query.as_csv:
-            await _write(query, exports.AUDIT_COLUMNS, _pages(db, which))
+            await _write(query, exports.AUDIT_COLUMNS, audit.pages(db, which))
         else:
             await _write(query, BRIEF, _latest(db, which))
 
 
-async def _pages(db: Database, which: audit.Filter) -> AsyncIterator[Sequence[Row]]:
-    last_id = 0
-    while page := await db.look(audit.after, which, last_id, PAGE):
-        yield page
-        last_id = page[-1].id
-
-
 async def _totals(db: Database, which: audit.Filter, group: Callable[[Row, tzinfo], Any]) -> AsyncIterator[Page]:
     totals: defaultdict[Any, list[Any]] = defaultdict(lambda: [0] * (1 + len(SUMS)))
-    async for page in _pages(db, which):
+    async for page in audit.pages(db, which):
         for row in page:
             key, amounts = group(row, db.zone), (1, *(getattr(row, name) for name in SUMS))
             totals[key] = [total + amount for total, amount in zip(totals[key], amounts, strict=True)]

@@ -5,6 +5,7 @@ from typing import Annotated
 
 from pydantic import AfterValidator, BaseModel
 
+from bot.core.text import count
 from bot.store.archive import Dump
 
 FORMAT = 1  # of the zip's layout; the schema has its own revision
@@ -31,12 +32,8 @@ class Manifest(BaseModel):
 
     @property
     def summary(self) -> str:
-        counts = {
-            "run": self.tables["runs"].rows,
-            "row": sum(dump.rows for dump in self.tables.values()),
-            "file": len(self.files),
-        }
-        return "{} ({}) and {}".format(*(f"{count:,} {noun}{'s' * (count != 1)}" for noun, count in counts.items()))
+        rows = sum(dump.rows for dump in self.tables.values())
+        return f"{count(self.tables['runs'].rows, 'run')} ({count(rows, 'row')}) and {count(len(self.files), 'file')}"
 
 
 def member_of(table: str) -> str:

@@ -22,6 +22,7 @@ from mcp.client.streamable_http import streamable_http_client
 from mcp.shared.exceptions import ConnectionClosedError, SessionNotFoundError
 
 from bot.config.file import McpServer
+from bot.core.errors import ungrouped
 from bot.core.text import shorten
 from bot.tools.oauth import sign_in_for
 from bot.tools.tool import ToolError
@@ -97,7 +98,7 @@ async def connect(name: str, server: McpServer, home: Path) -> AsyncIterator[Lin
                     handshake.deadline = math.inf
                     yield Link(name, client, stderr)
         except Exception as raised:
-            error = _first(raised)
+            error = ungrouped(raised)
             if isinstance(error, TimeoutError):
                 raise error from None
             if isinstance(error, OAuthError):
@@ -169,12 +170,6 @@ def _stdio_failure(server: McpServer, error: BaseException, printed: str) -> str
     lines = printed.strip().splitlines()
     last = f" It last printed: {shorten(lines[-1], 300)}" if lines else ""
     return f"{server.command} stopped. Run it by hand, with its args and env, to see why.{last}"
-
-
-def _first(error: BaseException) -> BaseException:
-    while isinstance(error, BaseExceptionGroup):
-        error = error.exceptions[0]
-    return error
 
 
 def _text_of(block: types.ContentBlock) -> str:

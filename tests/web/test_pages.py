@@ -12,8 +12,7 @@ import sqlalchemy as sa
 
 from bot.core import language
 from bot.core.posts import Place
-from bot.store import chats, decisions, exports, forecasts, schema
-from bot.web.dashboard.pages import audit
+from bot.store import audit, chats, decisions, exports, forecasts, schema
 from tests.decisions.script import decide, script
 from tests.fakes.models import Say
 from tests.fakes.telegram import ADA, GROUP
@@ -131,7 +130,7 @@ async def test_text_stays_text_and_nothing_loads_from_elsewhere(bot, web):
 
 @on_both
 async def test_the_audit_is_filtered_paged_and_streamed_and_a_slip_is_explained(bot, web, monkeypatch):
-    monkeypatch.setattr(audit, "STREAMED", 7)
+    monkeypatch.setattr(audit, "PAGE", 7)
     await bot.start()
     await bot.db.transact(sample.councils, range(1, 11), lambda number: 10 - number)
     await bot.db.transact(sample.councils, [11], lambda number: 0, chat=GROUP)

@@ -2,7 +2,6 @@
 
 from bot.commands.deliberate.council import convene
 from bot.config.personas import Persona, Personas, Seat
-from bot.core.errors import Declined
 from bot.core.language import N_, _, translated
 from bot.core.posts import literal
 from bot.formats.prompting import prompt
@@ -10,7 +9,7 @@ from bot.formats.solo import SOLO, SoloRequest
 from bot.routing.answers import answer_in
 from bot.routing.event import Event
 from bot.routing.flags import Parsed
-from bot.routing.intake import COMMON_FLAGS, Intake, ask_for_question, gather
+from bot.routing.intake import COMMON_FLAGS, Intake, ask_for_question, gather, gather_again
 from bot.routing.routes import Command, Routes
 from bot.routing.seating import CHAIR
 from bot.store import outbox, runs
@@ -58,12 +57,7 @@ def request_to(seat: Seat, intake: Intake, *, concludes: bool = False, notes_fac
 
 @routes.button("convene")
 async def ask_the_council(event: Event, run_id: str) -> None:
-    async with event.services.db.read() as tx:
-        run = await event.run(tx, run_id)
-    if not run.question:
-        raise Declined(_("That run has been forgotten. Ask afresh with /council."))
-    event.spend_button()
-    await convene(await gather(event, Parsed(run.question), after=run))
+    await convene(await gather_again(event, run_id, "council"))
 
 
 def command_of(persona: Persona) -> str:

@@ -6,7 +6,7 @@ from functools import partial
 from bot.commands.chat import follow_ups
 from bot.core.errors import Declined
 from bot.core.language import _
-from bot.core.posts import Button, Post, button, literal, paragraphs
+from bot.core.posts import Button, Post, button, literal, paragraphs, remark
 from bot.routing import knowledge
 from bot.routing.event import Event, Incoming, Kept
 from bot.routing.intake import read
@@ -21,7 +21,6 @@ routes = Routes()
 async def keep_and_offer(event: Event) -> None:
     incoming = event.incoming
     reading = await read(event, incoming.attachments)
-    notes = [f"ℹ️ {literal(note)}" for note in reading.notes]
     if event.place.private and not event.text:
         asking = _("Type your question about it, or choose who should look. Nothing is spent until then.")
     else:
@@ -32,7 +31,7 @@ async def keep_and_offer(event: Event) -> None:
             tables = [table.name for table in reading.datasets]
             kept = [*incoming.kept, Kept(documents=list(ids.values()), tables=tables, notes=reading.notes)]
             event.incoming = incoming.model_copy(update={"attachments": (), "kept": kept})
-        await offer(tx, event, paragraphs(*notes, asking))
+        await offer(tx, event, paragraphs(*map(remark, reading.notes), asking))
 
 
 async def offer(tx: Tx, event: Event, text: str, instead: Callable[[int], Button] | None = None) -> None:
@@ -68,24 +67,24 @@ async def go_on(event: Event, draft_id: str, run_id: str) -> None:
     return await follow_ups.go_on(event, speaker)
 
 
-async def take_up(event: Event, draft_id: int, remark: str) -> Incoming:
+async def take_up(event: Event, draft_id: int, note: str) -> Incoming:
     """Give the event what was said before the offer, and return that. The event's next commit uses the offer up."""
     async with event.services.db.read() as tx:
         draft = await chats.draft(tx, event.chat_id, draft_id)
     if not draft:
         raise Declined(_("That has been asked already, or is too old. Send it again."))
     event.require_author(draft.user_id)
-    event.with_commit.append(partial(_use_up, event=event, draft_id=draft_id, remark=remark))
+    event.with_commit.append(partial(_use_up, event=event, draft_id=draft_id, note=note))
     said = Incoming.model_validate(draft.data)
     content = {part: getattr(said, part) for part in ("text", "attachments", "kept", "forwarded", "quoted")}
     event.incoming = event.incoming.model_copy(update=content)
     return said
 
 
-async def _use_up(tx: Tx, event: Event, draft_id: int, remark: str = "") -> None:
+async def _use_up(tx: Tx, event: Event, draft_id: int, note: str = "") -> None:
     if not await chats.drop_draft(tx, draft_id):
         raise Declined(_("That has been asked already."))
-    await outbox.disarm(tx, event.chat_id, f"offer/{draft_id}", remark)
+    await outbox.disarm(tx, event.chat_id, f"offer/{draft_id}", note)
 
 
 async def unasked(tx: Tx, event: Event) -> dict[int, Incoming]:

@@ -6,7 +6,7 @@ from dataclasses import replace
 from bot.core.days import written
 from bot.core.errors import UserError
 from bot.core.language import N_, _, ngettext
-from bot.core.posts import Post, button, literal, paragraphs, rows
+from bot.core.posts import Post, button, literal, paragraphs, remark, rows
 from bot.core.text import shorten
 from bot.files import Reading
 from bot.routing.event import Event
@@ -69,7 +69,7 @@ async def check_limits(tx: Tx) -> None:
 
 
 def remarks(reading: Reading) -> str:
-    lines = [f"ℹ️ {literal(note)}" for note in reading.notes]
+    lines = [remark(note) for note in reading.notes]
     if reading.datasets:
         names = literal(shorten(", ".join(table.name for table in reading.datasets), 200))
         lines.append(

@@ -8,7 +8,7 @@ from pathlib import PurePosixPath
 from bot.commands.company import shown
 from bot.core.evidence import Document, Image
 from bot.core.language import N_, _, ngettext
-from bot.core.posts import Button, File, Post, button, code_block, literal, paragraphs, quote
+from bot.core.posts import Button, File, Post, button, code_block, literal, page_turns, paragraphs, quote
 from bot.core.text import shorten
 from bot.routing.event import Event
 from bot.routing.routes import Routes
@@ -107,8 +107,6 @@ async def _page(tx: Tx, chat_id: int, skip: int) -> Post:
     heading = ngettext("**This chat keeps {n} file.**", "**This chat keeps {n} files.**", len(lines))
     listing = "\n".join(f"{literal(shorten(line.name, 150))} · {shown.day(tx, line.stored_at)}" for line in page)
     keys = [[button(shorten(line.name, 40), f"open-{line.kind}", line.mark)] for line in page]
-    turns = [button(_("‹ Newer"), "files", max(skip - PAGE, 0))] if skip else []
-    if skip + PAGE < len(lines):
-        turns.append(button(_("Older ›"), "files", skip + PAGE))
+    turns = page_turns("files", skip, PAGE, more=skip + PAGE < len(lines))
     text = paragraphs(heading, listing, _("Tap one to open, share or forget it."))
     return Post(text=text, buttons=[*keys, turns] if turns else keys)

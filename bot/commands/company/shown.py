@@ -22,7 +22,7 @@ def gone() -> Declined:
 
 
 def day(tx: Tx, moment: datetime) -> str:
-    return written(moment.astimezone(tx.now.tzinfo).date())
+    return written(tx.day_of(moment))
 
 
 def described(tx: Tx, hit: Hit, most: int) -> str:

@@ -6,7 +6,7 @@ from datetime import date
 from bot.commands.decisions.pressed import find, repaint
 from bot.core.days import written
 from bot.core.language import N_, _, ngettext
-from bot.core.posts import File, Post, button, literal, paragraphs, rows
+from bot.core.posts import File, Post, button, literal, page_turns, paragraphs, rows
 from bot.core.text import shorten
 from bot.decisions import cards, charts, scores
 from bot.routing.event import Event
@@ -81,8 +81,7 @@ async def _page(tx: Tx, chat_id: int, skip: int) -> Post:
     if not found:
         return await _page(tx, chat_id, 0) if skip else Post(text=_(NO_DECISIONS))
     numbered = list(enumerate(found[:PAGE], skip + 1))
-    turns = [button(_("‹ Newer"), "decisions", skip - PAGE)] if skip else []
-    turns += [button(_("Older ›"), "decisions", skip + PAGE)] if found[PAGE:] else []
+    turns = page_turns("decisions", skip, PAGE, more=len(found) > PAGE)
     keys = [button(f"{number}. {shorten(each.topic, 20)}", "decision", each.id) for number, each in numbered]
     entries = (_entry(number, each, tx.today) for number, each in numbered)
     return Post(text=paragraphs(_("**Decisions**"), *entries), buttons=[*rows(keys, 2), *rows(turns, 2)])

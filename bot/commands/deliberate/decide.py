@@ -3,12 +3,11 @@
 from contextlib import suppress
 
 from bot.config.personas import Seat, in_order
-from bot.core.errors import Declined, UserError
+from bot.core.errors import UserError
 from bot.core.language import N_, _
 from bot.formats.decide.protocol import DECIDE, DecideRequest
 from bot.routing.event import Event
-from bot.routing.flags import Parsed
-from bot.routing.intake import COMMON_FLAGS, Intake, ask_for_question, gather
+from bot.routing.intake import COMMON_FLAGS, Intake, ask_for_question, gather, gather_again
 from bot.routing.routes import Routes
 from bot.routing.seating import COFOUNDER
 
@@ -25,12 +24,7 @@ async def decide(event: Event) -> None:
 
 @routes.button("decide")
 async def put_to_a_vote(event: Event, run_id: str) -> None:
-    async with event.services.db.read() as tx:
-        run = await event.run(tx, run_id)
-    if not run.question:
-        raise Declined(_("That run has been forgotten. Put the choice to /decide yourself."))
-    intake = await gather(event, Parsed(run.question), after=run)
-    event.spend_button()
+    intake = await gather_again(event, run_id, "decide")
     await intake.submit(DECIDE, _request(intake), "decide")
 
 

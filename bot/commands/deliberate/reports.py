@@ -2,7 +2,7 @@
 
 from bot.core.errors import Declined
 from bot.core.language import N_, _
-from bot.core.posts import Post, button, literal, paragraphs, rows
+from bot.core.posts import Post, button, literal, page_turns, paragraphs, rows
 from bot.core.text import shorten
 from bot.formats.review.filing import DRAFT, NEXT, Report, staleness, status_in_words
 from bot.routing.event import Event
@@ -74,6 +74,5 @@ async def _page(tx: Tx, chat_id: int, skip: int) -> Post:
         for row in found[:PAGE]
     )
     keys = [button(row.name, "report", row.name) for row in found[:PAGE]]
-    keys += [button(_("Newer"), "reports", skip - PAGE)] if skip else []
-    keys += [button(_("Older"), "reports", skip + PAGE)] if len(found) > PAGE else []
+    keys += page_turns("reports", skip, PAGE, more=len(found) > PAGE)
     return Post(text=paragraphs(*lines), buttons=rows(keys, 2))

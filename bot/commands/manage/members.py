@@ -69,10 +69,8 @@ async def shut_out_strangers(tx: Tx, services: Services) -> None:
 async def _remove(tx: Tx, user_id: int) -> None:
     await members.remove(tx, user_id)
     await sign_ins.revoke(tx, user_id)
-    for theirs in [run for run in await runs.having(tx, runs.OPEN) if run.user_id == user_id]:
-        run = await runs.get(tx, theirs.id, lock=True)
-        if run and run.status in runs.OPEN:
-            await lifecycle.cancel(tx, run)
+    for run in await runs.having(tx, runs.OPEN):
+        if run.user_id == user_id and await lifecycle.cancel_if_open(tx, run.id):
             text = _("Run {run} is cancelled, because whoever asked for it is no longer a member.", run=run.id)
             await outbox.put(tx, run.place, Post(text=text))
 

@@ -18,7 +18,6 @@ from bot.web.dashboard.visit import Visit
 FILTERS = ("run", "persona", "status", "since")
 SHOWN = 50
 LAST_PAGE = 10**7  # an offset must fit 32 bits
-STREAMED = 500  # rows in memory at once
 
 
 async def page(tx: Tx, visit: Visit) -> dict[str, Any]:
@@ -40,10 +39,8 @@ def as_csv(visit: Visit) -> Response:
 
 async def _chunks(db: Database, which: audit.Filter) -> AsyncIterator[bytes]:
     yield codecs.BOM_UTF8 + _lines(exports.AUDIT_COLUMNS, [])  # the mark tells Excel the encoding
-    last_id = 0
-    while rows := await db.look(audit.after, which, last_id, STREAMED):
+    async for rows in audit.pages(db, which):
         yield await asyncio.to_thread(_lines, None, rows)
-        last_id = rows[-1].id
 
 
 def _lines(columns: Sequence[str] | None, rows: Sequence[Row]) -> bytes:
