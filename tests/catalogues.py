@@ -78,7 +78,7 @@ def main():
 
 
 def forms(words):
-    return [words] if isinstance(words, str) else list(words)
+    return list(words) if isinstance(words, tuple | list) else [words]  # a new message has None
 
 
 if __name__ == "__main__":

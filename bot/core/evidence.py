@@ -5,7 +5,14 @@ from typing import Self
 
 from pydantic import BaseModel, ConfigDict
 
-REPLIED_TO = "the message replied to"  # the name of that document
+from bot.core.language import N_, _
+
+REPLIED_TO = N_("the message replied to")  # the name of that document, by which it is found in any language
+
+
+def shown_name(name: str) -> str:
+    """A document's, as people read it."""
+    return _(name) if name == REPLIED_TO else name
 
 
 class Frozen(BaseModel):

@@ -4,6 +4,7 @@ from datetime import date
 
 from babel.dates import format_date
 
+from bot.core.evidence import shown_name
 from bot.core.figures import A_SUM, Figure
 from bot.core.language import N_, _, spoken
 from bot.store.decisions import Decision
@@ -40,4 +41,4 @@ def source_of(figure: Figure) -> str:
         return _("Miscalculated: the result is {result}", result=figure.should_be)
     if not figure.source:
         return _("Not from the company's data or a sum")
-    return _(_SOURCES[figure.source]) if figure.source in _SOURCES else figure.source
+    return _(_SOURCES[figure.source]) if figure.source in _SOURCES else shown_name(figure.source)

@@ -32,7 +32,7 @@ def advocates(seating: Seating, wanted: str | None) -> list[Advocate]:
         seat = seating.seat(persona, position).without_tools()  # everyone argues from the same evidence
         if any(seat.id == other.seat.id for other in seated):  # ids repeat between formats
             folder = persona.path.parent.name
-            seat = seat.model_copy(update={"id": f"{folder}-{seat.id}", "name": f"{seat.name} of {folder}"})
+            seat = seat.model_copy(update={"id": f"{folder}-{seat.id}", "name": f"{seat.name} ({folder})"})
         seated.append(Advocate(seat=seat, angle=angle))
     return seated
 

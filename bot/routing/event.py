@@ -68,7 +68,8 @@ class Forwarded(Frozen):
     sent_at: datetime
 
     def as_document(self) -> Document:
-        return Document(name=f"message forwarded from {self.author}, {self.sent_at:%Y-%m-%d}", text=self.text)
+        name = _("message forwarded from {author}, {day}", author=self.author, day=self.sent_at.date())
+        return Document(name=name, text=self.text)
 
 
 class Quoted(Frozen):

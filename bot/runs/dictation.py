@@ -39,7 +39,7 @@ async def begin(
         thread_id=place.thread,
         user_id=user_id,
         command=VOICE,
-        question="(a voice note)",
+        question=_("(a voice note)"),
         format=VOICE,
         multi_seat=False,
         headroom_usd=ZERO,

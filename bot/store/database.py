@@ -53,7 +53,7 @@ class Tx:
         """Execute, and count the rows that changed."""
         return (await self.connection.execute(statement, rows or bound)).rowcount
 
-    async def all(self, statement: sa.Executable, **bound: Any) -> Sequence[Row]:
+    async def all(self, /, statement: sa.Executable, **bound: Any) -> Sequence[Row]:
         return (await self.connection.execute(statement, bound)).all()
 
     async def first(self, statement: sa.Executable, **bound: Any) -> Row | None:

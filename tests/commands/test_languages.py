@@ -11,7 +11,7 @@ from bot.core.days import day_named, written
 from bot.core.language import _, speaking
 from tests import catalogues
 from tests.decisions.script import QUESTION, script
-from tests.fakes.telegram import ADA
+from tests.fakes.telegram import ADA, forwarded
 from tests.formats.decide.script import SEAT, board
 from tests.memo.test_memo import read
 from tests.web.browsing import PAGES, browser, link, publish
@@ -70,6 +70,16 @@ async def test_a_ukrainian_founder_reads_no_english_but_what_people_and_models_w
     english = {word for word in latin(shown) if not any(each.startswith(word) for each in theirs)}  # previews cut words
     assert not english, "\n".join({line.strip() for line in shown.splitlines() if latin(line) & english})
     assert "Ірина · Фінанси" in shown and "ЗАПИСКА ПРО РІШЕННЯ" in memo and "Чи справді 80% — це 80%?" in drawn
+
+
+async def test_material_that_has_no_name_of_its_own_is_named_in_the_founders_language(bot):
+    bot.telegram.languages[ADA] = "uk"
+    await bot.say("/help")
+    await bot.say("/review Що тут не так? --dry-run", reply_to=bot.last())
+    assert "цитоване повідомлення" in bot.last().text
+    await bot.send("/review --dry-run")
+    await bot.say("Застосунок повільний", **forwarded("Ольга"))
+    assert "переслане повідомлення від Ольга" in bot.last().text
 
 
 @pytest.mark.parametrize("language", catalogues.TRANSLATED)

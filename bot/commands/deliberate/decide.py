@@ -35,4 +35,10 @@ def _request(intake: Intake) -> DecideRequest:
     for position, persona in enumerate(each for each in advisers if each.order is None):
         with suppress(UserError):  # its file names a model that cannot be used, so it is not offered
             others.append(intake.seating.seat(persona, position))
-    return DecideRequest(**intake.basics, chair=intake.seating.cofounder(), specialists=specialists, others=others)
+    return DecideRequest(
+        **intake.basics,
+        chair=intake.seating.cofounder(),
+        specialists=specialists,
+        others=others,
+        brief=intake.defaults.brief,
+    )

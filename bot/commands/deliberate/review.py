@@ -8,7 +8,7 @@ from dataclasses import replace
 from bot.commands.deliberate import reports
 from bot.config.personas import Persona, Personas, Seat
 from bot.core.errors import UserError
-from bot.core.evidence import Document
+from bot.core.evidence import Document, shown_name
 from bot.core.language import N_, _, ngettext
 from bot.core.text import shorten
 from bot.formats.review import modes
@@ -130,7 +130,7 @@ def _bench(intake: Intake, lenses: Sequence[Persona], lineup: Lineup) -> list[Se
 def _subject(intake: Intake) -> str:
     """What to call the files that came. Empty if none did."""
     reading = intake.reading
-    names = [*(each.name for each in reading.documents), *(each.name for each in reading.datasets)]
+    names = [*(shown_name(each.name) for each in reading.documents), *(each.name for each in reading.datasets)]
     names += [each.name for each in reading.images]
     first = shorten(names[0].rpartition("/")[2], 80) if names else ""
     return _("{name} and {number} more", name=first, number=len(names) - 1) if len(names) > 1 else first
@@ -141,7 +141,7 @@ def _take_pasted(intake: Intake) -> str:
         raise UserError(
             " ".join(intake.reading.notes) or _("A review opens no paths. Attach the file, or paste its text.")
         )
-    _take(intake, [Document(name="pasted text", text=intake.question)])
+    _take(intake, [Document(name=_("pasted text"), text=intake.question)])
     return f"“{shorten(title_of(intake.question), 50)}”"
 
 

@@ -95,7 +95,7 @@ async def report_orphaned_writes(services: Services) -> None:
         orphans = await approvals.running_since(tx, tx.now - PRESUMED_DEAD)
     for approval in orphans:
         with speaking(await services.db.look(chats.language, approval.chat_id)):
-            await services.db.transact(_conclude, approval.id, "unknown", "The bot stopped while it was under way.")
+            await services.db.transact(_conclude, approval.id, "unknown", _("The bot stopped while it was under way."))
 
 
 async def _undecided(event: Event, approval_id: str) -> Row:

@@ -29,6 +29,7 @@ class DecideRequest(Request):
     chair: Seat
     specialists: Sequence[Seat]  # the default council, which fills empty seats and takes what is no choice
     others: Sequence[Seat]
+    brief: bool = False  # how that council is shown
 
     @property
     def framer(self) -> Seat:
@@ -74,8 +75,8 @@ async def _frame(chamber: Chamber, request: DecideRequest) -> Frame:
 
 async def _hand_to_the_council(chamber: Chamber, request: DecideRequest) -> str:
     await chamber.show("no-choice", Post(text=_("There is nothing to choose between, so this goes to /council.")))
-    basics = {name: getattr(request, name) for name in Request.model_fields}
-    return await council(chamber, CouncilRequest(**basics, specialists=request.specialists, chair=request.chair))
+    shared = {name: value for name, value in request if name in CouncilRequest.model_fields}
+    return await council(chamber, CouncilRequest(**shared))
 
 
 async def _ask_for_missing(chamber: Chamber, frame: Frame) -> Frame:

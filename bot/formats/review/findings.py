@@ -5,6 +5,7 @@ from dataclasses import dataclass
 
 from bot.config.personas import Seat
 from bot.core.evidence import Document
+from bot.core.language import _
 from bot.formats.quotes import occurs
 from bot.formats.review.shapes import BLOCKING, SEVERITIES, Analysis, Finding, Quoting, Severity
 
@@ -36,7 +37,8 @@ class Point:
 
     @property
     def action(self) -> str:
-        return self.finding.recommendation + (self.revised and f" Revised in debate: {self.revised}")
+        revision = self.revised and _("Revised in debate: {position}", position=self.revised)
+        return f"{self.finding.recommendation} {revision}".strip()
 
 
 @dataclass(frozen=True)

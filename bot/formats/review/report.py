@@ -2,6 +2,7 @@
 
 from collections.abc import Iterable, Sequence
 
+from bot.core.evidence import shown_name
 from bot.core.language import _
 from bot.core.posts import paragraphs
 from bot.formats.display import absences
@@ -90,7 +91,7 @@ def _raised_by(point: Point) -> str:
 
 
 def _quoted(quoting: Quoting, source: str | None) -> str:
-    where = line(source) if source else _("**unverified**: not found in the text")
+    where = line(shown_name(source)) if source else _("**unverified**: not found in the text")
     return quoting.quote and f"“{line(quoting.quote)}” ({where})"
 
 

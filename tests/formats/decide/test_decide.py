@@ -99,6 +99,13 @@ async def test_no_choice_goes_to_the_council_and_a_garbled_frame_to_nobody(bot):
     assert await bot.statuses() == ["completed", "failed"]
 
 
+async def test_the_council_that_takes_over_is_brief_where_councils_are(bot):
+    bot.config["defaults"] = {"brief": True}
+    bot.models.script = board(options=[])
+    assert len(await bot.say("/decide Why is growth flat?")) == 1 + 6
+    assert "📈 Marta" in bot.last().buttons and len(bot.messages()) < 6
+
+
 async def test_in_the_terminal(bot):
     bot.models.script = board(all_for(SEAT))
     done = await bot.terminal("decide", "Flat, per seat or by usage?")
