@@ -24,6 +24,8 @@ CONFIDENCE = re.compile(f"{_CALLED_CONFIDENCE}|{_BY_ITSELF}", re.IGNORECASE | re
 _BALLOT = rf"🗳[^\n]*|\b(?:[A-E] ?> ?){{1,4}}[A-E], ?{_PERCENT}"  # a small model leaves out the mark
 _NOT_CHECKED = re.compile(rf"```.*?(?:```|\Z)|{_BALLOT}|{_CALLED_CONFIDENCE}", re.IGNORECASE | re.DOTALL)
 _STANCE = re.compile("[🟢🔴🟡⚪].*")
+_CSV_ROW = re.compile(r'(?<![\d\s]),["$€£-]{0,2}\d')  # prose has a space after such a comma
+_CSV_FIELD = re.compile(r'"[^"]*"|[^,]+')
 
 
 class Figure(Frozen):
@@ -43,7 +45,9 @@ class Source:
         percents: set[Decimal] = set()
         self._bare: set[Decimal] = set()
         self._rates: set[Decimal] = set()
-        for number in {number.written: number for number in numbers_in(text)}.values():
+        # In a pasted "Costs,452,263", the commas may part thousands or cells.
+        cells = (" | ".join(_CSV_FIELD.findall(line)) for line in text.splitlines() if _CSV_ROW.search(line))
+        for number in {number.written: number for number in numbers_in("\n".join([text, *cells]))}.values():
             values = {number.value(point) for point in POINTS}
             if " " in number.digits:  # or they are neighbours in a row
                 values |= {part.value() for piece in number.digits.split() for part in numbers_in(piece)}

@@ -100,6 +100,12 @@ def test_a_table_says_what_scale_its_numbers_are_in():
     assert [figure.source for figure in check("140 × 12 = 1,680")] == ["the founder", A_SUM]
 
 
+def test_the_cells_of_pasted_rows_are_sources_and_the_thousands_of_prose_are_not():
+    said = 'We have 310,720 users.\nCosts,452,263\nSales,"1,845",$278,2%'
+    assert untraced(check("452, then 263. Sales were 1,845 and $278.", said)) == []
+    assert untraced(check("Of those, 720 pay, and 845 do not.", said)) == ["720", "845"]
+
+
 def test_a_percentage_in_a_stance_is_not_its_confidence():
     lines = (
         "For a 20% rise",
