@@ -91,6 +91,7 @@ async def test_every_format_has_its_page_and_its_memo(bot, web):
         page, memo = await words(web, f"/runs/{(await bot.rows('runs'))[-1].id}"), read(bot.last().file[1])
         assert all(part in page and memo.count(part) == 1 for part in said.pop(name)), f"{page}\n{memo}"
         assert not re.search(r"anthropic|\$0\.|[ABC] > |1, 2, 3", memo)
+        assert "🗳" not in page
     assert not said
 
 

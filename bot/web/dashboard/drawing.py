@@ -16,6 +16,7 @@ from bot.core.language import spoken
 from bot.core.money import dollars
 from bot.core.text import shorten
 from bot.decisions.wording import outcome_of, source_of
+from bot.formats.decide.ballots import prose_of
 from bot.store.audit import tokens
 
 
@@ -62,6 +63,7 @@ _templates.filters |= {
     "number": lambda number: format_decimal(number, locale=spoken()),
     "fields": _fields,
     "spans": markup.spans,
+    "without_ballot": prose_of,
     "dollars": dollars,
     "shorten": shorten,
     "tokens": tokens,
