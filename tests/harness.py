@@ -48,6 +48,8 @@ class Finished:
 class Bot:
     """Starts in this process on first use. Set `env` and `config` before that, or `restart` after."""
 
+    patience = 90  # seconds, for whatever is waited for
+
     def __init__(self, home, telegram, models, database=None):
         self.home, self.telegram, self.models = home, telegram, models
         self.config = {"prices": dict.fromkeys(("anthropic/a", "anthropic/b", "anthropic/c", "openai/o"), PRICE)}
@@ -218,8 +220,8 @@ class Bot:
 
     # Waiting.
 
-    async def until(self, condition, seconds=90):
-        deadline = time.monotonic() + seconds
+    async def until(self, condition, seconds=None):
+        deadline = time.monotonic() + (seconds or self.patience)
         while True:
             result = condition()
             if result := await result if inspect.isawaitable(result) else result:
@@ -229,7 +231,7 @@ class Bot:
             assert time.monotonic() < deadline, f"gave up waiting\n{self.screen()[-1500:]}\n{self.log[-3000:]}"
             await asyncio.sleep(self.poll)
 
-    async def settle(self, seconds=90):
+    async def settle(self, seconds=None):
         async def idle():
             try:
                 return not self.telegram.unconfirmed and not (await self.sql(BUSY))[0].busy

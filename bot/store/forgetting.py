@@ -15,7 +15,7 @@ LOG = "log"  # the checkpoint whose value is the path of a run's log, from the h
 FLUSH_TRIES = 5
 RUNS_AT_ONCE = 10
 ROWS_AT_ONCE = 100
-_AT_ONCE = {schema.note_terms: 2_000, schema.datasets: 1, schema.documents: 2}  # rows that are tiny, or megabytes
+_AT_ONCE = {schema.note_terms: 8_000, schema.datasets: 1, schema.documents: 2}  # rows that are tiny, or megabytes
 _KEPT = (runs, invocations, outbox, schema.sent, schema.lanes)  # blanked instead, or wordless; all others are emptied
 _WORDLESS_METADATA = ("seat", "council", "councilStep", "estimated", "searches")
 
@@ -77,8 +77,10 @@ def emptied_tables() -> list[sa.Table]:
 
 async def delete_some(tx: Tx, table: sa.Table, chat_id: int) -> bool:
     """Few enough that other chats do not notice. False once none is left."""
-    some = sa.select(*table.primary_key).where(table.c.chat_id == chat_id).limit(_AT_ONCE.get(table, ROWS_AT_ONCE))
-    return await tx.run(table.delete().where(sa.tuple_(*table.primary_key).in_(some))) > 0
+    # With `chat_id` inside the tuple, SQLite would go through all of the chat's rows for each batch.
+    key = [column for column in table.primary_key if column.name != "chat_id"] or [table.c.chat_id]
+    some = sa.select(*key).filter_by(chat_id=chat_id).limit(_AT_ONCE.get(table, ROWS_AT_ONCE))
+    return await tx.run(table.delete().filter_by(chat_id=chat_id).where(sa.tuple_(*key).in_(some))) > 0
 
 
 async def finish_chat(tx: Tx, chat_id: int, before_update: int) -> None:

@@ -62,6 +62,7 @@ async def asked(bot):
 
 
 async def measure(bot, councils):
+    bot.patience = 900
     await asked(bot)
     size, seconds = await asked(bot)
     for number in range(councils):
