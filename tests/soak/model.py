@@ -72,7 +72,7 @@ def _token_limit(call):
 def _words(call, draw):
     if call.shape:
         return json.dumps(_shaped(call))
-    ranking = " > ".join(shown_to(call).values()) if "best to worst, then your confidence" in call.prompt else ""
+    ranking = " > ".join(shown_to(call).values()) if "🗳" in call.prompt else ""
     length = 1 if ranking else draw.choice([1] * 9 + [70])  # a few take two messages, but a card has only one
     # The lead keeps the signature out of the first words, which a closing, a board and a notification repeat.
     text = f"🟢 {FILLER * 3}Opening-{call.number}-mark. {FILLER * length}Closing-{call.number}-mark."
