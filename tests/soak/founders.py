@@ -59,7 +59,7 @@ class Founders:
         self.cases, self.counts = [], Counter()
         self.cancelled_in = set()  # chats
         self._bot, self._draw, self._whim = bot, random.Random(f"{seed} cases"), random.Random(f"{seed} presses")
-        self._statuses, self._handled, self._pressed = {}, set(), set()
+        self._statuses, self._handled, self._pressed, self._gave_up = {}, set(), set(), set()
 
     async def ask(self, number, *, confirming):
         room = asyncio.Semaphore(AT_ONCE)
@@ -145,14 +145,22 @@ class Founders:
             await asyncio.sleep(0.5)
 
     def _press(self, shown, label):
-        data = shown.buttons[label]
+        data, user = shown.buttons[label], shown.chat if shown.chat > 0 else ADA
         if label == "Resume" and int(data.rpartition(":")[2]) >= MOST_TICKETS:
             return
         if (shown.chat, data) not in self._pressed:
             self._pressed.add((shown.chat, data))
             self.counts[label] += 1
             for _ in range(self._whim.choice([1, 1, 2])):  # a double tap must change nothing
-                self._bot.telegram.press(shown, data, shown.chat if shown.chat > 0 else ADA)
+                self._bot.telegram.press(shown, data, user)
+        elif data.startswith("pick:") and self._refused_since(shown) and data not in self._gave_up:
+            self._gave_up.add(data)  # the question would wait a day for the budget
+            self.cancelled_in.add(shown.chat)
+            self._bot.telegram.press(shown, f"cancel:{data.split(':')[1]}", user)
+
+    def _refused_since(self, shown):
+        later = (each.text for each in self._bot.messages(shown.chat) if each.id > shown.id)
+        return any("of today's budget free" in text for text in later)
 
 
 async def _patiently(condition):

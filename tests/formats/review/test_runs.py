@@ -89,6 +89,16 @@ async def test_a_blocker_that_three_rounds_do_not_settle_goes_to_the_founder(bot
     assert "🔴 REQUEST_CHANGES" in bot.last().text and "Still open: Is a replay test needed?" in bot.last().text
 
 
+async def test_a_ruling_that_the_budget_refuses_says_so_and_keeps_its_buttons(bot):
+    bot.models.script = answering(DEADLOCK)
+    await bot.say(f"/review {TRIO}", file=EPIC)
+    bot.env["COUNCIL_DAILY_BUDGET_USD"] = "0.01"
+    await bot.restart()
+    await bot.press("Leave it open")
+    assert "of today's budget free" in bot.last().text and await bot.statuses() == ["waiting"]
+    assert "Leave it open" in bot.find("ESCALATED").buttons
+
+
 async def test_a_lens_that_revises_can_regrade_its_finding_and_change_its_vote(bot):
     softer = reply("REVISE", position="A spot check will do.", severity="low")
     bot.models.script = answering(
