@@ -18,7 +18,7 @@ from bot.runs.engine import Engine
 from bot.runs.heartbeat import Heartbeat
 from bot.runs.runner import Runner
 from bot.store.database import Database
-from bot.store.outages import Unavailable
+from bot.store.outages import DatabaseDown
 from bot.telegram.alarm import warn_of_full_disk
 from bot.telegram.client import TelegramDoor, connect
 from bot.telegram.menu import keep_menus
@@ -101,7 +101,7 @@ async def _present(services: Services) -> AsyncIterator[Heartbeat]:
             async with _running(heartbeat.keep_beating()):
                 yield heartbeat
         finally:
-            with suppress(Unavailable, TimeoutError):
+            with suppress(DatabaseDown, TimeoutError):
                 await asyncio.wait_for(heartbeat.leave(), 1)
             if own is not db:
                 await own.close()

@@ -23,7 +23,7 @@ from bot.models.catalog import PROVIDERS
 from bot.store import schema
 from bot.store.connections import database_url
 from bot.store.database import Database
-from bot.store.outages import Unavailable
+from bot.store.outages import DatabaseDown
 from bot.telegram.pacing import Limits
 from tests.fakes.models import PRICE
 from tests.fakes.telegram import ADA, BEN, TOKEN
@@ -235,7 +235,7 @@ class Bot:
         async def idle():
             try:
                 return not self.telegram.unconfirmed and not (await self.sql(BUSY))[0].busy
-            except Unavailable:
+            except DatabaseDown:
                 return False
 
         await self.until(idle, seconds)

@@ -13,13 +13,13 @@ from bot.core.posts import Post, literal
 from bot.routing.event import AlreadyHandled, Event
 from bot.runs.gates import TurnedAway
 from bot.store import chats, groups
-from bot.store.outages import Unavailable
+from bot.store.outages import DatabaseDown
 
 log = structlog.get_logger()
 
 
 async def dispatch(event: Event) -> None:
-    """Raises only Unavailable, which leaves the update to be handled again."""
+    """Raises only DatabaseDown, which leaves the update to be handled again."""
     with suppress(AlreadyHandled), speaking(await _language(event)):
         complaint = await _attempt(event)
         if complaint or event.update_ids:
@@ -62,7 +62,7 @@ async def _attempt(event: Event) -> str | None:
         if not (pressed and isinstance(error, Declined)):
             return str(error)
         event.toast = str(error)
-    except (Unavailable, AlreadyHandled):
+    except (DatabaseDown, AlreadyHandled):
         raise
     except Exception:
         log.exception("a handler failed", command=event.incoming.command)

@@ -5,8 +5,8 @@ from datetime import date
 from babel.dates import format_date
 
 from bot.core.evidence import shown_name
-from bot.core.figures import A_SUM, Figure
 from bot.core.language import N_, _, spoken
+from bot.figures.check import A_SUM, Figure
 from bot.store.decisions import Decision
 
 # What the check of figures stores. Any other source is a file's name, a tool's, or an address.

@@ -4,7 +4,7 @@ import re
 from collections.abc import Mapping
 from decimal import Decimal
 
-from bot.core.numbers import Number, numbers_in
+from bot.figures.numbers import Number, numbers_in
 
 NEARBY = 200  # characters: about a sentence either way
 TOLERANCE = Decimal("0.004")  # lets a figure be rounded to three digits

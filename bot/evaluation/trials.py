@@ -15,9 +15,9 @@ from bot.evaluation.cases import Case
 from bot.formats.chamber import Format, Request
 from bot.formats.prompting import prompt
 from bot.formats.solo import SOLO, SoloRequest
+from bot.intake.submission import gather
 from bot.routing.event import Event, Incoming, Person, Services
 from bot.routing.flags import Parsed
-from bot.routing.intake import gather
 from bot.routing.routes import Routes
 from bot.runs.admissions import Admissions
 from bot.store.database import Tx

@@ -14,10 +14,10 @@ from pydantic import BaseModel, Field
 
 from bot.config.personas import Seat
 from bot.core.evidence import Evidence, Frozen
-from bot.core.figures import Figure
 from bot.core.language import N_, _, spoken
 from bot.core.money import ZERO
 from bot.core.posts import Button, Post, literal
+from bot.figures.check import Figure
 from bot.formats.summary import Summary
 from bot.models.calls import Source
 
@@ -96,7 +96,7 @@ class Failure(Frozen):
         )
 
 
-Outcome = Answer | Failure
+TurnResult = Answer | Failure
 
 
 @dataclass(frozen=True)
@@ -142,7 +142,7 @@ class Bill(Frozen):
 class Aborted(Exception):
     """Fails the run with this Markdown, and a Resume button that asks the given turns again."""
 
-    def __init__(self, text: str, failures: Sequence[Outcome] = ()) -> None:
+    def __init__(self, text: str, failures: Sequence[TurnResult] = ()) -> None:
         super().__init__(text)
         self.failures = failures
 
@@ -165,7 +165,7 @@ class Chamber(Protocol):
     async def ask(self, ask: Ask, progress: str | None = None) -> Answer:
         """Raises TurnFailed."""
 
-    async def ask_all(self, asks: Sequence[Ask], progress: str | None = None) -> list[Outcome]:
+    async def ask_all(self, asks: Sequence[Ask], progress: str | None = None) -> list[TurnResult]:
         """All at once, returned in order. With a `progress` title, the run's one progress message follows them."""
 
     async def show(self, name: str, post: Post) -> None: ...
@@ -204,5 +204,5 @@ def step_of(seat: Seat) -> str:
     return f"seat/{seat.id}" if seat.id in ("opening", "synthesis", "closing") else seat.id
 
 
-def split(outcomes: Sequence[Outcome]) -> tuple[list[Answer], list[Failure]]:
+def split(outcomes: Sequence[TurnResult]) -> tuple[list[Answer], list[Failure]]:
     return [o for o in outcomes if isinstance(o, Answer)], [o for o in outcomes if isinstance(o, Failure)]

@@ -3,11 +3,11 @@
 from collections.abc import Iterable, Sequence
 
 from bot.config.personas import Seat
-from bot.core.figures import miscalculated, untraced
 from bot.core.language import N_, _, translated
 from bot.core.money import dollars
 from bot.core.posts import Button, Post, button, literal, paragraphs, rows
 from bot.core.text import duration, shorten
+from bot.figures.check import miscalculated, untraced
 from bot.formats.chamber import Answer, Chamber, Estimate, Failure
 from bot.formats.summary import Summary
 from bot.models.calls import Source

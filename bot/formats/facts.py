@@ -2,7 +2,7 @@
 
 from collections.abc import Sequence
 
-from bot.core.figures import Source, figures_in
+from bot.figures.check import Source, figures_in
 from bot.formats.prompting import data
 
 

@@ -16,20 +16,20 @@ EARLIER = 1_200  # of any other question or answer
 
 
 @dataclass(frozen=True)
-class Line:
+class ThreadEntry:
     """A question or an answer, and where it stands in the thread."""
 
     order: tuple[int, int]
     said: Said
 
 
-async def thread(tx: Tx, chat_id: int, references: References) -> tuple[list[Line], list[Line]]:
+async def thread(tx: Tx, chat_id: int, references: References) -> tuple[list[ThreadEntry], list[ThreadEntry]]:
     """The exchange that is replied to, which is always told, and the rest, newest first."""
     if not references.thread:
         return [], []
     turns = await audit.answers_of(tx, references.thread)
-    last: list[Line] = []
-    rest: list[Line] = []
+    last: list[ThreadEntry] = []
+    rest: list[ThreadEntry] = []
     for run in await runs.among(tx, chat_id, references.thread):
         if not run.question:  # forgotten
             continue
@@ -43,11 +43,13 @@ async def thread(tx: Tx, chat_id: int, references: References) -> tuple[list[Lin
         meant = next((turn.id for turn in answers if is_last and turn.step == references.step), closing)
 
         question = _cut(run.question, LAST_QUESTION if is_last else EARLIER)
-        (last if is_last else rest).append(Line((run.id, 0), Said(speaker=_asker(run), text=question, by_founder=True)))
+        (last if is_last else rest).append(
+            ThreadEntry((run.id, 0), Said(speaker=_asker(run), text=question, by_founder=True))
+        )
         for order, (speaker, text) in reversed(texts.items()):
             whole = is_last and order == meant
             said = Said(speaker=speaker, text=_cut(text, LAST_ANSWER if whole else EARLIER))
-            (last if whole else rest).append(Line((run.id, order), said))
+            (last if whole else rest).append(ThreadEntry((run.id, order), said))
     return last, rest
 
 

@@ -4,8 +4,8 @@ import asyncio
 from collections.abc import Sequence
 
 from bot.core.evidence import Document, Evidence, Image, References, Said
-from bot.library import conversation, drawing, passages
-from bot.library.room import share_out
+from bot.library import conversation, passages, selection
+from bot.library.quota import share_out
 from bot.store import documents, facts, runs
 from bot.store.database import Tx
 
@@ -20,7 +20,7 @@ async def draw(tx: Tx, chat_id: int, question: str, evidence: Evidence, sent: Se
     told = [document.id for document in evidence.documents]
     earlier = await runs.among(tx, chat_id, evidence.references.thread[-2:]) if evidence.references.thread else []
     subject = "\n".join([question, *(run.question for run in earlier)])  # "and by how much?" matches nothing alone
-    references = await drawing.choose(tx, chat_id, subject, evidence.references, told)
+    references = await selection.choose(tx, chat_id, subject, evidence.references, told)
     return await fill(tx, chat_id, question, evidence.model_copy(update={"references": references}), sent)
 
 
@@ -69,11 +69,11 @@ async def _with_memory(
 ) -> Evidence:
     last, earlier = await conversation.thread(tx, chat_id, references)
     recent = await conversation.recent(tx, chat_id, references)
-    decisions = await drawing.decisions_in_force(tx, chat_id, references)
-    notes = await drawing.founders_notes(tx, chat_id, references)
-    found = await drawing.passages(tx, chat_id, references)
-    attached, tables = await drawing.tables(tx, chat_id, question, references, sent)
-    names = await drawing.names(tx, chat_id, references, tables, told=[*evidence.documents, *evidence.images])
+    decisions = await selection.decisions_in_force(tx, chat_id, references)
+    notes = await selection.founders_notes(tx, chat_id, references)
+    found = await selection.passages(tx, chat_id, references)
+    attached, tables = await selection.tables(tx, chat_id, question, references, sent)
+    names = await selection.names(tx, chat_id, references, tables, told=[*evidence.documents, *evidence.images])
 
     sizes = {
         "conversation": [_size(line.said) for line in earlier],
@@ -87,7 +87,7 @@ async def _with_memory(
     room = ROOM - sum(_size(line.said) for line in last) - len(evidence.quote)
     fit = share_out(room, sizes, WEIGHTS)
 
-    shown = {drawing.table_line(table) for table in tables[: fit["tables"]]}
+    shown = {selection.table_line(table) for table in tables[: fit["tables"]]}
     others = [name for name in names[: fit["names"]] if name not in shown]
     if unnamed := len(set(names[fit["names"] :]) - shown):
         others.append(f"…and {unnamed} more: recall_memory finds documents, and information_schema lists tables")

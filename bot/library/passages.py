@@ -4,14 +4,14 @@ import math
 import re
 from collections.abc import Sequence
 
-from bot.core.places import Place, places
+from bot.library.locations import Location, places
 from bot.store.terms import fold, keywords
 
 _NO_WORD = re.compile(r"[\W_]+")
 _GAP = 60  # characters that it takes to say what is left out
 
 
-def best(pieces: Sequence[Place], query: str) -> list[Place]:
+def best(pieces: Sequence[Location], query: str) -> list[Location]:
     """Those that share a word with the query, best first. A word counts for more the fewer pieces have it."""
     texts = [f" {_NO_WORD.sub(' ', fold(f'{piece.label} {piece.text}'))}" for piece in pieces]
     scores = [0.0] * len(pieces)
@@ -31,7 +31,7 @@ def best(pieces: Sequence[Place], query: str) -> list[Place]:
 def abridged(text: str, query: str, most: int) -> str:
     """The opening, the best passages and then whatever else fits, in their order and with each gap marked."""
     pieces = places(text)
-    chosen: set[Place] = set()
+    chosen: set[Location] = set()
     room = most - _GAP
     for piece in dict.fromkeys([*pieces[:1], *best(pieces, query), *pieces]):
         if (size := len(piece.text) + len(piece.label) + _GAP) <= room:

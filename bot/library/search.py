@@ -9,10 +9,10 @@ from typing import Any
 
 from bot.core.evidence import Document
 from bot.core.markup import plain
-from bot.core.places import PASSAGE, Place, places
 from bot.core.posts import paragraphs
 from bot.core.text import shorten
 from bot.library import passages
+from bot.library.locations import PASSAGE, Location, places
 from bot.store import audit, documents, notes, runs
 from bot.store.database import Row, Tx
 from bot.store.runs import Run
@@ -38,7 +38,7 @@ async def find(tx: Tx, chat_id: int, query: str, most: int = 5, length: int = PA
     return [await _hit(tx, note, query, length) for note in found]
 
 
-async def best_places(text: str, query: str, length: int = PASSAGE) -> list[Place]:
+async def best_places(text: str, query: str, length: int = PASSAGE) -> list[Location]:
     return await asyncio.to_thread(lambda: passages.best(places(text, length), query))
 
 

@@ -5,9 +5,9 @@ from collections.abc import Sequence
 from dataclasses import dataclass, replace
 from datetime import date, tzinfo
 
-from bot.core.figures import Figure
 from bot.core.language import _
 from bot.core.markup import plain
+from bot.figures.check import Figure
 from bot.formats.summary import Option, Position
 from bot.runs.conclusions import Conclusion
 from bot.store.decisions import Decision

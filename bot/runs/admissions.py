@@ -10,7 +10,8 @@ from bot.core.money import ZERO
 from bot.core.posts import Place, literal
 from bot.formats.chamber import Format, Request
 from bot.models.catalog import Catalog
-from bot.runs import gates, lifecycle, planning
+from bot.runs import gates, lifecycle
+from bot.runs.turns import planning
 from bot.store import outbox, runs
 from bot.store.database import Tx
 from bot.store.runs import Run

@@ -12,18 +12,19 @@ import structlog
 from bot.core.evidence import Frozen
 from bot.core.language import _
 from bot.core.posts import Post, button, paragraphs, remark, rows
-from bot.formats.chamber import Answer, Ask, Bill, Failure, Outcome, Question, Request, TurnFailed
+from bot.formats.chamber import Answer, Ask, Bill, Failure, Question, Request, TurnFailed, TurnResult
 from bot.formats.display import in_full, unchecked
 from bot.formats.summary import SUMMARY, Summary
 from bot.models.calls import Call
-from bot.runs import lifecycle, planning
-from bot.runs.caching import SharedCache
+from bot.runs import lifecycle
 from bot.runs.drain import Drain
+from bot.runs.figure_check import FigureChecker, marks
 from bot.runs.journal import Journal
 from bot.runs.progress import Progress
 from bot.runs.services import RunServices
-from bot.runs.tracing import Tracer, marks
-from bot.runs.turn import Turn
+from bot.runs.turns import planning
+from bot.runs.turns.prompt_cache import SharedCache
+from bot.runs.turns.turn import Turn
 from bot.runs.usage import TurnUsage
 from bot.store import chats, ledger, runs
 from bot.store.database import Tx
@@ -45,7 +46,7 @@ class DurableChamber:
     def __init__(self, services: RunServices, journal: Journal, request: Request, drain: Drain) -> None:
         self._services, self._journal, self._request, self._drain = services, journal, request, drain
         self._progress = Progress()
-        self._tracer = Tracer(request.question, request.evidence)
+        self._figures = FigureChecker(request.question, request.evidence)
         self._cache = SharedCache(services, request.cast())
 
     @property
@@ -58,7 +59,7 @@ class DurableChamber:
             raise TurnFailed(outcome)
         return outcome
 
-    async def ask_all(self, asks: Sequence[Ask], progress: str | None = None) -> list[Outcome]:
+    async def ask_all(self, asks: Sequence[Ask], progress: str | None = None) -> list[TurnResult]:
         saved = self._journal.saved
         outcomes = {ask.step: _restored(saved[ask.step]) for ask in asks if ask.step in saved}
         if progress:
@@ -68,7 +69,7 @@ class DurableChamber:
         if due := [TurnUsage(ask) for ask in asks if ask.step not in outcomes]:
             async with self._drain.taken():
                 outcomes |= {outcome.step: outcome for outcome in await self._round(due, watched=bool(progress))}
-        self._tracer.learn(outcomes.values())
+        self._figures.learn(outcomes.values())
         return [outcomes[ask.step] for ask in asks]
 
     async def show(self, name: str, post: Post) -> None:
@@ -92,7 +93,7 @@ class DurableChamber:
     async def wait(self, name: str, question: Question, over: str | None = None) -> str:
         if name in self._journal.saved:
             said = str(self._journal.saved[name]["value"])
-            self._tracer.hear(said)
+            self._figures.hear(said)
             return said
 
         async def pause(tx: Tx, run: Run) -> None:
@@ -107,7 +108,7 @@ class DurableChamber:
         await self._journal.write(pause)
         raise Waiting
 
-    async def _round(self, turns: Sequence[TurnUsage], *, watched: bool) -> list[Outcome]:
+    async def _round(self, turns: Sequence[TurnUsage], *, watched: bool) -> list[TurnResult]:
         thinking = f"*{_('thinking…')}*"
         notices = {PROGRESS: Post(text=self._progress.text, draft=True)} if watched else {}
         for ask in (turn.ask for turn in turns if turn.ask.heading):
@@ -115,7 +116,7 @@ class DurableChamber:
         entries = await self._journal.begin(turns, notices)
         chat, previews = self._journal.run.chat_id, self._services.previews
 
-        def watch(ask: Ask, state: Outcome | str) -> None:
+        def watch(ask: Ask, state: TurnResult | str) -> None:
             if watched:
                 self._progress.note(ask.step, state)
                 previews.set(chat, entries[PROGRESS], lambda: self._progress.text)
@@ -132,7 +133,7 @@ class DurableChamber:
             await self._journal.write(lambda tx, run: lifecycle.tell(tx, run, Post(text=self._progress.text), PROGRESS))
         return [task.result() for task in tasks]
 
-    async def _turn(self, usage: TurnUsage, watch: Callable[[Ask, Outcome | str], None]) -> Outcome:
+    async def _turn(self, usage: TurnUsage, watch: Callable[[Ask, TurnResult | str], None]) -> TurnResult:
         ask, services = usage.ask, self._services
         tools = await services.tools.allowed(ask.seat.tools)
 
@@ -159,18 +160,18 @@ class DurableChamber:
     async def _read(self, usage: TurnUsage, answer: Answer) -> Answer:
         """Check its figures, and put what code finds in it on its audit row."""
         if not usage.ask.shape:
-            answer = await self._tracer.check(answer)
+            answer = await self._figures.check(answer)
             usage.findings |= marks(answer)
         if usage.ask.findings:
             usage.findings |= usage.ask.findings(answer)
         return answer
 
 
-def _restored(stored: dict[str, Any]) -> Outcome:
+def _restored(stored: dict[str, Any]) -> TurnResult:
     return Failure.model_validate(stored) if "cause" in stored else Answer.model_validate(stored)
 
 
-def _message(ask: Ask, outcome: Outcome, notes: Sequence[str]) -> Post | None:
+def _message(ask: Ask, outcome: TurnResult, notes: Sequence[str]) -> Post | None:
     if ask.heading and isinstance(outcome, Answer):
         doubts = unchecked(outcome) if ask.ring or ask.concludes else None
         text = paragraphs(ask.heading, (ask.frame or in_full)(outcome), doubts, *map(remark, notes))

@@ -15,7 +15,7 @@ from bot.runs import lifecycle
 from bot.runs.services import RunServices
 from bot.store import runs, workers
 from bot.store.database import Database
-from bot.store.outages import Unavailable, until_available
+from bot.store.outages import DatabaseDown, until_available
 
 log = structlog.get_logger()
 
@@ -55,7 +55,7 @@ class Heartbeat:
             await asyncio.sleep(self.interval)
             try:
                 await self.beat()
-            except Unavailable as error:
+            except DatabaseDown as error:
                 log.warning("missed a heartbeat", cause=str(error))
                 # The others could not beat either: give them time before judging their silence.
                 self._calm_from = time.monotonic() + self._timeout

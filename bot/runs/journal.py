@@ -6,7 +6,7 @@ from decimal import Decimal
 from typing import Any
 
 from bot.core.posts import Post
-from bot.formats.chamber import Answer, Bill, Outcome
+from bot.formats.chamber import Answer, Bill, TurnResult
 from bot.runs import lifecycle
 from bot.runs.services import RunServices
 from bot.runs.usage import TurnUsage
@@ -83,7 +83,7 @@ class Journal:
             await audit.update(tx, turn.invocation_id, **turn.columns)
 
     @until_available
-    async def finish(self, turn: TurnUsage, outcome: Outcome, post: Post | None) -> None:
+    async def finish(self, turn: TurnUsage, outcome: TurnResult, post: Post | None) -> None:
         """The bill, the audit row, the checkpoint and the message commit together, or not at all."""
         step, stored = outcome.step, outcome.model_dump(mode="json")
         if isinstance(outcome, Answer):

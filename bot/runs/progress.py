@@ -6,7 +6,7 @@ from bot.core.language import _, speaking, spoken
 from bot.core.markup import plain
 from bot.core.posts import literal, paragraphs
 from bot.core.text import shorten
-from bot.formats.chamber import Answer, Ask, Outcome
+from bot.formats.chamber import Answer, Ask, TurnResult
 
 FIRST_WORDS = 90
 
@@ -19,7 +19,7 @@ class Progress:
         self._past: list[str] = []
         self._title = ""
         self._asks: Sequence[Ask] = ()
-        self._states: dict[str, Outcome | str] = {}
+        self._states: dict[str, TurnResult | str] = {}
 
     def open(self, title: str, asks: Sequence[Ask]) -> None:
         if title == self._title:  # seats that are heard one after another
@@ -37,7 +37,7 @@ class Progress:
             )
         self._title, self._asks, self._states = title, asks, {}
 
-    def note(self, step: str, state: Outcome | str) -> None:
+    def note(self, step: str, state: TurnResult | str) -> None:
         self._states[step] = state
 
     @property

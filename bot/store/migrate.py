@@ -16,7 +16,7 @@ from bot.core.errors import SettingsError
 from bot.store import home
 from bot.store.connections import database_url
 from bot.store.database import Clock, Database, Tx, wall_clock
-from bot.store.outages import DiskFull, Unavailable
+from bot.store.outages import DatabaseDown, DiskFull
 
 PATIENT = 3600  # seconds for a statement that may rewrite a whole table, or wait for another process's migration
 
@@ -62,7 +62,7 @@ async def migrate(db: Database) -> None:
             await upgrade(tx)
     except DiskFull as error:
         raise SettingsError(f"Cannot open the database {where}. {error}") from None
-    except (Unavailable, sa.exc.DBAPIError) as error:
+    except (DatabaseDown, sa.exc.DBAPIError) as error:
         cause = getattr(error, "orig", error)
         raise SettingsError(f"Cannot open the database {where}: {cause}. Check DATABASE_URL.") from None
     except CommandError:

@@ -19,15 +19,15 @@ _PASSING = ("08", "25P03", "40", "53", "57P")
 _FULL_POSTGRES, _FULL_SQLITE = ("53100", "25006"), (sqlite3.SQLITE_FULL, sqlite3.SQLITE_IOERR)
 
 
-class Unavailable(Exception):
+class DatabaseDown(Exception):
     """The database cannot be reached just now."""
 
 
-class DiskFull(Unavailable):
+class DiskFull(DatabaseDown):
     """The database answers, and cannot store anything."""
 
 
-def outage(error: Exception, *, connected: bool) -> Unavailable | None:
+def outage(error: Exception, *, connected: bool) -> DatabaseDown | None:
     """What the error means, if it is worth another try."""
     cause = getattr(error, "orig", error)
     state = str(getattr(cause, "sqlstate", ""))
@@ -35,10 +35,10 @@ def outage(error: Exception, *, connected: bool) -> Unavailable | None:
     if state in _FULL_POSTGRES or code in _FULL_SQLITE:
         return DiskFull(f"The database's disk is full, or takes no writes ({cause}). Free some space: nothing is lost.")
     if isinstance(error, TimeoutError):
-        return Unavailable("it did not answer in time")
+        return DatabaseDown("it did not answer in time")
     lost = isinstance(error, ConnectionError) or (isinstance(error, sa.exc.DBAPIError) and error.connection_invalidated)
     if lost or not connected or state.startswith(_PASSING) or code in (sqlite3.SQLITE_BUSY, sqlite3.SQLITE_LOCKED):
-        return Unavailable(str(cause) or type(error).__name__)
+        return DatabaseDown(str(cause) or type(error).__name__)
     return None
 
 
@@ -51,7 +51,7 @@ def until_available(work: Callable[P, Coroutine[Any, Any, T]]) -> Callable[P, Co
         while True:
             try:
                 return await _whole(work(*args, **kwargs))
-            except Unavailable as error:
+            except DatabaseDown as error:
                 if str(error) != told:
                     report = log.error if isinstance(error, DiskFull) else log.warning
                     report("waiting for the database", cause=str(error))

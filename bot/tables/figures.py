@@ -174,7 +174,7 @@ def _totals(body: dict[int, Row], read: dict[int, dict[int, numbers.Number]]) ->
             values = [float(read[index][column].value) if column in read[index] else None for column in range(width)]
             label = row[rows.first(row)]
             named = bool(sums.PHRASE.search(label))
-            lines.append(sums.Line(index, values, named=named, sparse=named, possible=not dates.is_date(label)))
+            lines.append(sums.RowFigures(index, values, named=named, sparse=named, possible=not dates.is_date(label)))
     return {total.line.row for total in sums.find(lines) if total.convincing}
 
 

@@ -16,7 +16,7 @@ _CONVINCING = 5
 
 
 @dataclass(frozen=True)
-class Line:
+class RowFigures:
     """A row's figures, or the sums of a run of rows of which none can be a total."""
 
     row: int
@@ -31,15 +31,15 @@ class Line:
 class Total:
     """A line that is the sum of others."""
 
-    line: Line
-    parts: list[Line]
+    line: RowFigures
+    parts: list[RowFigures]
     convincing: bool  # or it may be a coincidence
 
 
-def find(lines: Sequence[Line]) -> list[Total]:
+def find(lines: Sequence[RowFigures]) -> list[Total]:
     """Each total stands in for its parts from there on, so that subtotals add up to a grand total."""
     totals = []
-    pending: list[Line] = []
+    pending: list[RowFigures] = []
     for line in lines:
         total = _total(line, pending, last=line is lines[-1]) if line.possible else None
         if total:
@@ -54,7 +54,7 @@ def find(lines: Sequence[Line]) -> list[Total]:
     return totals
 
 
-def _total(line: Line, above: list[Line], last: bool) -> Total | None:
+def _total(line: RowFigures, above: list[RowFigures], last: bool) -> Total | None:
     stated = {column: value for column, value in enumerate(line.values) if value}
     needed = 1 if line.named or line.sparse else (len(stated) + 1) // 2  # rates and prices do not add up
     sums, rows, found = dict.fromkeys(stated, 0.0), 0, None

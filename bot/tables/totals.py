@@ -13,7 +13,7 @@ from bot.tables.duck import is_numeric, literal, quoted
 from bot.tables.numbers import is_number
 from bot.tables.rows import is_value
 from bot.tables.sheet import Note
-from bot.tables.sums import Line, Total
+from bot.tables.sums import RowFigures, Total
 
 REMARKS = N_("Left out as remarks, by row: {rows}.")
 TOTALS = N_("Left out as totals, by row: {rows}.")
@@ -60,7 +60,7 @@ def remove_totals(db: DuckDBPyConnection, columns: list[str], across: bool) -> l
     return notes
 
 
-def _lines(db: DuckDBPyConnection, kinds: dict[str, str], named: list[int]) -> list[Line]:
+def _lines(db: DuckDBPyConnection, kinds: dict[str, str], named: list[int]) -> list[RowFigures]:
     """Each row that may be a total is a line, and so is each run of rows between them."""
     counts = ", ".join(f"count({name})" for name in kinds)
     [(size, first, last, *filled)] = db.execute(
@@ -83,10 +83,10 @@ def _lines(db: DuckDBPyConnection, kinds: dict[str, str], named: list[int]) -> l
                coalesce(_row = _mark, false) AS _alone
         FROM typed ASOF LEFT JOIN _marks ON _row >= _mark GROUP BY _mark, _alone ORDER BY 1
     """).fetchall()
-    return [Line(*row) for row in found]
+    return [RowFigures(*row) for row in found]
 
 
-def _redundant(totals: list[Total], lines: list[Line], across: bool) -> set[int]:
+def _redundant(totals: list[Total], lines: list[RowFigures], across: bool) -> set[int]:
     """A list's totals are left out. A statement's stay, since its gross profit is a line like any other."""
     rows = {total.line.row for total in totals}
     footer = itertools.takewhile(lambda line: line.sparse, reversed(lines))  # a balance may follow the total

@@ -11,7 +11,7 @@ from telegram.error import BadRequest, ChatMigrated, Forbidden, TelegramError
 from bot.core.language import _, speaking
 from bot.core.posts import File, literal, paragraphs
 from bot.core.previews import Previews
-from bot.runs import unheard
+from bot.runs import blocked_chats
 from bot.runs.heartbeat import Heartbeat
 from bot.store import chats, outbox, supergroups, workers
 from bot.store.database import Database
@@ -126,7 +126,7 @@ class ChatSender:
             times.append(time.monotonic())
             return len(times) < ASIDE_TIMES
         if post and (shuts_out(error) or says(error, *TOPIC_GONE)):
-            await self._db.transact(unheard.refused, entry, topic_only=not shuts_out(error))
+            await self._db.transact(blocked_chats.refused, entry, topic_only=not shuts_out(error))
         return False
 
     async def _turn(self) -> None:

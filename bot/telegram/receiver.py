@@ -12,13 +12,13 @@ from telegram.error import TelegramError
 from bot.commands.dispatch import abandon, dispatch
 from bot.core.posts import Place
 from bot.routing.event import Event, Incoming, Services
-from bot.runs import unheard
+from bot.runs import blocked_chats
 from bot.store import inbox, supergroups
-from bot.store.outages import Unavailable
+from bot.store.outages import DatabaseDown
 from bot.telegram.client import TelegramDoor
 from bot.telegram.incoming import incoming_of, joined, shut_out, upgrade_in
-from bot.telegram.line import Line
 from bot.telegram.pacing import Limits
+from bot.telegram.update_queue import UpdateQueue
 
 log = structlog.get_logger()
 Handler = Callable[[Event], Awaitable[None]]
@@ -32,7 +32,7 @@ class Receiver:
     def __init__(self, bot: Bot, services: Services, limits: Limits) -> None:
         self._bot, self._services, self._db, self._limits = bot, services, services.db, limits
         self._stored: asyncio.Queue[inbox.Update] = asyncio.Queue()
-        self._lines: dict[Hashable, Line] = {}
+        self._lines: dict[Hashable, UpdateQueue] = {}
         self._in_hand: set[int] = set()
         self._upgraded: dict[int, int] = {}  # groups' old ids, and their new ones
         self._tasks = asyncio.TaskGroup()
@@ -81,7 +81,7 @@ class Receiver:
         else:
             speaker = incoming.place, incoming.person.id
             if speaker not in self._lines:
-                self._lines[speaker] = Line(self._limits.lull)
+                self._lines[speaker] = UpdateQueue(self._limits.lull)
                 self._tasks.create_task(self._serve(speaker))
             self._lines[speaker].add(update, cancels=incoming.command == "cancel")
 
@@ -94,7 +94,7 @@ class Receiver:
             if chat in self._upgraded.values():
                 await self._db.transact(inbox.claim, [update.update_id])
         elif chat not in self._upgraded:
-            await self._db.transact(unheard.stop_chat, chat)
+            await self._db.transact(blocked_chats.stop_chat, chat)
         await self._handle([update])
 
     async def _serve(self, speaker: Hashable) -> None:
@@ -135,7 +135,7 @@ class Receiver:
             event = Event(self._services, incoming, TelegramDoor(self._bot), update_ids=ids)
             try:
                 await handler(event)
-            except Unavailable as error:
+            except DatabaseDown as error:
                 log.warning("waiting for the database", cause=str(error))
                 await asyncio.sleep(1)
             else:

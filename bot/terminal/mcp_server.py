@@ -20,7 +20,7 @@ from bot.files import Upload
 from bot.routing.event import Services
 from bot.routing.flags import Parsed
 from bot.store import approvals
-from bot.store.outages import Unavailable
+from bot.store.outages import DatabaseDown
 from bot.terminal.options import Files
 from bot.terminal.runner import command_event, see_through
 from bot.terminal.startup import load
@@ -80,7 +80,7 @@ def _sitting(services: Services, command: str) -> Callable[..., Awaitable[str]]:
         event = command_event(services, command, Parsed(question.strip()), uploads)
         try:
             return await _cancellable(_sit(Transcript(event, report)))
-        except (UserError, Unavailable) as error:
+        except (UserError, DatabaseDown) as error:
             raise ToolError(services.settings.redact(str(error))) from None
 
     return convene

@@ -9,7 +9,7 @@ from pydantic import BaseModel, ValidationError
 from bot.models.calls import Call, Exchange, Model, ToolResult
 from bot.models.catalog import Catalog
 from bot.models.failures import ModelError
-from bot.runs.judging import unfenced
+from bot.runs.turns.reply_checks import unfenced
 from bot.terminal.checklist import Checklist
 
 TOKENS = 2_000  # thinking counts against them, and some models set 1,024 aside for it

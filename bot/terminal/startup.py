@@ -9,7 +9,7 @@ from bot.config import logs
 from bot.config.file import Config
 from bot.config.settings import Settings
 from bot.core.errors import Refused, UserError
-from bot.store.outages import DiskFull, Unavailable
+from bot.store.outages import DatabaseDown, DiskFull
 from bot.terminal.options import Files
 
 
@@ -37,7 +37,7 @@ def explain(error: Exception) -> int:
         tell(f"council: {error}")
     elif isinstance(error, OSError) and error.errno in (errno.ENOSPC, errno.EDQUOT):
         tell(f"council: the disk is full ({error}). Free some space and try again.")
-    elif isinstance(error, Unavailable):
+    elif isinstance(error, DatabaseDown):
         tell(f"council: the database cannot be reached ({error}). Check DATABASE_URL and try again.")
     else:
         structlog.get_logger().error("council failed", exc_info=error)

@@ -7,10 +7,10 @@ from typing import Any
 from bot.core.errors import nearest
 from bot.core.evidence import Document
 from bot.core.language import ENGLISH, speaking
-from bot.core.places import passage, places
 from bot.core.text import shorten
 from bot.files.links import read_link
 from bot.files.upload import Unreadable
+from bot.library.locations import passage, places
 from bot.library.search import best_places
 from bot.store import documents
 from bot.tables.sheet import Table

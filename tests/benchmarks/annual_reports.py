@@ -13,7 +13,7 @@ from collections import defaultdict
 from decimal import Decimal
 from pathlib import Path
 
-from bot.core.figures import Source, check_figures
+from bot.figures.check import Source, check_figures
 from bot.files.upload import Unreadable
 from tests.tables.reading import read, saved, select
 

@@ -11,8 +11,8 @@ from bot.store.migrate import open_database
 from bot.store.terms import terms
 from tests.fakes.models import Say
 from tests.fakes.telegram import ADA, BEN, EVE, GROUP
+from tests.forget.traces import files_with, tables_with
 from tests.harness import on_both
-from tests.library.traces import files_with, tables_with
 
 DECISION = {"topic": "HERON", "decision": "Charge HERON yearly", "rationale": "cash", "forecast": "Ten HERON teams"}
 TABLE = ("Revenue.csv", b"client,mrr\nHERON,5\nOther,6\n")

@@ -9,7 +9,7 @@ from bot.core.posts import Place
 from bot.models.catalog import Catalog
 from bot.models.prices import Usage
 from bot.models.transcription import spoken, transcriber
-from bot.runs import dictation
+from bot.runs import transcriptions
 from tests.fakes.telegram import ADA, BEN, GROUP
 from tests.harness import on_both
 
@@ -77,7 +77,7 @@ async def test_what_cannot_be_heard_asks_nobody_and_says_why(bot, speak):
         assert "no speech" in bot.last().text and not bot.last().buttons
 
     cut_off = (bot.services.settings, Place(chat=ADA), ADA, "openai/gpt-transcribe", MINUTE, MINUTE)
-    await bot.db.transact(dictation.begin, *cut_off)  # all that a crash leaves behind
+    await bot.db.transact(transcriptions.begin, *cut_off)  # all that a crash leaves behind
     await bot.pass_time(minutes=12)
     turn = (await bot.rows("invocations"))[-1]
     assert (turn.status, turn.cost_usd) == ("interrupted", MINUTE) and not await bot.rows("holds")

@@ -3,7 +3,7 @@ from docx.oxml import parse_xml
 from docx.oxml.ns import nsdecls
 from docx.shared import Inches
 
-from bot.core.places import passage
+from bot.library.locations import passage
 from tests.files.samples import made_of, memo, png, saved
 
 W = nsdecls("w")

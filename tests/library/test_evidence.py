@@ -3,11 +3,11 @@ import random
 from bot.core.evidence import Document, Evidence, Said
 from bot.core.posts import Place
 from bot.library.passages import abridged
-from bot.library.room import share_out
+from bot.library.quota import share_out
 from bot.store import datasets, decisions, documents, notes
 from tests.fakes.telegram import ADA, BEN, GROUP
+from tests.forget.traces import tables_with
 from tests.harness import on_both
-from tests.library.traces import tables_with
 
 CONTRACT = "\n\n".join(
     f"[Page {n}]\n{'The parties agree as follows. ' * 45}{'KESTREL may veto a sale.' * (n == 412)}"

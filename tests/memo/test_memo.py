@@ -5,7 +5,7 @@ import pypdfium2
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from bot.core.figures import Figure
+from bot.figures.check import Figure
 from bot.formats.summary import Option, Position
 from bot.memo.contents import Memo
 from bot.memo.page import draw

@@ -12,8 +12,8 @@ from bot.models.calls import Call
 from bot.models.catalog import ALIASES, PROVIDERS, Catalog
 from bot.models.failures import Transient
 from bot.models.prices import Usage
-from bot.runs.fitting import fit
-from bot.runs.planning import PROSE_TOKENS, SEARCHES, objection
+from bot.runs.turns.limits import fit
+from bot.runs.turns.planning import PROSE_TOKENS, SEARCHES, objection
 from tests.fakes.models import PRICE, Say
 from tests.fakes.postgres import free_port
 from tests.fakes.telegram import TOKEN

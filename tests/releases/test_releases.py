@@ -12,10 +12,10 @@ import pytest
 from bot.store.migrate import migrate
 from tests.decisions.script import BAD_EXPORT
 from tests.fakes.telegram import ADA, BEN, GROUP
+from tests.forget.traces import tables_with
 from tests.formats.debate.script import debater
 from tests.formats.review.script import answering
 from tests.harness import on_postgres
-from tests.library.traces import tables_with
 
 INDEX = {"notes", "note_terms"}  # which a release may add to
 HERE = Path(__file__).parent

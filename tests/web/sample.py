@@ -7,8 +7,8 @@ from decimal import Decimal
 from bot.config.personas import load_personas
 from bot.core.bundled import bundled
 from bot.core.evidence import Document
-from bot.core.figures import Figure
 from bot.core.posts import Place
+from bot.figures.check import Figure
 from bot.formats.chamber import Answer, ToolUse
 from bot.formats.summary import SUMMARY, Option, Position, Summary
 from bot.store import datasets, decisions, documents, facts, forecasts, ledger, notes, schema

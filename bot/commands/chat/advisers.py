@@ -6,12 +6,12 @@ from bot.core.language import N_, _, translated
 from bot.core.posts import literal
 from bot.formats.prompting import prompt
 from bot.formats.solo import SOLO, SoloRequest
-from bot.routing.answers import answer_in
+from bot.intake.seating import CHAIR
+from bot.intake.submission import COMMON_FLAGS, Intake, ask_for_question, gather, gather_again
 from bot.routing.event import Event
 from bot.routing.flags import Parsed
-from bot.routing.intake import COMMON_FLAGS, Intake, ask_for_question, gather, gather_again
 from bot.routing.routes import Command, Routes
-from bot.routing.seating import CHAIR
+from bot.runs.answers import answer_in
 from bot.store import outbox, runs
 
 routes = Routes(formats=[SOLO])

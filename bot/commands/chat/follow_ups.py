@@ -9,9 +9,9 @@ from bot.config.personas import Seat
 from bot.core.errors import UserError
 from bot.core.language import _
 from bot.formats.solo import SOLO
-from bot.routing.answers import answer_in, answers_of
+from bot.intake.submission import Intake, gather
 from bot.routing.event import Event
-from bot.routing.intake import Intake, gather
+from bot.runs.answers import answer_in, answers_of
 from bot.store import chats, runs
 from bot.store.database import Tx
 from bot.store.runs import REQUEST, Run

@@ -7,11 +7,11 @@ from bot.commands.chat import follow_ups
 from bot.core.errors import Declined
 from bot.core.language import _
 from bot.core.posts import Button, Post, button, literal, paragraphs, remark
-from bot.routing import knowledge
+from bot.intake import knowledge
+from bot.intake.seating import COFOUNDER
+from bot.intake.submission import read
 from bot.routing.event import Event, Incoming, Kept
-from bot.routing.intake import read
 from bot.routing.routes import Routes
-from bot.routing.seating import COFOUNDER
 from bot.store import chats, outbox
 from bot.store.database import Tx
 

@@ -16,8 +16,8 @@ from bot.models.prices import Usage
 from bot.models.transcription import Heard, Transcriber, transcriber
 from bot.routing.event import Attachment, Event, Services
 from bot.routing.routes import Routes
-from bot.runs import dictation, lifecycle
-from bot.runs.dictation import Dictation
+from bot.runs import lifecycle, transcriptions
+from bot.runs.transcriptions import Dictation
 from bot.store import chats, runs
 from bot.store.database import Row, Tx
 
@@ -36,14 +36,14 @@ async def listen(event: Event) -> None:
     audio = await event.fetch(note)
     async with services.db.write() as tx:  # not the event's commit: after a crash, the note is heard again
         worst, guess = ear.cost(LONGEST), ear.cost(note.seconds)
-        paid = await dictation.begin(tx, settings, event.place, event.person.id, ear.model.name, worst, guess)
+        paid = await transcriptions.begin(tx, settings, event.place, event.person.id, ear.model.name, worst, guess)
         await lifecycle.tell(tx, paid.run, Post(text=_("🎙 *listening…*"), draft=True), "#listening")
     heard = await _hear(event, ear, paid, note, audio)
     cost, usage = ear.cost(heard.seconds, heard.usage), heard.usage or Usage()
     estimated = not (heard.usage or ear.model.price.free)
     async with event.commit() as tx:
         said = {"assistant_response": heard.text, "input_tokens": usage.input, "output_tokens": usage.output}
-        if not await dictation.finish(tx, paid, cost, "success", estimated, **said):
+        if not await transcriptions.finish(tx, paid, cost, "success", estimated, **said):
             return
         if heard.text:
             await _offer(tx, event, heard.text, cost)
@@ -69,7 +69,7 @@ async def go_on(event: Event, draft_id: str, prompt_mark: str) -> None:
 async def close_orphaned_dictations(services: Services) -> None:
     async with services.db.write() as tx:
         for run in await runs.having(tx, ["waiting"]):
-            orphaned = run.format == dictation.VOICE and tx.now - run.created_at > PRESUMED_DEAD
+            orphaned = run.format == transcriptions.VOICE and tx.now - run.created_at > PRESUMED_DEAD
             if orphaned and await runs.get(tx, run.id, lock=True) == run:
                 await lifecycle.cancel(tx, run, "interrupted")
 
@@ -99,7 +99,7 @@ async def _hear(event: Event, ear: Transcriber, paid: Dictation, note: Attachmen
     except TimeoutError:
         failure, cost = ModelError(too_slow, status="timeout"), ear.cost(note.seconds)
     db, redact = event.services.db, event.services.settings.redact
-    await db.transact(dictation.finish, paid, cost, failure.status, bool(cost), error_message=redact(str(failure)))
+    await db.transact(transcriptions.finish, paid, cost, failure.status, bool(cost), error_message=redact(str(failure)))
     raise UserError(_("I could not hear that. {cause}", cause=redact(failure.words())))
 
 

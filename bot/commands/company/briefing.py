@@ -9,9 +9,9 @@ from bot.core.language import N_, _, ngettext
 from bot.core.posts import Post, button, literal, paragraphs, remark, rows
 from bot.core.text import shorten
 from bot.files import Reading
+from bot.intake.submission import read
+from bot.intake.tables import keep_tables
 from bot.routing.event import Event
-from bot.routing.intake import read
-from bot.routing.tables import keep_tables
 from bot.store import facts
 from bot.store.database import Row, Tx
 

@@ -8,9 +8,9 @@ from bot.core.language import _, ngettext
 from bot.core.posts import literal, paragraphs
 from bot.core.text import shorten
 from bot.files import limits
+from bot.intake.tables import key_of
 from bot.routing.event import Event
 from bot.routing.routes import Routes
-from bot.routing.tables import key_of
 from bot.store import datasets, decisions
 from bot.store.database import Tx
 from bot.store.datasets import Dataset, Listed

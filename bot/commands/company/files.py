@@ -5,7 +5,7 @@ from dataclasses import dataclass
 from datetime import datetime
 from pathlib import PurePosixPath
 
-from bot.commands.company import shown
+from bot.commands.company import labels
 from bot.core.evidence import Document, Image
 from bot.core.language import N_, _, ngettext
 from bot.core.posts import Button, File, Post, button, code_block, literal, page_turns, paragraphs, quote
@@ -22,7 +22,7 @@ PREVIEW = 600  # characters
 
 
 @dataclass(frozen=True)
-class Line:
+class ListedFile:
     """A file in the list."""
 
     name: str
@@ -45,9 +45,9 @@ async def turn_page(event: Event, skip: str) -> None:
 @routes.button("open-file")
 async def open_file(event: Event, document_id: str) -> None:
     async with event.services.db.read() as tx:
-        parts = await shown.marked_file(tx, event.chat_id, document_id)
+        parts = await labels.marked_file(tx, event.chat_id, document_id)
         first = await documents.get(tx, event.chat_id, parts[0].id)
-        facts = [f"**{literal(documents.file_name(parts[0].name))}**", shown.day(tx, parts[0].created_at)]
+        facts = [f"**{literal(documents.file_name(parts[0].name))}**", labels.day(tx, parts[0].created_at)]
     if pictures := sum(bool(part.media_type) for part in parts):
         facts.append(ngettext("{n} picture", "{n} pictures", pictures))
     preview = quote(literal(shorten(first.text[: 2 * PREVIEW], PREVIEW))) if isinstance(first, Document) else ""
@@ -58,7 +58,7 @@ async def open_file(event: Event, document_id: str) -> None:
 
 @routes.button("open-table")
 async def open_table(event: Event, mark: str) -> None:
-    tables = await event.services.db.look(shown.marked_tables, event.chat_id, mark)
+    tables = await event.services.db.look(labels.marked_tables, event.chat_id, mark)
     others = (f"**{literal(table.name)}** · {literal(table.headline)}" for table in tables[1:PAGE])
     summary = tables[0].summary
     preview = code_block(summary if len(summary) <= 2 * PREVIEW else f"{summary[: 2 * PREVIEW]}…")
@@ -70,7 +70,7 @@ async def open_table(event: Event, mark: str) -> None:
 async def send_file(event: Event, document_id: str) -> None:
     """As the seats get it, since the original is not kept."""
     if not (found := await event.services.db.look(documents.get, event.chat_id, int(document_id))):
-        raise shown.gone()
+        raise labels.gone()
     stem = PurePosixPath(found.name).stem[:60] or "file"
     if isinstance(found, Image):
         file = File(name=f"{stem}.{found.media_type.removeprefix('image/')}", data=found.data)
@@ -82,7 +82,7 @@ async def send_file(event: Event, document_id: str) -> None:
 @routes.button("ask-file")
 async def ask_about(event: Event, document_id: str) -> None:
     async with event.commit() as tx:
-        parts = await shown.marked_file(tx, event.chat_id, document_id)
+        parts = await labels.marked_file(tx, event.chat_id, document_id)
         await documents.await_question(tx, event.place, event.person.id, [part.id for part in parts])
         name = literal(documents.file_name(parts[0].name))
         await event.say(tx, _("Your next question, to any adviser or to the council, goes with {name}.", name=name))
@@ -97,15 +97,17 @@ async def _page(tx: Tx, chat_id: int, skip: int) -> Post:
     lines = []
     for first, *_pictures in await documents.files(tx, chat_id):
         icon = "🖼" if first.media_type else "📄"
-        lines.append(Line(f"{icon} {documents.file_name(first.name)}", first.created_at, "file", first.id))
-    for tables in await shown.table_files(tx, chat_id):
-        lines.append(Line(f"📊 {shown.names_of(tables)}", tables[0].stored_at, "table", shown.mark_of(tables[0])))
+        lines.append(ListedFile(f"{icon} {documents.file_name(first.name)}", first.created_at, "file", first.id))
+    for tables in await labels.table_files(tx, chat_id):
+        lines.append(
+            ListedFile(f"📊 {labels.names_of(tables)}", tables[0].stored_at, "table", labels.mark_of(tables[0]))
+        )
     if not lines:
         return Post(text=_("This chat has no files yet. Send a document or a spreadsheet, and it stays here."))
     lines.sort(key=lambda line: line.stored_at, reverse=True)
     page = lines[skip : skip + PAGE]
     heading = ngettext("**This chat keeps {n} file.**", "**This chat keeps {n} files.**", len(lines))
-    listing = "\n".join(f"{literal(shorten(line.name, 150))} · {shown.day(tx, line.stored_at)}" for line in page)
+    listing = "\n".join(f"{literal(shorten(line.name, 150))} · {labels.day(tx, line.stored_at)}" for line in page)
     keys = [[button(shorten(line.name, 40), f"open-{line.kind}", line.mark)] for line in page]
     turns = page_turns("files", skip, PAGE, more=skip + PAGE < len(lines))
     text = paragraphs(heading, listing, _("Tap one to open, share or forget it."))

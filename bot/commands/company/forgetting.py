@@ -4,17 +4,17 @@ import re
 from collections.abc import AsyncIterator, Sequence
 from contextlib import asynccontextmanager
 
-from bot.commands.company import shown, wiping
+from bot.commands.company import labels, wiping
 from bot.core.language import N_, _, ngettext
 from bot.core.posts import Button, Post, button, literal, paragraphs, rows
 from bot.core.text import shorten
 from bot.decisions import cards
-from bot.library import copies, items, search
-from bot.library.items import Item
+from bot.forget import copies, erasure, items, tombstones
+from bot.forget.items import Item
+from bot.library import search
 from bot.routing.event import Event
 from bot.routing.routes import Routes
-from bot.runs import erasing
-from bot.store import datasets, decisions, documents, forgetting, notes, runs
+from bot.store import datasets, decisions, documents, notes, runs
 from bot.store.database import Row, Tx
 from bot.store.terms import keywords, terms
 
@@ -46,7 +46,7 @@ async def forget(event: Event) -> None:
 @routes.button("forget")
 async def forget_noted(event: Event, note_id: str) -> None:
     if not (note := await event.services.db.look(notes.get, event.chat_id, int(note_id))):
-        raise shown.gone()
+        raise labels.gone()
     if note.kind == "note":
         async with _forgetting(event, items.note(note), _("🗑 The note is forgotten.")) as tx:
             await notes.remove(tx, event.chat_id, note.id)
@@ -61,7 +61,7 @@ async def forget_run(event: Event, run_id: str) -> None:
         run = await event.run(tx, run_id)
         event.require_author(run.user_id)
         if not run.question:
-            raise shown.gone()
+            raise labels.gone()
         item = await items.run(tx, run)
     if item.files:  # counted and not named, since this message is stored too
         done = ngettext(
@@ -79,7 +79,7 @@ async def forget_run(event: Event, run_id: str) -> None:
 @routes.button("forget-file")
 async def forget_file(event: Event, document_id: str) -> None:
     async with event.services.db.read() as tx:
-        parts = await shown.marked_file(tx, event.chat_id, document_id)
+        parts = await labels.marked_file(tx, event.chat_id, document_id)
         event.require_author(parts[0].user_id)
         item = await items.file(tx, event.chat_id, parts)
     async with _forgetting(event, item, _("🗑 The document is forgotten.")) as tx:
@@ -90,7 +90,7 @@ async def forget_file(event: Event, document_id: str) -> None:
 @routes.button("forget-table")
 async def forget_tables(event: Event, mark: str) -> None:
     async with event.services.db.read() as tx:
-        tables = await shown.marked_tables(tx, event.chat_id, mark)
+        tables = await labels.marked_tables(tx, event.chat_id, mark)
         item = await items.tables(tx, event.chat_id, tables)
     names = [table.name for table in tables]
     done = ngettext("🗑 The table is forgotten.", "🗑 The {n} tables of that file are forgotten.", len(names))
@@ -105,7 +105,7 @@ async def forget_tables(event: Event, mark: str) -> None:
 async def forget_decision(event: Event, decision_id: str) -> None:
     async with event.services.db.read() as tx:
         if not (decision := await decisions.get(tx, event.chat_id, int(decision_id))):
-            raise shown.gone()
+            raise labels.gone()
         event.require_author(decision.user_id)
         item = await items.decision(tx, decision)
     await event.services.db.transact(cards.detach, decision)  # first, or other cards would go as copies of it
@@ -120,10 +120,10 @@ async def _forgetting(event: Event, item: Item, done: str) -> AsyncIterator[Tx]:
     results = await copies.erase(db, chat_id, item)
     async with event.commit() as tx:
         yield tx
-        await erasing.erase(tx, chat_id, item.runs, event.services.settings.council_home)
-        await erasing.restart_running(tx, chat_id)
+        await erasure.erase(tx, chat_id, item.runs, event.services.settings.council_home)
+        await erasure.restart_running(tx, chat_id)
         await event.edit(tx, paragraphs(done, _("/forget lists what is left.")))
-    await forgetting.flush(db)
+    await tombstones.flush(db)
     if "query_tables" in item.tools:  # a table's rows are known by what its queries returned
         await item.trace.learn("\n".join(results))
     if quoting := await copies.quoting(db, chat_id, item):
@@ -135,7 +135,7 @@ def _with_quoters(tx: Tx, done: str, quoting: Sequence[Row]) -> Post:
     """They are named by number and date, since this message is stored too."""
     choices: list[Choice] = []
     for note in quoting[-LISTED:]:
-        day = shown.day(tx, note.created_at)
+        day = labels.day(tx, note.created_at)
         if note.kind == "verdict":
             choices.append((_("The answer of {day}, run {run}", day=day, run=note.source_id), "forget", note.id))
         else:
@@ -158,24 +158,24 @@ async def _choices(tx: Tx, event: Event) -> list[Choice]:
     def matches(text: str) -> bool:
         return not event.text or bool(terms(text[:1000]) & wanted)
 
-    tables = [each for each in await shown.table_files(tx, event.chat_id) if matches(shown.names_of(each))]
+    tables = [each for each in await labels.table_files(tx, event.chat_id) if matches(labels.names_of(each))]
     hits = await search.find(tx, event.chat_id, event.text, LISTED, length=150)
     unanswered = [run for run in await runs.recent(tx, event.chat_id, 100) if run.question and not run.conclusion]
     unanswered = [run for run in unanswered if run.format not in runs.BOOKKEEPING and matches(run.question)]
     return [
         *map(_table_choice, tables[:LISTED]),
-        *((shown.described(tx, hit, 150), "forget", hit.id) for hit in hits),
+        *((labels.described(tx, hit, 150), "forget", hit.id) for hit in hits),
         *(_run_choice(tx, run) for run in unanswered[:LISTED]),
     ]
 
 
 def _table_choice(tables: Sequence[datasets.Listed]) -> Choice:
-    text = ngettext("**Table** · {names}", "**Tables** · {names}", len(tables), names=literal(shown.names_of(tables)))
-    return text, "forget-table", shown.mark_of(tables[0])
+    text = ngettext("**Table** · {names}", "**Tables** · {names}", len(tables), names=literal(labels.names_of(tables)))
+    return text, "forget-table", labels.mark_of(tables[0])
 
 
 def _run_choice(tx: Tx, run: runs.Run) -> Choice:
-    heading = _("**Question** · {day} · run {run}", day=shown.day(tx, run.created_at), run=run.id)
+    heading = _("**Question** · {day} · run {run}", day=labels.day(tx, run.created_at), run=run.id)
     return f"{heading}\n{literal(shorten(run.question, 150))}", "forget-run", run.id
 
 

@@ -1,6 +1,6 @@
 """/remember and /recall: a chat's own notes, decisions, documents and answers."""
 
-from bot.commands.company import files, forgetting, sharing, shown, wiping
+from bot.commands.company import files, forgetting, labels, sharing, wiping
 from bot.core.errors import UserError
 from bot.core.language import N_, _
 from bot.core.posts import Post, paragraphs
@@ -46,7 +46,7 @@ async def remember(event: Event) -> None:
 async def recall(event: Event) -> None:
     async with event.services.db.read() as tx:
         hits = [
-            shown.described(tx, hit, SHOWN) for hit in await search.find(tx, event.chat_id, event.text, length=SHOWN)
+            labels.described(tx, hit, SHOWN) for hit in await search.find(tx, event.chat_id, event.text, length=SHOWN)
         ]
     if event.text:
         await event.reply(paragraphs(*hits) or _("Nothing in this chat matches. Try other words, or /recall alone."))

@@ -2,15 +2,15 @@
 
 from dataclasses import replace
 
-from bot.commands.company import shown
+from bot.commands.company import labels
 from bot.core.errors import Declined
 from bot.core.language import _, ngettext
 from bot.core.posts import Place, Post, button, literal, rows
 from bot.core.text import shorten
 from bot.decisions import cards
+from bot.intake.tables import keep_tables
 from bot.routing.event import Event
 from bot.routing.routes import Routes
-from bot.routing.tables import keep_tables
 from bot.store import datasets, decisions, documents, groups
 from bot.store.database import Tx
 
@@ -51,7 +51,7 @@ async def _titles(tx: Tx, event: Event) -> dict[int, str]:
 
 async def _copy_decision(tx: Tx, event: Event, there: Event, decision_id: str) -> None:
     if not (decision := await decisions.get(tx, event.chat_id, int(decision_id))):
-        raise shown.gone()
+        raise labels.gone()
     if decision.replaced_by:
         raise Declined(_("That decision is no longer in force. Share the one that replaced it."))
     values = {name: getattr(decision, name) for name in (*SHARED_FIELDS, "created_at", "ask_on")}
@@ -61,7 +61,7 @@ async def _copy_decision(tx: Tx, event: Event, there: Event, decision_id: str) -
 
 
 async def _copy_file(tx: Tx, event: Event, there: Event, document_id: str) -> None:
-    parts = await shown.marked_file(tx, event.chat_id, document_id)
+    parts = await labels.marked_file(tx, event.chat_id, document_id)
     contents = await documents.load(tx, event.chat_id, [part.id for part in parts])
     await documents.keep(tx, there.place, event.person.id, list(contents.values()))
     person, name = literal(event.person.name), literal(documents.file_name(parts[0].name))
@@ -69,14 +69,14 @@ async def _copy_file(tx: Tx, event: Event, there: Event, document_id: str) -> No
 
 
 async def _copy_tables(tx: Tx, event: Event, there: Event, mark: str) -> None:
-    tables = await shown.marked_tables(tx, event.chat_id, mark)
+    tables = await labels.marked_tables(tx, event.chat_id, mark)
     contents = [await datasets.get(tx, event.chat_id, table.name) for table in tables]
     text = ngettext(
         "📊 {person} shared the table {names}. It replaces any of that name here.",
         "📊 {person} shared the tables {names}. They replace any of those names here.",
         len(tables),
         person=literal(event.person.name),
-        names=literal(shown.names_of(tables)),
+        names=literal(labels.names_of(tables)),
     )
     await there.say(tx, text)
     await keep_tables(tx, there, [table for table in contents if table])

@@ -3,10 +3,10 @@
 from bot.core.errors import Declined
 from bot.core.language import _
 from bot.core.posts import Post, button, paragraphs, rows
+from bot.forget import erasure, tombstones
 from bot.routing.event import Event
 from bot.routing.routes import Routes
-from bot.runs import erasing
-from bot.store import forgetting, outbox, runs
+from bot.store import outbox, runs
 from bot.store.database import Tx
 
 routes = Routes()
@@ -46,17 +46,17 @@ async def wipe(event: Event) -> None:
     if not await db.look(_is_armed, event):  # or a late second tap would erase what has been said since
         raise Declined(_("That has been pressed already."))
     pressed = min(event.update_ids, default=0)
-    await db.transact(erasing.erase, chat_id, [run.id for run in await db.look(runs.having, runs.OPEN, chat_id)], home)
-    for table in forgetting.emptied_tables():
-        while await db.transact(forgetting.delete_some, table, chat_id):
+    await db.transact(erasure.erase, chat_id, [run.id for run in await db.look(runs.having, runs.OPEN, chat_id)], home)
+    for table in tombstones.emptied_tables():
+        while await db.transact(tombstones.delete_some, table, chat_id):
             pass
-    for batch in forgetting.batches(await db.look(forgetting.remembered_runs, chat_id)):
-        await db.transact(erasing.erase, chat_id, batch, home)
+    for batch in tombstones.batches(await db.look(tombstones.remembered_runs, chat_id)):
+        await db.transact(erasure.erase, chat_id, batch, home)
     async with event.commit() as tx:
-        await erasing.erase(tx, chat_id, await forgetting.remembered_runs(tx, chat_id), home)
-        await forgetting.finish_chat(tx, chat_id, before_update=pressed)
+        await erasure.erase(tx, chat_id, await tombstones.remembered_runs(tx, chat_id), home)
+        await tombstones.finish_chat(tx, chat_id, before_update=pressed)
         await event.edit(tx, _("🗑 Everything of this chat is forgotten. The company brief and the costs remain."))
-    await forgetting.flush(db)
+    await tombstones.flush(db)
 
 
 async def _is_armed(tx: Tx, event: Event) -> bool:

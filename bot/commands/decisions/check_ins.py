@@ -3,7 +3,7 @@
 from collections.abc import Sequence
 from datetime import timedelta
 
-from bot.commands.decisions.pressed import find, find_own
+from bot.commands.decisions.presses import find, find_own
 from bot.core.days import written
 from bot.core.errors import Declined, UserError
 from bot.core.language import N_, _, speaking

@@ -4,7 +4,7 @@ import asyncio
 from datetime import date
 
 from bot.commands.company import forgetting
-from bot.commands.decisions.pressed import find_own, repaint
+from bot.commands.decisions.presses import find_own, repaint
 from bot.core.days import day_named
 from bot.core.errors import Declined, UserError
 from bot.core.language import N_, _

@@ -13,8 +13,8 @@ from bot.core.text import shorten
 from bot.formats.chamber import Request
 from bot.formats.prompting import prompt
 from bot.formats.solo import SOLO, SoloRequest
+from bot.intake.submission import gather
 from bot.routing.event import Event, Incoming, Person, Services
-from bot.routing.intake import gather
 from bot.routing.routes import Routes
 from bot.store import chats, decisions, digests, ledger
 from bot.store.decisions import Decision

@@ -2,18 +2,18 @@
 
 from decimal import Decimal
 
-from bot.commands.decisions.pressed import find, repaint
+from bot.commands.decisions.presses import find, repaint
 from bot.config.personas import in_order
 from bot.core.errors import Declined
 from bot.core.evidence import Evidence
 from bot.core.language import _
 from bot.decisions import cards
 from bot.formats.poll import POLL, Polled, PollRequest
+from bot.intake.seating import COFOUNDER
+from bot.intake.submission import Intake, gather
 from bot.routing.event import Event
 from bot.routing.flags import Parsed
-from bot.routing.intake import Intake, gather
 from bot.routing.routes import Routes
-from bot.routing.seating import COFOUNDER
 from bot.store import decisions, forecasts, members, runs
 from bot.store.database import Tx
 from bot.store.decisions import Decision

@@ -7,8 +7,8 @@ from bot.core.language import N_, _
 from bot.core.text import shorten
 from bot.formats.prompting import prompt
 from bot.formats.solo import SOLO, SoloRequest
+from bot.intake.submission import COMMON_FLAGS, ask_for_question, gather
 from bot.routing.event import Event
-from bot.routing.intake import COMMON_FLAGS, ask_for_question, gather
 from bot.routing.routes import Routes
 from bot.store import chats, documents, runs
 from bot.store.runs import Run

@@ -3,7 +3,7 @@
 from collections.abc import Sequence
 from datetime import date
 
-from bot.commands.decisions.pressed import find, repaint
+from bot.commands.decisions.presses import find, repaint
 from bot.core.days import written
 from bot.core.language import N_, _, ngettext
 from bot.core.posts import File, Post, button, literal, page_turns, paragraphs, rows

@@ -3,7 +3,7 @@
 import asyncio
 from typing import TYPE_CHECKING
 
-from bot.commands.decisions.pressed import find
+from bot.commands.decisions.presses import find
 from bot.core.errors import Declined
 from bot.core.language import _
 from bot.core.posts import File, Post, paragraphs

@@ -7,18 +7,18 @@ from typing import Any
 
 from bot.commands.decisions.correcting import checked
 from bot.commands.decisions.forecasting import poll_request
-from bot.commands.decisions.pressed import find_own
+from bot.commands.decisions.presses import find_own
 from bot.core.errors import Declined, UserError
 from bot.core.language import N_, _
 from bot.core.posts import Post, literal
 from bot.core.text import shorten
 from bot.decisions import cards, succession
 from bot.formats.minutes import FILLED, MINUTES, Drafted, MinutesRequest, first_record
-from bot.routing.answers import answers_of
+from bot.intake.submission import gather
 from bot.routing.event import Event
 from bot.routing.flags import Parsed
-from bot.routing.intake import gather
 from bot.routing.routes import Routes
+from bot.runs.answers import answers_of
 from bot.store import decisions, outbox
 from bot.store.database import Tx
 from bot.store.decisions import Decision

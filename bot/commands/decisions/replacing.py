@@ -1,6 +1,6 @@
 """Saying which earlier decision a new one replaces, and taking that back."""
 
-from bot.commands.decisions.pressed import find_own, repaint
+from bot.commands.decisions.presses import find_own, repaint
 from bot.core.errors import Declined
 from bot.core.language import _
 from bot.core.posts import button, rows

@@ -3,7 +3,7 @@
 The write that replaces the table only marks the tripwire, so a check holds up no writer and outlives a crash.
 """
 
-from bot.commands.decisions.pressed import find, find_own
+from bot.commands.decisions.presses import find, find_own
 from bot.core.language import _, speaking
 from bot.core.posts import Post, button, code_block, literal, paragraphs
 from bot.core.text import shorten

@@ -7,11 +7,11 @@ from bot.config.personas import in_order
 from bot.core.errors import UserError
 from bot.core.language import N_, _
 from bot.formats.council import COUNCIL, CouncilRequest
+from bot.intake.seating import COFOUNDER
+from bot.intake.submission import COMMON_FLAGS, Intake, ask_for_question, gather
 from bot.routing.event import Event
 from bot.routing.flags import Flag
-from bot.routing.intake import COMMON_FLAGS, Intake, ask_for_question, gather
 from bot.routing.routes import Routes
-from bot.routing.seating import COFOUNDER
 
 routes = Routes(formats=[COUNCIL])
 

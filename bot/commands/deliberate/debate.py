@@ -1,17 +1,17 @@
 """/debate, /grill, and the button that debates what an earlier run concluded."""
 
+from bot.commands.deliberate.advocates import advocates
 from bot.core.errors import Declined, UserError
 from bot.core.language import N_, _
 from bot.formats.debate.grill import GRILL, GrillRequest
 from bot.formats.debate.motion import is_diff
 from bot.formats.debate.protocol import DEBATE
 from bot.formats.debate.request import DebateRequest
-from bot.routing.advocates import advocates
+from bot.intake.seating import CHAIR
+from bot.intake.submission import ABOUT_THE_FILES, COMMON_FLAGS, Intake, ask_for_question, gather
 from bot.routing.event import Event
 from bot.routing.flags import Flag, Parsed
-from bot.routing.intake import ABOUT_THE_FILES, COMMON_FLAGS, Intake, ask_for_question, gather
 from bot.routing.routes import Routes
-from bot.routing.seating import CHAIR
 from bot.store import runs
 
 routes = Routes(formats=[DEBATE, GRILL])

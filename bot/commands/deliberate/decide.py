@@ -6,10 +6,10 @@ from bot.config.personas import Seat, in_order
 from bot.core.errors import UserError
 from bot.core.language import N_, _
 from bot.formats.decide.protocol import DECIDE, DecideRequest
+from bot.intake.seating import COFOUNDER
+from bot.intake.submission import COMMON_FLAGS, Intake, ask_for_question, gather, gather_again
 from bot.routing.event import Event
-from bot.routing.intake import COMMON_FLAGS, Intake, ask_for_question, gather, gather_again
 from bot.routing.routes import Routes
-from bot.routing.seating import COFOUNDER
 
 routes = Routes(formats=[DECIDE])
 

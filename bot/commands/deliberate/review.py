@@ -15,10 +15,10 @@ from bot.formats.review import modes
 from bot.formats.review.protocol import REVIEW
 from bot.formats.review.request import ReviewRequest
 from bot.formats.review.selection import Lineup, are_titled, select, title_of
-from bot.routing import seating
+from bot.intake import seating
+from bot.intake.submission import ABOUT_THE_FILES, CONFIRM, DRY_RUN, Intake, ask_for_question, gather
 from bot.routing.event import Event
 from bot.routing.flags import Flag, Parsed
-from bot.routing.intake import ABOUT_THE_FILES, CONFIRM, DRY_RUN, Intake, ask_for_question, gather
 from bot.routing.routes import Routes
 from bot.store import runs
 

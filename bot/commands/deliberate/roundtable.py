@@ -13,12 +13,12 @@ from bot.core.language import N_, _
 from bot.core.posts import Post, button
 from bot.formats.roundtable.protocol import ROUNDTABLE, Round2, RoundtableRequest, SessionLog
 from bot.formats.roundtable.templates import TEMPLATES
+from bot.intake.seating import ALL, BUDGET, PRESETS, Pick, by_flags, from_preset, named
+from bot.intake.submission import CONFIRM, DRY_RUN, Intake, ask_for_question, gather
 from bot.routing.event import Event
 from bot.routing.flags import Flag
-from bot.routing.intake import CONFIRM, DRY_RUN, Intake, ask_for_question, gather
 from bot.routing.routes import Routes
-from bot.routing.seating import ALL, BUDGET, PRESETS, Pick, by_flags, from_preset, named
-from bot.runs.planning import searches
+from bot.runs.turns.planning import searches
 from bot.store import session_logs
 from bot.store.database import Tx
 from bot.store.runs import Run

@@ -10,10 +10,10 @@ from bot.core.errors import Declined, UserError
 from bot.core.evidence import Frozen
 from bot.core.language import N_, _
 from bot.core.posts import Button, Post, button, code_block, literal, paragraphs, rows
+from bot.intake.seating import Seating
 from bot.routing.event import Event
 from bot.routing.flags import Flag, flag_list
 from bot.routing.routes import Routes
-from bot.routing.seating import Seating
 from bot.store import chats
 from bot.store.database import Tx
 

@@ -6,9 +6,9 @@ from typing import Any
 
 from bot.core.language import N_, _
 from bot.core.money import dollars
+from bot.intake.seating import PRESETS
 from bot.models.calls import Model
 from bot.models.catalog import Catalog
-from bot.routing.seating import PRESETS
 
 Answers = Mapping[str, Any]
 Options = Sequence[tuple[str, Any]]  # label, value

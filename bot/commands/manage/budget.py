@@ -2,12 +2,12 @@
 
 from datetime import timedelta
 
+from bot.commands.manage import spend_chart
 from bot.core.language import N_, _
 from bot.core.money import ZERO, dollars
 from bot.core.posts import File, Post, literal
 from bot.routing.event import Event
 from bot.routing.routes import Routes
-from bot.runs import charts
 from bot.store import ledger
 
 routes = Routes()
@@ -36,5 +36,5 @@ async def budget(event: Event) -> None:
         month=dollars(sum(month.values(), ZERO)),
         zone=literal(settings.council_timezone.key),
     )
-    chart = File(name="spending.png", data=await charts.spending(month, balance.budget))
+    chart = File(name="spending.png", data=await spend_chart.spending(month, balance.budget))
     await event.reply(Post(text=text, file=chart))

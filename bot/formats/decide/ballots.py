@@ -6,7 +6,7 @@ from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
 from string import ascii_uppercase
 
-from bot.core.figures import confidence_in
+from bot.figures.check import confidence_in
 
 MARK = "🗳"
 

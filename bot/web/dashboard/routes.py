@@ -14,12 +14,12 @@ from starlette.staticfiles import StaticFiles
 from bot.core.language import _, speaking
 from bot.store import listings
 from bot.store.database import Tx
-from bot.store.outages import Unavailable
+from bot.store.outages import DatabaseDown
 from bot.web.dashboard import visit as visits
-from bot.web.dashboard.drawing import drawn
 from bot.web.dashboard.entrance import Entrance
 from bot.web.dashboard.pages import audit, decisions, library, overview, run, spend
 from bot.web.dashboard.problems import Problem, not_found
+from bot.web.dashboard.renderer import drawn
 from bot.web.dashboard.visit import Visit
 
 Endpoint = Callable[[Request], Awaitable[Response]]
@@ -78,7 +78,7 @@ async def _answer(entrance: Entrance, endpoint: Endpoint, request: Request) -> R
                 response = await endpoint(request)
         except Problem as problem:
             response = await _explained(entrance, problem)
-        except (Unavailable, TimeoutError):
+        except (DatabaseDown, TimeoutError):
             outage = Problem(503, _("The database is not answering"), _("Try again in a minute."))
             response = await _explained(entrance, outage)
     response.headers.update(HEADERS)

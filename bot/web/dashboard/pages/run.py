@@ -4,8 +4,8 @@ from collections import defaultdict
 from collections.abc import Sequence
 from typing import Any
 
-from bot.core.figures import Figure
 from bot.core.money import ZERO
+from bot.figures.check import Figure
 from bot.runs import conclusions
 from bot.runs.conclusions import Conclusion
 from bot.store import decisions, runs

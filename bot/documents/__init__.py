@@ -1,0 +1,1 @@
+"""Makes PDF, Word and slide files from Markdown."""

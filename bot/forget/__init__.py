@@ -1,0 +1,1 @@
+"""Erases what a founder asks to have forgotten, and everything made from it."""

@@ -1,0 +1,1 @@
+"""Turns a message into a request: its question, its seats and its evidence."""

@@ -1,0 +1,29 @@
+"""Giving a question the files that were sent, read and stored before it."""
+
+from bot.core.evidence import Document, Evidence, Image
+from bot.files import Reading
+from bot.library.selection import mark_of
+from bot.routing.event import Event
+from bot.store import documents
+from bot.store.database import Tx
+
+
+async def with_files(tx: Tx, event: Event, waiting: Reading) -> Reading:
+    """Those that have not been forgotten since, besides the ones that wait anyway."""
+    ids = [each for kept in event.incoming.kept for each in kept.documents]
+    stored = await documents.load(tx, event.chat_id, ids)
+    files = dict.fromkeys([*(stored[each] for each in sorted(stored)), *waiting.documents, *waiting.images])
+    return Reading(
+        documents=tuple(file for file in files if isinstance(file, Document)),
+        images=tuple(file for file in files if isinstance(file, Image)),
+    )
+
+
+def with_receipt(event: Event, evidence: Evidence) -> Evidence:
+    """The seats are told how the files were read, and get their tables in full."""
+    assert evidence.references
+    notes = [note for kept in event.incoming.kept for note in kept.notes]
+    marks = [mark_of(name) for kept in event.incoming.kept for name in kept.tables]
+    references = evidence.references.model_copy(update={"tables": (*marks, *evidence.references.tables)})
+    receipt = "\n".join([*notes, evidence.receipt]).strip()
+    return evidence.model_copy(update={"references": references, "receipt": receipt})

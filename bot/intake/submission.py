@@ -1,0 +1,168 @@
+"""From a command to a run: the steps that every format shares."""
+
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass, replace
+from typing import Any, TypedDict
+
+from bot.config.file import Defaults
+from bot.core.errors import Declined, UserError
+from bot.core.evidence import REPLIED_TO, Document, Evidence, Image
+from bot.core.language import N_, _
+from bot.core.posts import Post, paragraphs, remark
+from bot.files import Reading, Upload, check_limits, read_links
+from bot.files import read as read_uploads
+from bot.formats.chamber import Format, Request
+from bot.formats.display import estimated
+from bot.intake import abridging, earlier_files, knowledge
+from bot.intake.seating import MODEL_FLAGS, Seating
+from bot.library.evidence import draw
+from bot.routing.event import Attachment, Event, Quoted
+from bot.routing.flags import Flag, Parsed
+from bot.store import chats, outbox
+from bot.store.database import Tx
+from bot.store.runs import Run
+
+CONFIRM = Flag("confirm", N_("Show the estimate and wait for Yes."))
+DRY_RUN = Flag("dry-run", N_("Show who would sit and the estimate. Calls no model."))
+COMMON_FLAGS = (*MODEL_FLAGS, CONFIRM, DRY_RUN)
+
+ABOUT_THE_FILES = N_("What do you make of the attached, and what should we do about it?")
+
+
+class Basics(TypedDict):
+    """The fields that every request has."""
+
+    question: str
+    evidence: Evidence
+    confirm: bool
+
+
+@dataclass
+class Intake:
+    """A request on its way to the gates, with all that came with it."""
+
+    event: Event
+    question: str  # empty if nothing at all was given
+    flags: dict[str, str]
+    evidence: Evidence
+    reading: Reading  # all the material: files, forwards and the message replied to
+    files: Reading  # the part of it that goes into the library
+    chosen: dict[str, Any]  # the chat's own settings, in the keys of config.json
+    defaults: Defaults  # config.json's, under the chat's
+    seating: Seating
+
+    @property
+    def basics(self) -> Basics:
+        return Basics(question=self.question, evidence=self.evidence, confirm=bool(self.flags.get("confirm")))
+
+    def note(self, note: str) -> None:
+        """Plain text that is shown before the run starts."""
+        self.seating.notes.append(note)
+
+    async def submit(self, format: Format[Any], request: Request, command: str | None = None) -> None:
+        event, admissions = self.event, self.event.services.admissions
+        request, on_pictures = abridging.with_pictures_that_fit(request, event.services)
+        whole = request.evidence
+        if not format.reads_paths:  # a review must read every word
+            request = await abridging.fitted(request, event.services)
+        request = admissions.priced(request)
+        remarks = (*self.reading.notes, *self.seating.notes, *on_pictures, *abridging.notes_on(request))
+        notes = "\n".join(map(remark, remarks))
+        if self.flags.get("dry-run"):
+            heading = _("**Dry run:** no model was called.")
+            await event.reply(paragraphs(heading, request.outline(), notes, estimated(request.estimate)))
+            return
+        async with event.at_the_gates() as tx:
+            ids = await knowledge.keep(tx, event, self.files)
+            request = request.model_copy(update={"evidence": _identified(request.evidence, whole, ids)})
+            if notes:
+                await event.say(tx, notes)
+            command = command or event.incoming.command or format.name
+            await admissions.admit(tx, event.place, event.person.id, command, format, request, event.incoming.sent_at)
+
+
+async def gather(
+    event: Event,
+    parsed: Parsed | None = None,
+    documents: Sequence[Document] = (),
+    *,
+    after: Run | None = None,
+    step: str = "",
+    quote: str = "",
+    files: bool = True,
+    links: bool = True,
+) -> Intake:
+    """Read what came with the request, and what the chat already knows. Nothing is spent or stored.
+
+    A request that comes `after` a run replies to its answer `step`, or else to its last. Without `files`, it gets
+    neither that run's files nor those that wait for a question.
+    """
+    parsed, incoming = parsed or Parsed(event.text), event.incoming
+    quoted = None if after else incoming.quoted
+    seating = Seating(event.services, parsed.flags, event.owner)
+    attachments = [*incoming.attachments, *(quoted.attachments if quoted else ())]
+    typed = bool(not incoming.action or event.text or attachments)  # a press alone asks in stored words, maybe a seat's
+    sent = await read(event, attachments, parsed.question if links and typed else "")
+    passed_on = [*documents, *(message.as_document() for message in incoming.forwarded)]
+    has_material = attachments or passed_on or incoming.kept
+    question = parsed.question or (quoted and quoted.text) or (_(ABOUT_THE_FILES) if has_material else "")
+    async with event.services.db.read() as tx:
+        chosen = await chats.settings(tx, event.chat_id)
+        defaults = event.services.config.defaults_for(chosen)
+        if parsed.question and quoted and quoted.text:
+            passed_on.append(await _replied_to(tx, event, quoted))
+        waiting = await knowledge.waiting(tx, event, besides=sent) if files and typed and event.door else Reading()
+        waiting = await earlier_files.with_files(tx, event, waiting)
+        texts, images = (*passed_on, *waiting.documents, *sent.documents), (*waiting.images, *sent.images)
+        reading = replace(sent, documents=texts, images=images)
+        evidence = earlier_files.with_receipt(event, await knowledge.about(tx, event, reading, defaults.language))
+        if after:
+            evidence = await knowledge.continuing(tx, evidence, after, step, quote, files=files)
+        tables = [Document(name=table.name, text=table.in_full) for table in sent.datasets]
+        evidence = await draw(tx, event.chat_id, question, evidence, tables)
+    return Intake(event, question, parsed.flags, evidence, reading, sent, chosen, defaults, seating)
+
+
+async def gather_again(event: Event, run_id: str, command: str) -> Intake:
+    """For a button that puts an earlier run's question to another `command`."""
+    async with event.services.db.read() as tx:
+        run = await event.run(tx, run_id)
+    if not run.question:
+        raise Declined(_("That run has been forgotten. Ask afresh with /{command}.", command=command))
+    intake = await gather(event, Parsed(run.question), after=run)
+    event.spend_button()
+    return intake
+
+
+async def _replied_to(tx: Tx, event: Event, quoted: Quoted) -> Document:
+    origin = await outbox.origin_of(tx, event.chat_id, quoted.message_id)
+    return Document(name=REPLIED_TO, text=quoted.text, run=(origin.run_id or 0) if origin else 0)
+
+
+def _identified(evidence: Evidence, whole: Evidence, ids: Mapping[Document | Image, int]) -> Evidence:
+    """With the ids that its files have been stored under. `whole` has them as they were before any was abridged."""
+    pairs = zip(evidence.documents, whole.documents, strict=True)
+    texts = tuple(told.model_copy(update={"id": ids.get(file, file.id)}) for told, file in pairs)
+    images = tuple(image.model_copy(update={"id": ids.get(image, image.id)}) for image in evidence.images)
+    return evidence.model_copy(update={"documents": texts, "images": images})
+
+
+async def read(event: Event, attachments: Sequence[Attachment], typed: str = "") -> Reading:
+    """The files, and the links in what the person typed. Never those in someone else's words."""
+    if any(attachment.voice for attachment in attachments):
+        raise UserError(_("Send a voice note by itself: I show you what I heard before anything is spent."))
+    check_limits([(attachment.name, attachment.size) for attachment in attachments])
+    uploads = [Upload(each.name, await event.fetch(each)) for each in attachments]
+    return await read_uploads(uploads, await read_links(typed, private=event.services.settings.council_private_links))
+
+
+async def ask_for_question(event: Event, text: str, offer: Post | None = None) -> None:
+    """The reply comes back as the same command, with the flags that were given."""
+    if event.parsed:
+        raise UserError('Give the question in quotes, as in: council ask "Do we hire?"')
+    incoming = event.incoming
+    async with event.commit() as tx:
+        if offer:
+            await event.say(tx, offer)
+        asking = Post(text=text, hint=_("Your question"))
+        await event.ask_for_text(tx, asking, "question", command=incoming.command, before=incoming.text)

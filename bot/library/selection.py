@@ -1,0 +1,130 @@
+"""What a run's seats could be told of each kind, in their words, what matters most first."""
+
+import asyncio
+import hashlib
+import itertools
+from collections.abc import Collection, Sequence
+
+from bot.core.evidence import Document, References
+from bot.core.text import shorten
+from bot.library.locations import places
+from bot.library.search import best_places
+from bot.store import datasets, decisions, documents, notes
+from bot.store.database import Row, Tx
+from bot.store.decisions import Decision
+from bot.store.terms import keywords, terms
+
+DECISIONS, NOTES, PASSAGES = 10, 10, 3
+DOCUMENTS_SEARCHED = 2
+LONGEST_TABLE = 4_000  # characters, of one that was not sent with the question
+
+
+async def choose(tx: Tx, chat_id: int, question: str, references: References, told: Collection[int]) -> References:
+    """Add what matches the question. Documents that are `told` anyway need no passages."""
+    found = await notes.search(tx, chat_id, question, most=100, kinds=("note", "decision", "document"))
+    matching = [note.source_id for note in found if note.kind == "document" and note.source_id not in told]
+    texts = await documents.load(tx, chat_id, matching[:DOCUMENTS_SEARCHED])
+    ranked = []
+    for document in (texts.get(each) for each in matching[:DOCUMENTS_SEARCHED]):
+        if isinstance(document, Document):
+            starts = [place.start for place in await best_places(document.text, question)] or [0]  # its name matched
+            ranked += [(rank, (document.id, start)) for rank, start in enumerate(starts[:PASSAGES])]
+    chosen = {
+        "decisions": tuple(note.source_id for note in found if note.kind == "decision"),
+        "notes": tuple(note.id for note in found if note.kind == "note")[:NOTES],
+        "passages": tuple(passage for _, passage in sorted(ranked, key=lambda each: each[0]))[:PASSAGES],
+    }
+    return references.model_copy(update=chosen)
+
+
+async def decisions_in_force(tx: Tx, chat_id: int, references: References) -> list[str]:
+    """Those that match, then the latest."""
+    chosen = references.decisions
+    matching = await decisions.in_force(tx, chat_id, len(chosen), among=chosen) if chosen else []
+    matching.sort(key=lambda each: chosen.index(each.id))
+    latest = [each for each in await decisions.in_force(tx, chat_id, DECISIONS) if each.id not in chosen]
+    return [_decision(tx, each) for each in (*matching[:DECISIONS], *latest) if each.created_at <= references.as_of]
+
+
+async def founders_notes(tx: Tx, chat_id: int, references: References) -> list[str]:
+    """Those that match, then the latest, since a match of words misses a synonym."""
+    return [
+        _note(tx, note)
+        for note in await notes.chosen_then_latest(tx, chat_id, references.notes, references.as_of, NOTES)
+    ]
+
+
+async def passages(tx: Tx, chat_id: int, references: References) -> list[Document]:
+    stored = await documents.load(tx, chat_id, [document_id for document_id, _ in references.passages])
+    found = {}
+    for document in stored.values():
+        if isinstance(document, Document):
+            for place in await asyncio.to_thread(places, document.text):
+                if (document.id, place.start) in references.passages:
+                    name = f"{shorten(document.name, 200)}, {place.label}"
+                    found[document.id, place.start] = Document(name=name, text=place.text.strip())
+    return [found[passage] for passage in references.passages if passage in found]
+
+
+async def tables(
+    tx: Tx, chat_id: int, question: str, references: References, sent: Sequence[Document]
+) -> tuple[list[Document], list[Document]]:
+    """Those sent with the question, in full; and the others, those that it names first and then the newest."""
+    attached, others = {table.name: table for table in sent}, []
+    for table in await datasets.listed(tx, chat_id):
+        if table.name in attached:
+            continue
+        if mark_of(table.name) in references.tables:
+            attached[table.name] = Document(name=table.name, text=await datasets.in_full(tx, chat_id, table.name) or "")
+        else:
+            cut = "\n[… the rest is left out]" if len(table.summary) > LONGEST_TABLE else ""
+            others.append(Document(name=table.name, text=table.summary[:LONGEST_TABLE] + cut))
+    wanted = keywords(question)
+
+    def match(table: Document) -> tuple[int, int]:
+        named, described = terms(table.name), terms(table.text[:400])
+        return sum(bool(forms & named) for forms in wanted), sum(bool(forms & described) for forms in wanted)
+
+    return [attached[name] for name in sorted(attached)], sorted(others, key=match, reverse=True)
+
+
+async def names(
+    tx: Tx, chat_id: int, references: References, kept: Sequence[Document], told: Sequence[documents.File]
+) -> list[str]:
+    """Of documents and of tables by turns, so that many of one kind do not hide the other."""
+    shown = {documents.file_name(file.name) for file in told}
+    files = []
+    for entry, *_ in await documents.files(tx, chat_id):
+        if not entry.media_type and entry.name not in shown and entry.created_at <= references.as_of:
+            files.append(f"Document: {shorten(entry.name, 200)} ({tx.day_of(entry.created_at)})")
+    mixed = itertools.chain.from_iterable(itertools.zip_longest(files, map(table_line, kept)))
+    return [line for line in mixed if line]
+
+
+def table_line(table: Document) -> str:
+    return f"Table: {table.name}"
+
+
+def mark_of(table: str) -> str:
+    """Refers to a table without keeping its name."""
+    return hashlib.sha256(table.encode()).hexdigest()[:12]
+
+
+def _note(tx: Tx, note: Row) -> str:
+    author = f" {shorten(note.user_name, 60)}:" if note.user_name else ""
+    return f"[{tx.day_of(note.created_at)}]{author} {shorten(note.text, 2_000)}"
+
+
+def _decision(tx: Tx, decision: Decision) -> str:
+    """Without the dissent and the probabilities, so that each seat still answers blind."""
+    day = tx.day_of(decision.created_at)
+    by = f" (recorded by {decision.user_name})" if decision.user_name and not decision.place.private else ""
+    state = {True: "came true", False: "did not come true", None: "open"}[decision.outcome]
+    parts = {
+        f"[{day}] {shorten(decision.topic, 100)}{by}": decision.decision,
+        "Why": decision.rationale,
+        f"Forecast ({state})": decision.forecast,
+        "Tripwire (tripped)" if decision.tripped_at else "Tripwire": decision.tripwire,
+        "Lesson": decision.lesson,
+    }
+    return " | ".join(f"{label}: {shorten(words, 400)}" for label, words in parts.items() if words)

@@ -1,0 +1,1 @@
+"""Computes a founder's workbook by its own formulas, or refuses to."""
