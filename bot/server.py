@@ -69,6 +69,8 @@ async def serve(
                 updates = webhook.register(bot) if webhook else poller.run()
                 alarm = warn_of_full_disk(bot, db, services.settings.council_allowed_users)
                 receiving = [receiver.run(), updates, alarm, keep_menus(bot, services)]
+            for name in services.routes.without_a_command:
+                announce(f"The persona {name} shares its id with a command, so ask it as @{name}.")
             async with _running(*receiving):
                 announce(f"@{bot.username} is {'listening' if receive else 'working'}.")
                 await stop.wait()

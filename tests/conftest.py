@@ -1,12 +1,20 @@
+import asyncio
 import gc
 import os
 import signal
 import socket
+import sys
+from concurrent.futures import ThreadPoolExecutor
 from contextlib import aclosing
+from functools import cache
+from unittest.mock import patch
 
 import pytest
 from hypothesis import settings
 
+from bot.config import personas
+from bot.core.bundled import bundled
+from tests import forks
 from tests.fakes import postgres as postgres_server
 from tests.fakes.models import Models
 from tests.fakes.telegram import Telegram
@@ -15,8 +23,18 @@ from tests.harness import Bot
 gc.set_threshold(20_000)  # as the command does
 # A shell's background job starts with Ctrl-C ignored, and the processes that the tests interrupt would inherit that.
 signal.signal(signal.SIGINT, signal.default_int_handler)
+os.environ["SSL_CERT_DIR"] = os.devnull  # no test meets a public site, and loading every authority is slow
 settings.register_profile("seeded", derandomize=True, deadline=None, database=None)
 settings.load_profile("seeded")
+
+
+@pytest.fixture(scope="session", autouse=True)
+def bundled_personas_are_read_once():
+    read, remembered = personas._read, cache(personas._read)
+    with patch.object(
+        personas, "_read", lambda path: (remembered if bundled("personas") in path.parents else read)(path)
+    ):
+        yield
 
 
 @pytest.fixture(autouse=True)
@@ -45,7 +63,23 @@ def database(request):
     return request.getfixturevalue("postgres").create_database() if on_postgres else None
 
 
+@pytest.fixture(scope="session")
+def started_home(tmp_path_factory):
+    async def start_and_stop(home):
+        async with Telegram() as telegram, Models() as models, aclosing(Bot(home, telegram, models)) as bot:
+            await bot.start()
+        return home
+
+    with ThreadPoolExecutor(1) as thread:  # which has no event loop of a test's
+        home = thread.submit(asyncio.run, start_and_stop(tmp_path_factory.mktemp("started"))).result()
+    gc.freeze()  # or each collection would walk all that has been imported
+    return home
+
+
 @pytest.fixture
-async def bot(tmp_path, database):
+async def bot(tmp_path, database, started_home):
     async with Telegram() as telegram, Models() as models, aclosing(Bot(tmp_path, telegram, models, database)) as bot:
+        bot.started_home = started_home
+        if sys.platform == "linux":
+            bot.launch = forks.launch
         yield bot

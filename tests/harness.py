@@ -5,6 +5,7 @@ import inspect
 import json
 import os
 import re
+import shutil
 import sys
 import time
 from contextlib import AsyncExitStack
@@ -45,10 +46,16 @@ class Finished:
     err: str
 
 
+async def launch_afresh(*arguments, **options):
+    return await asyncio.create_subprocess_exec(sys.executable, "-P", "-m", "bot", *arguments, **options)
+
+
 class Bot:
     """Starts in this process on first use. Set `env` and `config` before that, or `restart` after."""
 
     patience = 90  # seconds, for whatever is waited for
+    started_home = None  # what a first start leaves, to be copied: migrating again would take a second a test
+    launch = staticmethod(launch_afresh)
 
     def __init__(self, home, telegram, models, database=None):
         self.home, self.telegram, self.models = home, telegram, models
@@ -81,6 +88,7 @@ class Bot:
     async def start(self):
         if self.services or self.processes:
             return
+        self._skip_first_start()
         self._stack, self._stop = AsyncExitStack(), asyncio.Event()
         opening = app.open_services(self.settings(), Config.model_validate(self.config), self.now)
         self.services = await self._stack.enter_async_context(opening)
@@ -88,6 +96,11 @@ class Bot:
         serving = server.serve(self.services, self._stop, self.announced.append, receive=True, limits=self.limits)
         self._serving = asyncio.create_task(serving)
         await self.until(lambda: any("listening" in line for line in self.announced))
+
+    def _skip_first_start(self):
+        if self.started_home and not self.env["DATABASE_URL"] and not any(self.home.glob("council*.db")):
+            for file in self.started_home.glob("council*.db"):
+                shutil.copy(file, self.home)
 
     async def stop(self):
         if self.services:
@@ -116,8 +129,8 @@ class Bot:
         inherited = {name: os.environ[name] for name in ("PATH", "SYSTEMROOT") if name in os.environ}
         with (self.home / "log").open("ab") as log:
             streams = {"stdin": asyncio.subprocess.DEVNULL, "stdout": log, "stderr": log} | streams
-            command = (sys.executable, "-P", "-m", "bot", *map(str, arguments))
-            process = await asyncio.create_subprocess_exec(*command, env=self.env | inherited, cwd=self.home, **streams)
+            launch = launch_afresh if "PYTHONPATH" in self.env else self.launch  # which only a new interpreter reads
+            process = await launch(*map(str, arguments), env=self.env | inherited, cwd=self.home, **streams)
         self.processes.append(process)
         return process
 

@@ -7,7 +7,6 @@ from bot.commands.deliberate import council, debate, decide, reasoning, review, 
 from bot.commands.manage import approvals, budget, dashboard, history, members, steering, upkeep
 from bot.config.personas import Personas, load_personas
 from bot.core.bundled import bundled
-from bot.core.errors import SettingsError
 from bot.core.language import N_
 from bot.routing.routes import Routes
 
@@ -19,8 +18,6 @@ SECTIONS = {
     N_("Decisions"): (decisions, dashboard),
     N_("Settings and costs"): (talk, steering, budget, history, members, welcome, wizard, voice, approvals, upkeep),
 }
-# A user's persona could have these names before the commands did, and keeps its command.
-YIELDING = ("dashboard", "decide", "decided", "files", "new", "settings")
 
 
 def all_routes(personas: Personas) -> Routes:
@@ -30,13 +27,12 @@ def all_routes(personas: Personas) -> Routes:
         for module in modules:
             routes.include(module.routes)
     for persona in advisers.in_menu_order(personas):
-        name = advisers.command_of(persona)
-        if name in routes.commands and name not in YIELDING:
-            raise SettingsError(f"{persona.path}: /{name} is already a command. Give the file another name.")
-        for listed in routes.sections.values():
-            listed[:] = [command for command in listed if command.name != name]
-        routes.commands[name] = advisers.routes_of(persona).commands[name]
-        routes.sections[ALONE].append(routes.commands[name])
+        command = advisers.command_for(persona)
+        if command.name in routes.commands:
+            routes.without_a_command.append(persona.id)
+        else:
+            routes.commands[command.name] = command
+            routes.sections[ALONE].append(command)
     routes.commands = {command.name: command for listed in routes.sections.values() for command in listed}
     return routes
 

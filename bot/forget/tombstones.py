@@ -1,14 +1,16 @@
 """Taking a chat's words out of the database. What they cost stays, since the budget and the audit rest on it."""
 
-import asyncio
 from collections.abc import AsyncIterator, Collection, Sequence
+from contextlib import suppress
 from datetime import datetime
 from typing import Any
 
 import sqlalchemy as sa
 
+from bot.core.retries import retry
 from bot.store import documents, inbox, schema
 from bot.store.database import Database, Row, Tx
+from bot.store.outages import DatabaseDown
 from bot.store.schema import approvals, checkpoints, invocations, notes, outbox, reports, runs
 
 LOG = "log"  # the checkpoint whose value is the path of a run's log, from the home
@@ -94,12 +96,15 @@ async def finish_chat(tx: Tx, chat_id: int, before_update: int) -> None:
 
 async def flush(db: Database) -> None:
     """SQLite overwrites what is deleted, but its write-ahead log keeps the old pages until it is emptied."""
-    for _ in range(0 if db.postgres else FLUSH_TRIES):
+
+    async def empty_the_log() -> None:
         async with db.read() as tx:
-            busy = await tx.value(sa.text("PRAGMA wal_checkpoint(TRUNCATE)"))
-        if not busy:  # as it is at once while another checkpoint is under way
-            return
-        await asyncio.sleep(0.2)
+            if await tx.value(sa.text("PRAGMA wal_checkpoint(TRUNCATE)")):
+                raise DatabaseDown("another checkpoint is under way")
+
+    if not db.postgres:
+        with suppress(DatabaseDown):
+            await retry(empty_the_log, DatabaseDown, tries=FLUSH_TRIES, pause=0.2, longest_pause=0.2)
 
 
 async def _drop_messages(tx: Tx, which: sa.ColumnElement[bool]) -> None:

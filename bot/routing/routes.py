@@ -38,6 +38,7 @@ class Routes:
     formats: list[Format[Any]] = field(default_factory=list)
     commands: dict[str, Command] = field(default_factory=dict)
     sections: dict[str, list[Command]] = field(default_factory=dict)  # the same, as /help groups them
+    without_a_command: list[str] = field(default_factory=list)  # personas whose id is one of the bot's commands
     buttons: dict[str, Handler] = field(default_factory=dict)
     prompts: dict[str, Handler] = field(default_factory=dict)
     replies: dict[str, Handler] = field(default_factory=dict)

@@ -34,11 +34,9 @@ async def add(tx: Tx, user_id: int, name: str, *, owner: bool) -> None:
 
 
 async def remove(tx: Tx, user_id: int) -> None:
-    """With their invitations. One from release 0.1.0 names no inviter, so it could be any owner's."""
-    removed = await tx.first(members.delete().where(members.c.user_id == user_id).returning(members.c.owner))
+    """Remove a member, and the invitations that they made."""
+    await tx.run(members.delete().where(members.c.user_id == user_id))
     await tx.run(invites.delete().where(invites.c.invited_by == user_id))
-    if removed and removed.owner:
-        await tx.run(invites.delete().where(invites.c.invited_by.is_(None)))
 
 
 async def inviters(tx: Tx) -> set[int]:

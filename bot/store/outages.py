@@ -3,11 +3,13 @@
 import asyncio
 import functools
 import sqlite3
-from collections.abc import Callable, Coroutine
+from collections.abc import Awaitable, Callable, Coroutine
 from typing import Any, ParamSpec, TypeVar
 
 import sqlalchemy as sa
 import structlog
+
+from bot.core.retries import retry
 
 log = structlog.get_logger()
 P = ParamSpec("P")
@@ -42,24 +44,24 @@ def outage(error: Exception, *, connected: bool) -> DatabaseDown | None:
     return None
 
 
-def until_available(work: Callable[P, Coroutine[Any, Any, T]]) -> Callable[P, Coroutine[Any, Any, T]]:
+async def outwait(work: Callable[[], Awaitable[T]]) -> T:
     """Try again until the database is back. A commit may have landed unheard, so `work` must be safe to repeat."""
+    return await retry(work, DatabaseDown, pause=0.1, longest_pause=2, report=_report)
+
+
+def until_available(work: Callable[P, Coroutine[Any, Any, T]]) -> Callable[P, Coroutine[Any, Any, T]]:
+    """Makes a function of one transaction `outwait` the database."""
 
     @functools.wraps(work)
     async def persist(*args: P.args, **kwargs: P.kwargs) -> T:
-        pause, told = 0.1, None
-        while True:
-            try:
-                return await _whole(work(*args, **kwargs))
-            except DatabaseDown as error:
-                if str(error) != told:
-                    report = log.error if isinstance(error, DiskFull) else log.warning
-                    report("waiting for the database", cause=str(error))
-                told = str(error)
-            await asyncio.sleep(pause)
-            pause = min(pause * 2, 2)
+        return await outwait(lambda: _whole(work(*args, **kwargs)))
 
     return persist
+
+
+def _report(error: DatabaseDown) -> None:
+    report = log.error if isinstance(error, DiskFull) else log.warning
+    report("waiting for the database", cause=str(error))
 
 
 async def _whole(work: Coroutine[Any, Any, T]) -> T:

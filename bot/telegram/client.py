@@ -1,6 +1,5 @@
 """The connection to Telegram."""
 
-import asyncio
 import warnings
 from collections.abc import AsyncIterator
 from contextlib import asynccontextmanager
@@ -9,15 +8,15 @@ from dataclasses import dataclass
 import httpx
 import structlog
 from telegram import Bot
-from telegram.error import BadRequest, InvalidToken, RetryAfter, TelegramError
+from telegram.error import BadRequest, InvalidToken, TelegramError
 from telegram.request import HTTPXRequest
 from telegram.warnings import PTBUserWarning
 
 from bot.config.settings import Settings
 from bot.core.errors import SettingsError, UserError
-from bot.core.language import _
+from bot.core.language import N_, _
 from bot.routing.event import Attachment
-from bot.telegram.errors import says, wait_out
+from bot.telegram.errors import persist, says
 
 log = structlog.get_logger()
 
@@ -50,17 +49,13 @@ async def connect(settings: Settings) -> AsyncIterator[Bot]:
 
 
 async def _sign_in(bot: Bot, root: str) -> None:
-    for tries in range(1, TRIES + 1):
-        try:
-            return await bot.initialize()
-        except InvalidToken:
-            raise SettingsError("Telegram did not accept TELEGRAM_BOT_TOKEN. Copy it again from @BotFather.") from None
-        except TelegramError as error:
-            if tries == TRIES:
-                remedy = "Check the network and any proxy, TELEGRAM_API_URL and TELEGRAM_BOT_TOKEN"
-                raise SettingsError(f"Cannot reach Telegram at {root}: {error.message}. {remedy}.") from None
-            await asyncio.sleep(tries)
-    return None
+    try:
+        await persist(bot.initialize, tries=TRIES, give_up=lambda error: isinstance(error, InvalidToken))
+    except InvalidToken:
+        raise SettingsError("Telegram did not accept TELEGRAM_BOT_TOKEN. Copy it again from @BotFather.") from None
+    except TelegramError as error:
+        remedy = "Check the network and any proxy, TELEGRAM_API_URL and TELEGRAM_BOT_TOKEN"
+        raise SettingsError(f"Cannot reach Telegram at {root}: {error.message}. {remedy}.") from None
 
 
 @dataclass(frozen=True)
@@ -73,21 +68,20 @@ class TelegramDoor:
         return f"https://t.me/{self.bot.username}?start={code}"
 
     async def fetch(self, attachment: Attachment) -> bytes:
-        for tries in range(DOWNLOAD_TRIES):
-            await asyncio.sleep(tries)
-            try:
-                file = await self.bot.get_file(attachment.ref)
-                return bytes(await file.download_as_bytearray())
-            except RetryAfter as flood:
-                await wait_out(flood)
-            except TelegramError as error:
-                if says(error, "too big"):
-                    refusal = _(
-                        "{name} is over the 20 MB that Telegram hands to a bot. Send a smaller part of it.",
-                        name=attachment.name,
-                    )
-                    raise UserError(refusal) from None
-                log.warning("a download failed", cause=error.message)
-                if isinstance(error, BadRequest) and not says(error, "temporarily"):
-                    break
-        raise UserError(_("{name} could not be downloaded from Telegram. Send it again.", name=attachment.name))
+        async def download() -> bytes:
+            file = await self.bot.get_file(attachment.ref)
+            return bytes(await file.download_as_bytearray())
+
+        try:
+            return await persist(download, tries=DOWNLOAD_TRIES, pause=0.5, give_up=_will_not_download)
+        except TelegramError as error:
+            log.warning("a download failed", cause=error.message)
+            if says(error, "too big"):
+                words = N_("{name} is over the 20 MB that Telegram hands to a bot. Send a smaller part of it.")
+            else:
+                words = N_("{name} could not be downloaded from Telegram. Send it again.")
+            raise UserError(_(words, name=attachment.name)) from None
+
+
+def _will_not_download(error: TelegramError) -> bool:
+    return says(error, "too big") or (isinstance(error, BadRequest) and not says(error, "temporarily"))

@@ -6,13 +6,13 @@ from functools import partial
 
 import structlog
 from telegram import Bot, BotCommandScopeChat, MenuButton, MenuButtonDefault, MenuButtonWebApp, WebAppInfo
-from telegram.error import RetryAfter, TelegramError
+from telegram.error import TelegramError
 
 from bot.core.language import ENGLISH, LANGUAGES, _, first_known, known, speaking
 from bot.core.text import shorten
 from bot.routing.event import Services
 from bot.store.chats import LanguageChosen
-from bot.telegram.errors import wait_out
+from bot.telegram.errors import persist
 
 log = structlog.get_logger()
 
@@ -51,12 +51,7 @@ def _menu(services: Services, language: str) -> list[tuple[str, str]]:
 
 
 async def _try(request: Callable[[], Awaitable[object]]) -> None:
-    for tries in range(TRIES):
-        await asyncio.sleep(tries)
-        try:
-            await request()
-            return
-        except RetryAfter as flood:
-            await wait_out(flood)
-        except TelegramError as error:
-            log.warning("could not set the command menu", cause=error.message)
+    try:
+        await persist(request, tries=TRIES)
+    except TelegramError as error:
+        log.warning("could not set the command menu", cause=error.message)

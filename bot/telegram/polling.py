@@ -1,13 +1,14 @@
 """Long polling that confirms an update only once it is stored. The library's own confirms first."""
 
-import asyncio
+from functools import partial
+from typing import Any
 from urllib.parse import urlsplit
 
 import structlog
 from telegram import Bot
-from telegram.error import Conflict, InvalidToken, RetryAfter, TelegramError
+from telegram.error import Conflict, InvalidToken, TelegramError
 
-from bot.telegram.errors import says, wait_out
+from bot.telegram.errors import persist, says
 from bot.telegram.incoming import ALLOWED_UPDATES
 from bot.telegram.receiver import Receiver
 
@@ -33,27 +34,20 @@ class Poller:
         return self._trouble
 
     async def run(self) -> None:
-        offset, failures, started = None, 0, False
+        await persist(self._take_over_from_webhook, pause=0.5, report=self._explain)
+        offset = None
         while True:
-            try:
-                if not started:
-                    await self._take_over_from_webhook()
-                    started = True
-                seconds = 0 if self._trouble else LONG_POLL  # so as to know at once that it is over
-                request = {"offset": offset, "timeout": seconds, "allowed_updates": ALLOWED_UPDATES}
-                updates = await self._bot.do_api_request("getUpdates", request, read_timeout=LONG_POLL + 10)
-            except RetryAfter as flood:
-                await wait_out(flood)
-            except TelegramError as error:
-                self._explain(error)
-                failures += 1
-                await asyncio.sleep(min(0.25 * 2 ** min(failures, 10), 30))
-            else:
-                failures, self._trouble = 0, None
-                if updates:
-                    await self._receiver.accept(updates)
-                # No offset is kept through a quiet spell: ids restart after an idle week, and it would skip them.
-                offset = updates[-1]["update_id"] + 1 if updates else None
+            updates = await persist(partial(self._poll, offset), pause=0.5, report=self._explain)
+            self._trouble = None
+            if updates:
+                await self._receiver.accept(updates)
+            # No offset is kept through a quiet spell: ids restart after an idle week, and it would skip them.
+            offset = updates[-1]["update_id"] + 1 if updates else None
+
+    async def _poll(self, offset: int | None) -> Any:
+        seconds = 0 if self._trouble else LONG_POLL  # so as to know at once that the trouble is over
+        request = {"offset": offset, "timeout": seconds, "allowed_updates": ALLOWED_UPDATES}
+        return await self._bot.do_api_request("getUpdates", request, read_timeout=LONG_POLL + 10)
 
     async def _take_over_from_webhook(self) -> None:
         """Only at the start, which is how an installation goes back to polling. One set later is set on purpose."""

@@ -14,7 +14,7 @@ from bot.core.posts import Place
 from bot.routing.event import Event, Incoming, Services
 from bot.runs import blocked_chats
 from bot.store import inbox, supergroups
-from bot.store.outages import DatabaseDown
+from bot.store.outages import outwait
 from bot.telegram.client import TelegramDoor
 from bot.telegram.incoming import incoming_of, joined, shut_out, upgrade_in
 from bot.telegram.pacing import Limits
@@ -131,12 +131,9 @@ class Receiver:
         return incoming.model_copy(update={"place": Place(chat=self._upgraded[incoming.place.chat])})
 
     async def _dispatch(self, handler: Handler, incoming: Incoming, ids: Sequence[int]) -> str | None:
-        while True:
+        async def attempt() -> str | None:
             event = Event(self._services, incoming, TelegramDoor(self._bot), update_ids=ids)
-            try:
-                await handler(event)
-            except DatabaseDown as error:
-                log.warning("waiting for the database", cause=str(error))
-                await asyncio.sleep(1)
-            else:
-                return event.toast
+            await handler(event)
+            return event.toast
+
+        return await outwait(attempt)

@@ -1,21 +1,21 @@
 """Receiving by webhook. An update is acknowledged only once it is stored."""
 
-import asyncio
 import json
 import re
 import secrets
 from dataclasses import dataclass, field
+from functools import partial
 from typing import Self
 from urllib.parse import unquote, urlsplit
 
 import structlog
 from telegram import Bot
-from telegram.error import BadRequest, RetryAfter, TelegramError
+from telegram.error import BadRequest
 
 from bot.config.settings import Settings
 from bot.core.errors import SettingsError
 from bot.store.inbox import Update
-from bot.telegram.errors import wait_out
+from bot.telegram.errors import persist
 from bot.telegram.incoming import ALLOWED_UPDATES
 
 log = structlog.get_logger()
@@ -49,21 +49,15 @@ class Webhook:
         return secrets.compare_digest(secret.encode(), self.secret.encode())
 
     async def register(self, bot: Bot) -> None:
-        while True:
-            try:
-                # One connection keeps the parts of a long paste, or of an album, in order.
-                await bot.set_webhook(
-                    self.url, secret_token=self.secret, allowed_updates=ALLOWED_UPDATES, max_connections=1
-                )
-                return
-            except BadRequest as error:
-                remedy = "Give a public https:// address on port 443, 80, 88 or 8443."
-                raise SettingsError(f"Telegram refused COUNCIL_WEBHOOK_URL: {error.message}. {remedy}") from None
-            except RetryAfter as flood:
-                await wait_out(flood)
-            except TelegramError as error:
-                log.warning("could not set the webhook", cause=error.message)
-                await asyncio.sleep(2)
+        # One connection keeps the parts of a long paste, or of an album, in order.
+        request = partial(
+            bot.set_webhook, self.url, secret_token=self.secret, allowed_updates=ALLOWED_UPDATES, max_connections=1
+        )
+        try:
+            await persist(request, give_up=lambda error: isinstance(error, BadRequest))
+        except BadRequest as error:
+            remedy = "Give a public https:// address on port 443, 80, 88 or 8443."
+            raise SettingsError(f"Telegram refused COUNCIL_WEBHOOK_URL: {error.message}. {remedy}") from None
 
 
 def update_in(body: bytes) -> Update | None:

@@ -1,6 +1,5 @@
 """Makes one message in Telegram look as its outbox row says."""
 
-import asyncio
 import time
 from collections.abc import Awaitable, Callable
 from typing import Any, TypeVar
@@ -12,7 +11,7 @@ from telegram.error import BadRequest, ChatMigrated, Forbidden, RetryAfter, Tele
 
 from bot.core.posts import Post
 from bot.store.outbox import Entry
-from bot.telegram.errors import MESSAGE_GONE, TOPIC_GONE, Stuck, says, wait_out
+from bot.telegram.errors import MESSAGE_GONE, TOPIC_GONE, Stuck, persist, says
 from bot.telegram.render import CAPTION, TEXT, first_words, heading, render
 
 log = structlog.get_logger()
@@ -20,6 +19,7 @@ T = TypeVar("T")
 
 LARGEST_FILE = 50 * 10**6
 PATIENCE = 15  # seconds for which a failing request holds up its chat
+_REFUSALS = (BadRequest, Forbidden, ChatMigrated)
 
 # A link preview would have Telegram fetch any address that a model wrote, with whatever data is in it.
 _TEXT: dict[str, Any] = {"parse_mode": "HTML", "link_preview_options": LinkPreviewOptions(is_disabled=True)}
@@ -122,27 +122,27 @@ class MessageWriter:
 
     async def _request(self, request: Callable[[], Awaitable[T]]) -> T:
         """An outage is waited out, however long, which keeps the chat's order."""
-        pause, failing_since = 0.25, None
-        while True:
+        failing_since = None
+
+        async def attempt() -> T:
+            nonlocal failing_since
             await self._turn()
             tried_at = time.monotonic()
             try:
                 return await request()
-            except RetryAfter as flood:
-                await wait_out(flood)
-            except (BadRequest, Forbidden, ChatMigrated):
+            except (RetryAfter, BadRequest, Forbidden, ChatMigrated):
                 raise
             except TelegramError as error:
                 if says(error, "too large"):  # a 413, which the library takes for the network's fault
                     raise BadRequest(error.message) from None
-                log.warning("Telegram did not answer", cause=error.message)
                 failing_since = failing_since or tried_at
                 if tried_at - failing_since > PATIENCE:
                     if await self._reachable():
                         raise Stuck(error.message) from None
                     failing_since = None
-                await asyncio.sleep(pause)
-                pause = min(pause * 2, 30)
+                raise
+
+        return await persist(attempt, pause=0.25, give_up=lambda error: isinstance(error, _REFUSALS))
 
     async def _reachable(self) -> bool:
         try:

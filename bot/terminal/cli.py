@@ -4,28 +4,24 @@ import gc
 import io
 import os
 import sys
-from functools import cache
 from pathlib import Path
-from typing import Annotated, Any
+from typing import Annotated
 
 import typer
-from typer.core import TyperGroup
 
 from bot import __version__
 from bot.terminal.options import ConfigFile, EnvFile, Files, files
 
+# Spelled out, since importing the formats to ask them would take `--help` two seconds. A test holds the two equal.
+FORMATS = {
+    "ask": "Ask five specialists, then the cofounder.",
+    "decide": "Choose among options, by blind ballots.",
+    "roundtable": "Scholar, Engineer and Muse cross-examine each other.",
+    "debate": "Argue a motion from opposed seats.",
+    "review": "Have a board examine a document.",
+}
 
-class _WithFormats(TyperGroup):
-    """Adds a command for each format that declares one. They take a moment to import, so only when wanted."""
-
-    def list_commands(self, ctx: Any) -> list[str]:
-        return [*_formats().commands, *super().list_commands(ctx)]
-
-    def get_command(self, ctx: Any, cmd_name: str) -> Any:
-        return super().get_command(ctx, cmd_name) or _formats().get_command(ctx, cmd_name)
-
-
-app = typer.Typer(cls=_WithFormats, add_completion=False, rich_markup_mode=None, pretty_exceptions_enable=False)
+app = typer.Typer(add_completion=False, rich_markup_mode=None, pretty_exceptions_enable=False)
 
 
 @app.callback(invoke_without_command=True)
@@ -44,6 +40,18 @@ def council(
         serve(context)
 
 
+def deliberate(context: typer.Context, env_file: EnvFile = None, config: ConfigFile = None) -> None:
+    from bot.terminal.deliberate import deliberate
+
+    raise typer.Exit(deliberate(files(context, env_file, config), str(context.info_name), context.args))
+
+
+# A format's flags are read by the same code as in a chat, so Typer passes them through.
+_PASS_THROUGH = {"allow_extra_args": True, "ignore_unknown_options": True}
+for _name, _about in FORMATS.items():
+    app.command(_name, help=_about, add_help_option=False, context_settings=_PASS_THROUGH)(deliberate)
+
+
 @app.command()
 def serve(context: typer.Context, env_file: EnvFile = None, config: ConfigFile = None) -> None:
     """Migrate the database and run the Telegram bot."""
@@ -58,25 +66,6 @@ def worker(context: typer.Context, env_file: EnvFile = None, config: ConfigFile 
     from bot.terminal.serve import serve
 
     serve(files(context, env_file, config), receive=False)
-
-
-def deliberate(context: typer.Context, env_file: EnvFile = None, config: ConfigFile = None) -> None:
-    from bot.terminal.deliberate import deliberate
-
-    raise typer.Exit(deliberate(files(context, env_file, config), str(context.info_name), context.args))
-
-
-@cache
-def _formats() -> TyperGroup:
-    from bot.commands.catalog import bundled_routes
-
-    routes, group = bundled_routes(), typer.Typer(rich_markup_mode=None)
-    # A format's flags are read by the same code as in a chat, so Typer passes them through.
-    pass_through = {"allow_extra_args": True, "ignore_unknown_options": True}
-    for name, format in routes.in_terminal().items():
-        about = f"{routes.commands[format.name].about}."
-        group.command(name, help=about, add_help_option=False, context_settings=pass_through)(deliberate)
-    return typer.main.get_group(group)
 
 
 @app.command()

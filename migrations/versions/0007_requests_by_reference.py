@@ -1,24 +1,24 @@
-"""Requests give up their copies: documents go to the library, follow-ups refer to their thread, all is indexed.
-
-The index has to agree with the code that searches it, so that alone is not frozen here.
-"""
+"""Requests give up their copies: documents go to the library, follow-ups refer to their thread, all is indexed."""
 
 import base64
 import hashlib
 import re
 from collections.abc import Sequence
+from datetime import UTC, datetime
+from pathlib import Path
 from typing import Any
 
 import sqlalchemy as sa
 from alembic import op
-
-from bot.library.search import transcript
-from bot.store.notes import indexed_under
-from bot.store.types import Json, Moment
+from alembic.util import load_python_file
+from sqlalchemy.dialects.postgresql import JSONB
 
 revision = "0007"
 down_revision = "0006"
 
+frozen = load_python_file(Path(__file__).parents[1] / "frozen", "text_0007.py")
+
+Json = sa.JSON(none_as_null=True).with_variant(JSONB(none_as_null=True), "postgresql")
 Row = sa.Row[*tuple[Any, ...]]
 Data = dict[str, Any]
 
@@ -29,6 +29,16 @@ COUNCIL = re.compile(
     r"It concluded:\n<(conclusion-\w+)>\n(?P<conclusion>.*?)\n</\2>\n\n[^\n]*\n\n",
     re.DOTALL,
 )
+
+
+class Moment(sa.TypeDecorator[datetime]):
+    """Always UTC, since SQLite forgets the zone."""
+
+    impl = sa.DateTime(timezone=True)
+    cache_ok = True
+
+    def process_result_value(self, value: datetime | None, dialect: sa.Dialect) -> datetime | None:
+        return value and (value.astimezone(UTC) if value.tzinfo else value.replace(tzinfo=UTC))
 
 
 def table(name: str, plain: str, **typed: Any) -> sa.TableClause:
@@ -96,7 +106,7 @@ class Chat:
             if words and run.format != "minutes":
                 self.threads[hash(words)] = [*thread, run.id][-20:]
         if run.conclusion and run.format != "minutes":
-            self.index(run, "verdict", run.id, transcript(run.question, run.conclusion, answers))
+            self.index(run, "verdict", run.id, frozen.transcript(run.question, run.conclusion, answers))
 
     def cut_out_earlier_runs(self, run: Row, request: Data) -> list[int]:
         """Returns the runs that it continues. The words of one that has been forgotten are simply gone."""
@@ -156,6 +166,6 @@ class Chat:
             note_id = self.db.scalar(
                 notes.insert().values(text=text, created_at=created_at, **about).returning(notes.c.id)
             )
-        if terms := indexed_under(f"{text}\n{body}"):
+        if terms := frozen.indexed_under(f"{text}\n{body}"):
             rows = [{"chat_id": self.chat_id, "term": term, "note_id": note_id} for term in terms]
             self.db.execute(note_terms.insert(), rows)

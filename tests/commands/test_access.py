@@ -1,6 +1,8 @@
 import re
 
-from bot.store import members
+import pytest
+
+from bot.store import members, migrate
 from bot.telegram.client import TelegramDoor
 from tests.fakes.models import Say
 from tests.fakes.telegram import ADA, ANONYMOUS, BEN, EVE, GROUP, ME, anonymously, person
@@ -66,10 +68,18 @@ async def test_an_id_that_all_of_telegram_shares_is_never_a_member(bot):
     await bot.say(f"/start {code_in(bot.last().text)}", **anonymously())
     assert not await bot.rows("members") and "as yourself" in bot.last(GROUP).text
 
-    await bot.db.transact(members.add, ANONYMOUS["id"], "Group", owner=True)  # as release 0.1.0 could
-    assert await bot.say("/eng Secrets?", **anonymously(GROUP - 1)) == []
-    await bot.restart()
-    assert not await bot.rows("members")
+
+@on_both
+@pytest.mark.parametrize(("owners", "inviters"), [([], [None]), ([EVE], [EVE]), ([EVE, ANONYMOUS["id"]], [])])
+async def test_the_first_releases_members_and_invitations_are_converted(bot, owners, inviters):
+    async with bot.db.write() as tx:
+        await migrate.upgrade(tx, "0007")
+        for owner in owners:
+            await members.add(tx, owner, "An owner", owner=True)
+        await members.invite(tx, owner=True)
+    await bot.start()
+    assert [member.user_id for member in await bot.rows("members")] == owners[:1]
+    assert [invite.invited_by for invite in await bot.rows("invites")] == inviters
 
 
 @on_both

@@ -99,7 +99,6 @@ def test_a_broken_config_gives_the_place_and_the_cause(tmp_path, text, words):
         ("legal", "---\nname: Z\nrole: Law\ntool: calculate\n---\nBrief", "Did you mean tools"),
         ("legal", "---\nname: Z\nrole: Law\ntools: [calculator]\n---\nBrief", "Did you mean calculate"),
         ("legal", "---\nname: Z\nrole: Law\nmodel: opsu\n---\nBrief", "Did you mean opus"),
-        ("cancel", "---\nname: Z\nrole: Law\n---\nBrief", "already a command"),
         ("my lawyer", "---\nname: Z\nrole: Law\n---\nBrief", "a-z"),
     ],
 )
@@ -111,8 +110,10 @@ async def test_a_bad_persona_file_is_named(bot, name, text, words):
             pass
 
 
-@pytest.mark.parametrize("name", ["legal", "new"])
-async def test_a_users_persona_keeps_a_command_that_the_bot_has_too(bot, name):
+@pytest.mark.parametrize("name", ["cancel", "new"])
+async def test_a_persona_named_like_a_command_is_reached_by_its_id(bot, name):
     (bot.home / "personas/council").mkdir(parents=True)
     (bot.home / f"personas/council/{name}.md").write_text("---\nname: Zoe\nrole: Law\n---\nYou read contracts.")
-    assert [call.seat for call in await bot.say(f"/{name} Can we sign?")] == ["Zoe"]
+    assert await bot.say(f"/{name}") == [] and any(f"@{name}" in line for line in bot.announced)
+    assert [call.seat for call in await bot.say(f"@{name} Can we sign?")] == ["Zoe"]
+    assert [call.seat for call in await bot.say(f"/council @{name} Can we sign?")] == ["Zoe", "Serhii"]

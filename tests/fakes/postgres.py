@@ -1,6 +1,7 @@
 """A throwaway Postgres server, where its programs are installed."""
 
 import os
+import secrets
 import shutil
 import socket
 import subprocess
@@ -23,8 +24,10 @@ def pgbouncer():
 
 
 def free_port():
-    with socket.create_server(("127.0.0.1", 0)) as listener:
-        return listener.getsockname()[1]
+    """Below the range that the system hands out, where another test's connection could take it first."""
+    while True:
+        with suppress(OSError), socket.create_server(("127.0.0.1", 15_000 + secrets.randbelow(15_000))) as listener:
+            return listener.getsockname()[1]
 
 
 class Postgres:

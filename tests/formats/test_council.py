@@ -142,7 +142,7 @@ async def test_a_parallel_failure_keeps_the_other_answers(bot):
 
 @on_both
 async def test_cancel_stops_the_call_and_charges_it_at_an_estimate(bot):
-    bot.models.script = lambda call: Say(seconds=40) if call.number == 2 else None
+    bot.models.script = lambda call: Say(seconds=16) if call.number == 2 else None
     await bot.send("/council Do we hire?")
     await bot.until(lambda: len(bot.models.calls) == 2)
     await bot.say("/cancel")

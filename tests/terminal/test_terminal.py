@@ -6,12 +6,16 @@ import io
 import json
 import os
 import signal
+import subprocess
+import sys
 from datetime import UTC, datetime
 
 import pytest
 
+from bot.commands.catalog import bundled_routes
 from bot.core.errors import UserError
 from bot.store.audit import moment
+from bot.terminal.cli import FORMATS
 from tests.fakes.models import Say
 from tests.fakes.telegram import TOKEN
 from tests.harness import KEY
@@ -98,3 +102,11 @@ def test_since():
     assert days == ["03-09T00:00", "03-08T15:00", "03-01T00:00", "03-01T09:30"]
     with pytest.raises(UserError, match="not a time"):
         moment("03/04/2026", now)
+
+
+def test_help_lists_every_format_without_importing_one():
+    routes = bundled_routes()
+    assert {name: f"{routes.commands[each.name].about}." for name, each in routes.in_terminal().items()} == FORMATS
+    command = [sys.executable, "-X", "importtime", "-m", "bot", "--help"]
+    shown = subprocess.run(command, capture_output=True, text=True, check=True)
+    assert all(name in shown.stdout for name in FORMATS) and "pydantic" not in shown.stderr

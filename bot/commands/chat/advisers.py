@@ -1,5 +1,7 @@
 """One adviser alone: a command for each of the council's personas, and the way from its answer to the council."""
 
+from functools import partial
+
 from bot.commands.deliberate.council import convene
 from bot.config.personas import Persona, Personas, Seat
 from bot.core.language import N_, _, translated
@@ -17,19 +19,31 @@ from bot.store import outbox, runs
 routes = Routes(formats=[SOLO])
 
 
-def routes_of(persona: Persona) -> Routes:
-    async def ask_alone(event: Event) -> None:
-        intake = await _gather(event, event.parse(COMMON_FLAGS))
-        if not intake.question:
-            return await ask_for_question(
-                event, _("What do you want to ask {name}?", name=literal(translated(persona.name)))
-            )
-        return await intake.submit(SOLO, request_to(intake.seating.seat(persona, CHAIR), intake))
+def command_for(persona: Persona) -> Command:
+    name = persona.id.replace("-", "_")  # Telegram allows no hyphen in a command
+    who = {"name": persona.name, "role": persona.role}
+    return Command(name, N_("Ask {name} ({role})"), partial(ask_alone, persona), N_("question"), COMMON_FLAGS, who)
 
-    name, who = command_of(persona), {"name": persona.name, "role": persona.role}
-    return Routes(
-        commands={name: Command(name, N_("Ask {name} ({role})"), ask_alone, N_("question"), COMMON_FLAGS, who)}
-    )
+
+async def ask_alone(persona: Persona, event: Event) -> None:
+    intake = await _gather(event, event.parse(COMMON_FLAGS))
+    if not intake.question:
+        name = literal(translated(persona.name))
+        return await ask_for_question(event, _("What do you want to ask {name}?", name=name))
+    return await intake.submit(SOLO, request_to(intake.seating.seat(persona, CHAIR), intake))
+
+
+def addressed(event: Event) -> Persona | None:
+    """The adviser whose `@id` opens a typed question."""
+    first, *question = event.incoming.text.split(maxsplit=1) or [""]
+    named = first.startswith("@") and question
+    return event.services.personas["council"].get(first[1:].rstrip(",:").lower()) if named else None
+
+
+async def ask_by_name(persona: Persona, event: Event) -> None:
+    question = event.incoming.text.split(maxsplit=1)[1]
+    event.incoming = event.incoming.model_copy(update={"command": f"@{persona.id}", "text": question})
+    await ask_alone(persona, event)
 
 
 async def _gather(event: Event, parsed: Parsed) -> Intake:
@@ -58,10 +72,6 @@ def request_to(seat: Seat, intake: Intake, *, concludes: bool = False, notes_fac
 @routes.button("convene")
 async def ask_the_council(event: Event, run_id: str) -> None:
     await convene(await gather_again(event, run_id, "council"))
-
-
-def command_of(persona: Persona) -> str:
-    return persona.id.replace("-", "_")  # Telegram allows no hyphen in a command
 
 
 def in_menu_order(personas: Personas) -> list[Persona]:

@@ -2,7 +2,7 @@
 
 from functools import partial
 
-from bot.commands.chat import follow_ups, offering, replies, settings
+from bot.commands.chat import advisers, follow_ups, offering, replies, settings
 from bot.core.language import N_, _
 from bot.routing.event import Event
 from bot.routing.routes import Routes
@@ -28,6 +28,8 @@ async def hear(event: Event) -> None:
         await event.redirect("cofounder", quoted=None)  # a bare @mention, which is asked what it wants
     elif replied:
         await replied(event)
+    elif persona := advisers.addressed(event):
+        await advisers.ask_by_name(persona, event)
     elif open_prompt:
         event.with_commit.append(partial(chats.close_prompt, place=event.place, user_id=event.person.id))
         await event.services.routes.prompts[open_prompt.kind](event, **open_prompt.data)

@@ -59,9 +59,9 @@ async def standing(tx: Tx, services: Services, user_id: int) -> bool | None:
 
 
 async def shut_out_strangers(tx: Tx, services: Services) -> None:
-    """At the start: those taken out of COUNCIL_ALLOWED_USERS, and the shared ids that release 0.1.0 let in."""
+    """End the runs and invitations of whoever was taken out of COUNCIL_ALLOWED_USERS while the bot was stopped."""
     askers = {run.user_id for run in await runs.having(tx, runs.OPEN)} - {TERMINAL}
-    for user_id in SHARED_IDS | askers | await members.inviters(tx):
+    for user_id in askers | await members.inviters(tx):
         if await standing(tx, services, user_id) is None:
             await _remove(tx, user_id)
 
