@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Sequence
+from typing import Any
 
 from bot.core.evidence import Frozen
 from bot.core.language import _
@@ -38,6 +39,14 @@ class File(Frozen):
         return self.name.endswith(".png")
 
 
+class AttachedFile(Frozen):
+    """A picture or file that goes with an answer."""
+
+    file: File
+    caption: str = ""  # Markdown
+    chart: dict[str, Any] | None = None  # the Chart in the picture, which a document draws again at its own size
+
+
 class Post(Frozen):
     """How one message should look."""
 
@@ -53,6 +62,16 @@ class Post(Frozen):
 
     def to(self, place: Place, user_id: int) -> "Post":
         return self if place.private else self.model_copy(update={"asker": user_id})
+
+
+def file_name(wanted: str) -> str:
+    """A name that is safe to save under on any system, with the wanted ending."""
+    stem, _dot, ending = re.split(r"[/\\]", wanted.strip())[-1].rpartition(".")
+    if not (stem and re.fullmatch("[A-Za-z0-9]{1,8}", ending)):
+        stem, ending = f"{stem} {ending}", ""
+    stem = re.sub(r"[^\w.() -]+", " ", stem)
+    stem = " ".join(stem.split())[:60].strip(" .-") or "file"
+    return f"{stem}.{ending.lower()}" if ending else stem
 
 
 def button(label: str, action: str, *arguments: object) -> Button:

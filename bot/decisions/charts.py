@@ -3,7 +3,7 @@
 from collections.abc import Mapping, Sequence
 from typing import TYPE_CHECKING
 
-from bot.core.charts import BLUE, GREY, ORANGE, png
+from bot.core.canvas import BLUE, GREY, ORANGE, png
 from bot.core.language import _
 from bot.decisions.scores import Band
 

@@ -17,7 +17,8 @@ LOG = "log"  # the checkpoint whose value is the path of a run's log, from the h
 FLUSH_TRIES = 5
 RUNS_AT_ONCE = 10
 ROWS_AT_ONCE = 100
-_AT_ONCE = {schema.note_terms: 8_000, schema.datasets: 1, schema.documents: 2}  # rows that are tiny, or megabytes
+# Rows that are tiny, or megabytes.
+_AT_ONCE = {schema.note_terms: 8_000, schema.datasets: 1, schema.documents: 2, schema.attachments: 2}
 _KEPT = (runs, invocations, outbox, schema.sent, schema.lanes)  # blanked instead, or wordless; all others are emptied
 _WORDLESS_METADATA = ("seat", "council", "councilStep", "estimated", "searches")
 
@@ -60,7 +61,7 @@ async def logs(tx: Tx, run_ids: Collection[int]) -> list[str]:
 async def forget_runs(tx: Tx, chat_id: int, run_ids: Collection[int]) -> None:
     """They must have ended. With no `pause` left, a failed one cannot be resumed."""
     await tx.run(runs.update().where(runs.c.id.in_(run_ids)).values(question="", conclusion=None, pause=None))
-    for table in (checkpoints, approvals, reports):
+    for table in (checkpoints, approvals, reports, schema.attachments):
         await tx.run(table.delete().where(table.c.run_id.in_(run_ids)))
     await tx.run(notes.delete().filter_by(chat_id=chat_id, kind="verdict").where(notes.c.source_id.in_(run_ids)))
     for document_id in await documents.of_runs(tx, run_ids):

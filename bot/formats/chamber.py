@@ -16,7 +16,7 @@ from bot.config.personas import Seat
 from bot.core.evidence import Evidence, Frozen
 from bot.core.language import N_, _, spoken
 from bot.core.money import ZERO
-from bot.core.posts import Button, Post, literal
+from bot.core.posts import AttachedFile, Button, Post, literal
 from bot.figures.check import Figure
 from bot.formats.summary import Summary
 from bot.models.calls import Source
@@ -169,6 +169,9 @@ class Chamber(Protocol):
         """All at once, returned in order. With a `progress` title, the run's one progress message follows them."""
 
     async def show(self, name: str, post: Post) -> None: ...
+
+    async def attach(self, name: str, attached: AttachedFile) -> None:
+        """Send a file of the format's own, and keep it with the run."""
 
     async def close(self, post: Post, summary: Summary | None) -> None:
         """Show the run's last message, and keep its summary."""

@@ -11,7 +11,7 @@ import structlog
 
 from bot.core.evidence import Frozen
 from bot.core.language import _
-from bot.core.posts import Post, button, paragraphs, remark, rows
+from bot.core.posts import AttachedFile, Post, button, paragraphs, remark, rows
 from bot.formats.chamber import Answer, Ask, Bill, Failure, Question, Request, TurnFailed, TurnResult
 from bot.formats.display import in_full, unchecked
 from bot.formats.summary import SUMMARY, Summary
@@ -26,7 +26,7 @@ from bot.runs.turns import planning
 from bot.runs.turns.prompt_cache import SharedCache
 from bot.runs.turns.turn import Turn
 from bot.runs.usage import TurnUsage
-from bot.store import chats, ledger, runs
+from bot.store import attachments, chats, ledger, runs
 from bot.store.database import Tx
 from bot.store.runs import Pause, Run
 
@@ -75,11 +75,21 @@ class DurableChamber:
     async def show(self, name: str, post: Post) -> None:
         await self._journal.once(name, lambda tx, run: lifecycle.tell(tx, run, post, name))
 
+    async def attach(self, name: str, attached: AttachedFile) -> None:
+        async def send(tx: Tx, run: Run) -> None:
+            await attachments.add(tx, run, name, [attached])
+            await attachments.send(tx, run, name)
+
+        await self._journal.once(name, send)
+
     async def close(self, post: Post, summary: Summary | None) -> None:
         async def conclude(tx: Tx, run: Run) -> int:
             if summary:
                 await runs.save(tx, run.id, SUMMARY, {"value": summary.model_dump(mode="json")})
-            return await lifecycle.tell(tx, run, post, "closing")
+            shown = await lifecycle.tell(tx, run, post, "closing")
+            if summary:
+                await attachments.send(tx, run, summary.step)
+            return shown
 
         await self._journal.once("closing", conclude)
 

@@ -10,7 +10,7 @@ from bot.formats.chamber import Answer, Bill, TurnResult
 from bot.runs import lifecycle
 from bot.runs.services import RunServices
 from bot.runs.usage import TurnUsage
-from bot.store import audit, ledger, outbox, runs
+from bot.store import attachments, audit, ledger, outbox, runs
 from bot.store.database import Tx
 from bot.store.outages import until_available
 from bot.store.runs import Run
@@ -84,7 +84,7 @@ class Journal:
 
     @until_available
     async def finish(self, turn: TurnUsage, outcome: TurnResult, post: Post | None) -> None:
-        """The bill, the audit row, the checkpoint and the message commit together, or not at all."""
+        """The bill, the audit row, the checkpoint, the message and its files commit together, or not at all."""
         step, stored = outcome.step, outcome.model_dump(mode="json")
         if isinstance(outcome, Answer):
             ending = {"status": "success", "assistant_response": outcome.text}
@@ -96,8 +96,12 @@ class Journal:
             tx.signal(lifecycle.TurnEnded(ending["status"]))
             await ledger.settle(tx, self.run.id, turn.invocation_id, turn.last_cost)
             await runs.save(tx, self.run.id, step, stored)
+            attached = list(turn.attached.values()) if isinstance(outcome, Answer) else []
+            await attachments.add(tx, self.run, step, attached)
             if post:
                 await lifecycle.tell(tx, self.run, post, step)
+                if attached:
+                    await attachments.send(tx, self.run, step)
             elif turn.ask.heading:
                 await outbox.take_down(tx, self.run.chat_id, self.run.message(step))
             for proposal in turn.proposals if isinstance(outcome, Answer) else ():

@@ -6,6 +6,7 @@ from decimal import Decimal
 from typing import Any
 
 from bot.core.money import ZERO, exact
+from bot.core.posts import AttachedFile
 from bot.formats.chamber import Ask, ToolUse
 from bot.models.calls import Call, Meter
 from bot.models.prices import Usage
@@ -30,6 +31,7 @@ class TurnUsage:
     notes: list[str] = field(default_factory=list)  # plain text, for the chat
     tool_uses: list[ToolUse] = field(default_factory=list)
     proposals: list[Proposal] = field(default_factory=list)
+    attached: dict[str, AttachedFile] = field(default_factory=dict)
     findings: dict[str, Any] = field(default_factory=dict)  # what code read in the answer
     started: float = field(default_factory=time.monotonic)
 

@@ -100,6 +100,17 @@ checkpoints = sa.Table(
     required("value", Json),
 )
 
+attachments = table(
+    "attachments",  # the charts and files that a run made
+    required("chat_id", sa.BigInteger, index=True),
+    required("run_id", sa.BigInteger, sa.ForeignKey("runs.id"), index=True),
+    required("step", Words),
+    required("name", Words),
+    required("caption", Words),
+    sa.Column("chart", Json),
+    required("data", sa.LargeBinary),
+)
+
 # The ledger.
 
 spending = sa.Table("spending", metadata, key("day", sa.Date), required("micros", Micros))

@@ -72,10 +72,10 @@ async def _deliberate(
             return 0
         await decide(services, await services.db.look(approvals.undecided, TERMINAL, run.id), quiet=as_json)
         if as_json:
-            print(await _as_json(services, run))
+            print(await _as_json(services, run, screen.attached))
         if run.conclusion:
             for path in to_annotate:
-                annotate(path, run.conclusion, screen.files[-1] if screen.files else None)
+                annotate(path, run.conclusion, screen.report)
                 tell(f"Appended the summary to {path}")
         return int(run.status != "completed")
 
@@ -100,10 +100,10 @@ async def _load_local_model(services: Services) -> None:
             raise UserError(str(error)) from None
 
 
-async def _as_json(services: Services, run: Run) -> str:
+async def _as_json(services: Services, run: Run, files: Sequence[Path]) -> str:
     async with services.db.read() as tx:
         turns, cost = await audit.of_run(tx, run.id), await audit.cost_of(tx, run.id)
     facts = {"id": run.id, "command": run.command, "status": run.status, "question": run.question}
-    facts |= {"conclusion": run.conclusion, "cost_usd": cost}
+    facts |= {"conclusion": run.conclusion, "cost_usd": cost, "files": [str(path) for path in files]}
     rows = ", ".join(exports.json_object(exports.AUDIT_COLUMNS, turn) for turn in turns)
     return f'{exports.json_object(list(facts), list(facts.values()))[:-1]}, "turns": [{rows}]}}'

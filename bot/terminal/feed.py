@@ -3,11 +3,12 @@
 import asyncio
 from abc import ABC, abstractmethod
 from contextlib import suppress
+from pathlib import Path
 
 from bot.commands.manage.approvals import PROPOSAL
-from bot.core.posts import Post
+from bot.core.posts import File, Post
 from bot.routing.event import Event
-from bot.store import outbox
+from bot.store import attachments, outbox
 from bot.store.outbox import Entry, Posted
 from bot.store.runs import Run
 
@@ -19,9 +20,12 @@ class Feed(ABC):
         self.event, self._db = event, event.services.db
         self._drafts: dict[int, str] = {}
         self._asked: dict[int, str] = {}  # the messages that were shown with buttons
+        self.attached: list[Path] = []
+        self.report: Path | None = None  # the last file that was no attachment
 
     @abstractmethod
-    async def show(self, post: Post) -> None: ...
+    async def show(self, post: Post, saved: Path | None) -> None:
+        """Show a finished message, and where its file was saved."""
 
     @abstractmethod
     async def show_drafts(self, drafts: list[str]) -> None:
@@ -56,10 +60,22 @@ class Feed(ABC):
                 self._drafts[entry.id] = entry.post.text
                 continue
             if entry.post and not self._only_lost_its_buttons(entry, entry.post):
-                await self.show(entry.post)
+                await self.show(entry.post, self._save(entry, entry.post.file) if entry.post.file else None)
                 if entry.post.buttons:
                     self._asked[entry.id] = entry.post.text
             await self._db.transact(outbox.delivered, entry)
+
+    def _save(self, entry: Entry, file: File) -> Path:
+        """A run's attachments get a folder of their own, since every run may have a cash.png."""
+        folder = self.event.services.settings.council_home / "reports"
+        if attachments.MARK in (entry.name or ""):
+            path = folder / f"run-{entry.run_id}" / Path(file.name).name
+            self.attached.append(path)
+        else:
+            path = self.report = folder / Path(file.name).name
+        path.parent.mkdir(parents=True, exist_ok=True)
+        path.write_bytes(file.data)
+        return path
 
     def _only_lost_its_buttons(self, entry: Entry, post: Post) -> bool:
         if post.buttons:

@@ -12,7 +12,7 @@ from bot.routing.event import Attachment, Event, Incoming, Person, Services
 from bot.routing.flags import Parsed
 from bot.runs.heartbeat import attending
 from bot.runs.runner import Runner
-from bot.store import runs
+from bot.store import attachments, runs
 from bot.store.runs import Run
 from bot.terminal.feed import Feed
 
@@ -51,7 +51,11 @@ async def see_through(feed: Feed) -> Run | None:
         while True:
             await feed.catch_up()
             run = await services.db.look(runs.latest_in, event.place)
-            if not run or run.status not in runs.OPEN:
+            if not run:
+                return None
+            if run.status not in runs.OPEN:
+                await services.db.transact(attachments.send, run)  # a terminal has no buttons for them to wait behind
+                await feed.catch_up()
                 return run
             if run.status == "waiting":
                 await feed.answer(run)

@@ -11,7 +11,7 @@ from rich.text import Text
 
 from bot.commands.dispatch import press
 from bot.core.markup import spans
-from bot.core.posts import Button, File, Post
+from bot.core.posts import Button, Post
 from bot.routing.event import Event
 from bot.store.runs import Run
 from bot.terminal import keyboard
@@ -40,7 +40,6 @@ class Screen(Feed):
         self._console, self._errors = Console(stderr=quiet, highlight=False), Console(stderr=True, highlight=False)
         self._live = Live(console=self._console, transient=True, auto_refresh=False, redirect_stderr=False)
         self._keys: list[Button] = []
-        self.files: list[Path] = []
 
     async def follow(self, work: asyncio.Future[None]) -> None:
         with self._live:
@@ -64,15 +63,8 @@ class Screen(Feed):
             async with self.event.commit() as tx:
                 await self.event.services.admissions.answer(tx, await self.event.run(tx, run.id, steer=True), line)
 
-    async def show(self, post: Post) -> None:
+    async def show(self, post: Post, saved: Path | None = None) -> None:
         self._keys = [key for row in post.buttons for key in row]
         console = self._errors if post.text.startswith("⚠️") else self._console
-        text = styled(post.text) + (f"\nSaved as {self._save(post.file)}" if post.file else "")
-        console.print(text, end="\n\n", soft_wrap=not console.is_terminal)
-
-    def _save(self, file: File) -> Path:
-        path = self.event.services.settings.council_home / "reports" / Path(file.name).name
-        path.parent.mkdir(exist_ok=True)
-        path.write_bytes(file.data)
-        self.files.append(path)
-        return path
+        parts = [styled(post.text), Text(f"Saved as {saved}" if saved else "")]
+        console.print(Text("\n").join(filter(None, parts)), end="\n\n", soft_wrap=not console.is_terminal)

@@ -2,6 +2,7 @@
 
 import time
 from collections.abc import Awaitable, Callable
+from pathlib import Path
 
 from bot.commands.dispatch import press
 from bot.core.markup import plain
@@ -30,10 +31,12 @@ class Transcript(Feed):
     def add(self, text: str) -> None:
         self._parts.append(text)
 
-    async def show(self, post: Post) -> None:
+    async def show(self, post: Post, saved: Path | None) -> None:
         self.add(post.text)
         if post.file and post.file.name.endswith(".md"):
             self.add(post.file.data.decode())
+        elif saved:
+            self.add(f"Saved as {saved}")
         await self._progress(post.text)
 
     async def show_drafts(self, drafts: list[str]) -> None:

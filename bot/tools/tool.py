@@ -1,11 +1,15 @@
 """What a tool is."""
 
 from collections.abc import Awaitable, Callable
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from typing import Any
 
 from bot.core.evidence import Frozen
+from bot.core.posts import AttachedFile, File, file_name
 from bot.store.database import Database
+
+MOST_FILES = 10  # a turn
+MOST_BYTES = 45 * 10**6  # in all of them; Telegram takes 50 MB
 
 
 class ToolError(Exception):
@@ -22,6 +26,17 @@ class Scope:
     user_id: int
     found: frozenset[str] = frozenset()  # the URLs that this run's searches have returned
     blind: bool = False  # the seat must not see the founder's earlier questions
+    attached: dict[str, AttachedFile] = field(default_factory=dict)  # in this turn so far, by name
+
+    def attach(self, attached: AttachedFile) -> None:
+        """Send a file with the seat's answer, in place of any that the turn has attached under that name."""
+        name = file_name(attached.file.name)
+        others = [each.file for known, each in self.attached.items() if known != name]
+        if len(others) >= MOST_FILES:
+            raise ToolError(f"An answer carries at most {MOST_FILES} charts and files. Keep those that matter most.")
+        if sum(len(file.data) for file in (*others, attached.file)) > MOST_BYTES:
+            raise ToolError(f"An answer's files may come to {MOST_BYTES // 10**6} MB in all. Send a smaller part.")
+        self.attached[name] = attached.model_copy(update={"file": File(name=name, data=attached.file.data)})
 
 
 @dataclass(frozen=True)

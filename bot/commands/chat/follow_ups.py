@@ -12,7 +12,7 @@ from bot.formats.solo import SOLO
 from bot.intake.submission import Intake, gather
 from bot.routing.event import Event
 from bot.runs.answers import answer_in, answers_of
-from bot.store import chats, runs
+from bot.store import attachments, chats, runs
 from bot.store.database import Tx
 from bot.store.runs import REQUEST, Run
 
@@ -66,7 +66,7 @@ async def speaker_of(tx: Tx, run: Run, message: str | None) -> Speaker | None:
     """Behind one of a run's messages. Any that is not an answer stands for the last speaker."""
     if not run.question:
         raise UserError(_("That run has been forgotten. Ask afresh with /council."))
-    if answer := await answer_in(tx, run, message):
+    if answer := await answer_in(tx, run, message and message.partition(attachments.MARK)[0]):
         return Speaker(run, answer.seat, answer.step)
     said = await answers_of(tx, run)
     if said.last_word and said.summary and said.summary.missing and message == run.message("closing"):

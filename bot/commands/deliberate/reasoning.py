@@ -11,7 +11,7 @@ from bot.formats.summary import SUMMARY, Summary
 from bot.routing.event import Event
 from bot.routing.routes import Routes
 from bot.runs import lifecycle
-from bot.store import outbox, runs
+from bot.store import attachments, outbox, runs
 
 routes = Routes()
 
@@ -28,6 +28,7 @@ async def show(event: Event, run_id: str, step: str) -> None:
             raise Declined(_("That answer is in the chat already, below this card."))
         text = _text(Answer.model_validate(saved[step]), Summary.of(saved))
         await lifecycle.tell(tx, run, Post(text=text), step)
+        await attachments.send(tx, run, step)
 
 
 def _text(answer: Answer, summary: Summary | None) -> str:

@@ -5,7 +5,7 @@ from datetime import date
 from decimal import Decimal
 from typing import TYPE_CHECKING
 
-from bot.core.charts import BLUE, GREY, INK, ORANGE, png
+from bot.core.canvas import BLUE, GREY, INK, ORANGE, png
 from bot.core.language import _, ngettext, spoken
 from bot.core.money import dollars
 

@@ -51,7 +51,7 @@ class Turn:
     async def _fall_back(self, call: Call, cause: ModelError) -> Answer:
         """From the start, since no model can take up another's thinking."""
         await self.journal.settle(self.usage)
-        self._replies, self._said, self.usage.proposals = [], "", []
+        self._replies, self._said, self.usage.proposals, self.usage.attached = [], "", [], {}
         self.usage.fallback, self.usage.fallback_cause = call.model.name, self.services.settings.redact(str(cause))
         self.on_text("")
         try:
@@ -125,8 +125,11 @@ class Turn:
             return PROPOSED
         found = self.journal.found | {source.url for reply in self._replies for source in reply.found}
         scope = Scope(self.services.db, run.id, run.chat_id, run.user_id, frozenset(found), self.usage.ask.blind)
+        scope.attached.update(usage.attached)
         async with caller.on_the_clock():  # a tool gets half of what is left, so that the seat can still answer
-            return await toolbox.use(tool, scope, call.arguments, caller.seconds_left / 2)
+            result = await toolbox.use(tool, scope, call.arguments, caller.seconds_left / 2)
+        usage.attached = scope.attached  # only now, so that a call that fails attaches nothing
+        return result
 
     def _answer(self, call: Call, reply: Reply) -> Answer:
         self._keep(reply)

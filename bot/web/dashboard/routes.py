@@ -15,6 +15,7 @@ from bot.core.language import _, speaking
 from bot.store import listings
 from bot.store.database import Tx
 from bot.store.outages import DatabaseDown
+from bot.web.dashboard import downloads
 from bot.web.dashboard import visit as visits
 from bot.web.dashboard.entrance import Entrance
 from bot.web.dashboard.pages import audit, decisions, library, overview, run, spend
@@ -51,6 +52,7 @@ def dashboard(entrance: Entrance) -> list[BaseRoute]:
     endpoints: list[tuple[str, str, Endpoint]] = [
         *(("GET", path, partial(show, *page)) for path, page in PAGES.items()),
         ("GET", "/audit.csv", partial(_csv, entrance)),
+        ("GET", "/runs/{run_id}/files/{file_id}", partial(downloads.attachment, entrance)),
         ("GET", "/enter/{code}", entrance.open_link),
         ("GET", "/enter", entrance.redeem_link),
         ("GET", "/telegram", lambda request: drawn("telegram", root=entrance.root)),

@@ -8,7 +8,7 @@ from bot.core.money import ZERO
 from bot.figures.check import Figure
 from bot.runs import conclusions
 from bot.runs.conclusions import Conclusion
-from bot.store import decisions, runs
+from bot.store import attachments, decisions, runs
 from bot.store.database import Row, Tx
 from bot.web.dashboard.problems import not_found
 from bot.web.dashboard.visit import Visit
@@ -25,6 +25,7 @@ async def page(tx: Tx, visit: Visit) -> dict[str, Any]:
         "rounds": _rounds([turn for turn in conclusion.turns if turn is not conclusion.final]),
         "rankings": {each.step: each.ranking for each in conclusion.summary.positions},
         "figures": _figures(conclusion),
+        "attachments": await attachments.listed(tx, run.id),
         "cost": sum((turn.cost_usd for turn in conclusion.turns), ZERO),
         "decision": await decisions.of_run(tx, visit.chat_id, run.id),
     }
