@@ -4,9 +4,9 @@ ENV UV_PROJECT_ENVIRONMENT=/opt/council UV_COMPILE_BYTECODE=1 UV_NO_CACHE=1 UV_P
 WORKDIR /src
 # The dependencies first, so that a change to the code does not install them again.
 COPY pyproject.toml uv.lock ./
-RUN uv sync --frozen --no-dev --no-install-project
+RUN uv sync --frozen --no-install-project
 COPY . .
-RUN uv sync --frozen --no-dev --no-editable
+RUN uv sync --frozen --no-editable
 
 FROM python:3.11-slim
 RUN useradd --uid 10001 --create-home council && install -d -o council -g council -m 700 /data

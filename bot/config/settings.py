@@ -107,6 +107,9 @@ class Settings(BaseSettings):
         description="Serves `/healthz`, `/metrics`, the webhook and the dashboard. 8080 with either of the last two.",
     )
     council_host: str = Field("0.0.0.0", description="The interface that the port is opened on.")
+    council_metrics_token: SecretStr | None = Field(
+        None, description="The bearer token for `/metrics`, which is shut without one beside a webhook or dashboard."
+    )
     council_voice_model: str | None = Field(
         None,
         description="Transcribes voice notes: `provider/model` on an OpenAI-compatible server, or "

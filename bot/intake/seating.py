@@ -1,6 +1,6 @@
 """Which model each seat gets."""
 
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field
 
 from bot.config.personas import Persona, Seat
@@ -61,6 +61,7 @@ class Seating:
     flags: Mapping[str, str]
     owner: bool
     notes: list[str] = field(default_factory=list)  # plain text, for whoever asked
+    _own_model: str | None = None  # of the run that this request goes on from
 
     def __post_init__(self) -> None:
         for flag in ("all", "scholar", "engineer", "muse"):  # a slip is reported even where it is outranked
@@ -76,9 +77,14 @@ class Seating:
             )
         return model
 
+    def go_on_from(self, models: Sequence[str]) -> None:
+        """Follow a run on these models. If none was hosted, what it read must not reach one that is, unasked."""
+        if models and all(map(self._is_own, models)):
+            self._own_model = models[-1]
+
     def seat(self, persona: Persona, position: int = 0) -> Seat:
         """By the flags, else by the persona's file, else on the default model."""
-        return self.seat_on(persona, by_flags(self.flags, position) or named(persona.model))
+        return self.seat_on(persona, by_flags(self.flags, position) or self._unflagged(persona))
 
     def cofounder(self) -> Seat:
         return self.seat(self.services.personas["council"][COFOUNDER], CHAIR)
@@ -90,6 +96,20 @@ class Seating:
         """A seat of an earlier run, under today's limits and this asker's."""
         model = self._within_budget(self._model(Pick(seat.model, named=False), to_search=False))
         return self._permitted(seat.model_copy(update={"model": model.name}))
+
+    def _unflagged(self, persona: Persona) -> Pick | None:
+        if not self._own_model:
+            return named(persona.model)
+        usual = self.services.models.describe(persona.model) if persona.model else self.services.models.default()
+        if persona.model and usual.provider.own:
+            return named(persona.model)
+        if usual.name != self._own_model:
+            self._note(_("This stays on {model}, your own server, like the run before it.", model=self._own_model))
+        return named(self._own_model)
+
+    def _is_own(self, model: str) -> bool:
+        provider = self.services.models.providers.get(model.partition("/")[0])
+        return not provider or provider.own  # only one from config.json can have gone since
 
     def _permitted(self, seat: Seat) -> Seat:
         if self.owner:

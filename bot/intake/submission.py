@@ -18,7 +18,7 @@ from bot.intake.seating import MODEL_FLAGS, Seating
 from bot.library.evidence import draw
 from bot.routing.event import Attachment, Event, Quoted
 from bot.routing.flags import Flag, Parsed
-from bot.store import chats, outbox
+from bot.store import audit, chats, outbox
 from bot.store.database import Tx
 from bot.store.runs import Run
 
@@ -117,6 +117,8 @@ async def gather(
         reading = replace(sent, documents=texts, images=images)
         evidence = earlier_files.with_receipt(event, await knowledge.about(tx, event, reading, defaults.language))
         if after:
+            turns = await audit.of_run(tx, after.id)
+            seating.go_on_from([turn.metadata.get("fallbackFrom", turn.model) for turn in turns])
             evidence = await knowledge.continuing(tx, evidence, after, step, quote, files=files)
         tables = [Document(name=table.name, text=table.in_full) for table in sent.datasets]
         evidence = await draw(tx, event.chat_id, question, evidence, tables)

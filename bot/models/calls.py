@@ -11,8 +11,10 @@ from typing import Any, Literal, Protocol
 from pydantic import BaseModel
 
 from bot.core.evidence import Frozen, Image
+from bot.models import tokens
 from bot.models.prices import Price, Usage
 
+FRAMING_TOKENS = 500  # what a provider puts round the messages and tools
 IMAGE_TOKENS = 3_300  # 1568 pixels square
 SEARCH_TOKENS = 12_000  # an allowance for the results of one search
 
@@ -30,6 +32,7 @@ class Provider:
     key: str | None = field(default=None, repr=False)
     free: bool = False
     sees: bool = False
+    own: bool = False  # the founder's own server, which is trusted with what a hosted one is not
 
     @property
     def ready(self) -> bool:
@@ -66,6 +69,9 @@ class Model:
     @property
     def local(self) -> bool:
         return self.provider.name == "local"
+
+    def likely_tokens(self, text: str) -> int:
+        return tokens.likely(text, claude=self.provider.name == "anthropic" or "claude" in self.id)
 
 
 class ToolSpec(Protocol):
@@ -110,7 +116,7 @@ class Reply:
     """What a model said in one call, and why it stopped."""
 
     text: str
-    stop: Literal["done", "tools", "paused", "length", "refusal", "malformed"]
+    stop: Literal["done", "tools", "paused", "length", "refusal", "malformed", "stray_call"]
     tool_calls: Sequence[ToolCall] = ()
     searches: Sequence[ToolResult] = ()  # run by the provider
     found: Sequence[Source] = ()
@@ -165,13 +171,8 @@ class Call:
 
     @cached_property
     def size(self) -> int:
-        """The prompt's tokens, erring high."""
-        specs = json.dumps([[tool.name, tool.description, tool.schema] for tool in self.tools], ensure_ascii=False)
-        texts = [self.rules, self.evidence, self.task, specs, self.form]
-        for exchange in self.history:
-            texts += [exchange.remark, *(result.text for result in exchange.results)]
-        replies = sum(exchange.reply.tokens for exchange in self.history)
-        return sum(map(most_tokens, texts)) + replies + IMAGE_TOKENS * len(self.images) + 500
+        """The most tokens that the prompt can take."""
+        return self._count(tokens.at_most)
 
     @cached_property
     def worst_cost(self) -> Decimal:
@@ -187,18 +188,21 @@ class Call:
         return price.of(rest + Usage(input=first, cache_write=passes[-1], cache_read=sum(passes[:-1])))
 
     def guess(self, written: str = "") -> Usage:
-        """What a call probably used, when the provider never said."""
-        return Usage(input=self.size * 5 // 8, output=most_tokens(written) * 5 // 8)
+        """What the call probably uses: for an estimate, or when the provider never said."""
+        return Usage(input=self._count(self.model.likely_tokens), output=self.model.likely_tokens(written))
+
+    def _count(self, tokens_in: Callable[[str], int]) -> int:
+        specs = json.dumps([[tool.name, tool.description, tool.schema] for tool in self.tools], ensure_ascii=False)
+        texts = [self.rules, self.evidence, self.task, specs, self.form]
+        for exchange in self.history:
+            texts += [exchange.remark, *(result.text for result in exchange.results)]
+        replies = sum(exchange.reply.tokens for exchange in self.history)
+        return sum(map(tokens_in, texts)) + replies + IMAGE_TOKENS * len(self.images) + FRAMING_TOKENS
 
 
 @lru_cache(maxsize=64)
 def schema_of(shape: type[BaseModel]) -> dict[str, Any]:
     return shape.model_json_schema()
-
-
-def most_tokens(text: str) -> int:
-    """English takes about four bytes a token; figures and other scripts take fewer."""
-    return len(text.encode(errors="replace")) * 2 // 5
 
 
 @dataclass
@@ -207,6 +211,7 @@ class Meter:
 
     on_text: Callable[[str], None] = lambda text: None
     on_begin: Callable[[], None] = lambda: None
+    shown: Callable[[str], str] = lambda text: text  # the part of the text that is the answer
     text: str = ""
     begun: bool = False  # from here on the provider bills
     usage: Usage | None = None
@@ -220,7 +225,7 @@ class Meter:
 
     def write(self, piece: str) -> None:
         self.text += piece
-        self.on_text(self.text)
+        self.on_text(self.shown(self.text))
 
 
 class Backend(Protocol):

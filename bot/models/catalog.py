@@ -9,9 +9,9 @@ from bot.config.file import Config
 from bot.config.settings import Settings
 from bot.core.errors import SettingsError, UserError, unknown
 from bot.core.language import _
+from bot.models import local
 from bot.models.calls import Backend, Call, Feature, Meter, Model, Provider, Reply
 from bot.models.failures import ModelError, unreachable
-from bot.models.local import engine_module
 from bot.models.prices import FREE, Price, published
 
 LOCAL_MODEL = "local/HuggingFaceTB/SmolLM2-360M-Instruct"
@@ -91,8 +91,8 @@ class Catalog:
                     key=model.provider.key_variable,
                 )
             )
-        if model.local and not engine_module():
-            raise UserError(_("Local models need the try extra. Run it as: uv run --extra try council …"))
+        if model.local:
+            local.require_engine()
         return model
 
     def usable(self, name: str) -> bool:
@@ -191,19 +191,19 @@ def unpriced(name: str) -> UserError:
 
 
 def _providers(settings: Settings, config: Config) -> dict[str, Provider]:
-    providers = {"local": Provider("local", "", free=True)}
+    providers = {"local": Provider("local", "", free=True, own=True)}
     for name, default_url in PROVIDERS.items():
         url = (settings.variable(f"{name.upper()}_BASE_URL") or default_url).rstrip("/")
         if not url.startswith(("http://", "https://")):
             raise SettingsError(f"{name.upper()}_BASE_URL should be an address that starts with http:// or https://.")
         if name == "ollama":
-            providers[name] = Provider(name, url.removesuffix("/v1") + "/v1", free=True)
+            providers[name] = Provider(name, url.removesuffix("/v1") + "/v1", free=True, own=True)
         else:
             variable = f"{name.upper()}_API_KEY"
             providers[name] = Provider(name, url, variable, _key(settings, variable), sees=name in _SEEING)
     for name, entry in config.providers.items():
         key = entry.api_key_env and _key(settings, entry.api_key_env)
-        providers[name] = Provider(name, entry.base_url, entry.api_key_env, key, entry.free, entry.vision)
+        providers[name] = Provider(name, entry.base_url, entry.api_key_env, key, entry.free, entry.vision, own=True)
     return providers
 
 

@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Iterator
+from functools import partial
 from typing import Any
 
 from pydantic_ai import exceptions, messages, models
@@ -13,6 +14,7 @@ from pydantic_ai.tools import ToolDefinition
 
 from bot.models import failures, replies
 from bot.models.calls import Call, Exchange, Meter, Reply
+from bot.models.raw_text import RawText
 
 _WORD = re.compile(r"[^\W\d]{1,12}|\d{1,3}|[^\w\s]+")  # hardly any token is longer than one of these
 
@@ -26,8 +28,11 @@ async def stream(
     *,
     spell_out_schema: bool = False,
     most_searches: int | None = None,
+    raw_text: RawText | None = None,
 ) -> Reply:
-    """Raises ModelError."""
+    """Makes the call and reads its reply, with `raw_text` if the server may leave markup in it. Raises ModelError."""
+    if raw_text:
+        meter.shown = partial(raw_text.preview, call)
     settings = ModelSettings(max_tokens=call.max_tokens, framing_announcement="never") | settings
     if call.last and call.tools:  # they are still sent, since replayed thinking is bound to them
         settings["tool_choice"] = "none"
@@ -55,7 +60,7 @@ async def stream(
         raise failures.broken(call.model)
     if call.model.provider.free and _was_cut(call, response.usage.input_tokens):
         raise failures.too_long(call.model)
-    return replies.reply(response)
+    return raw_text.reply(call, response) if raw_text else replies.reply(response)
 
 
 async def _read(events: models.StreamedResponse, meter: Meter) -> messages.ModelResponse:

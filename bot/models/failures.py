@@ -20,7 +20,7 @@ _LACKS: dict[Feature, re.Pattern[str]] = {
     "search": re.compile("web.search", re.IGNORECASE),
     "tools": re.compile("support tool|tools? .{0,30}(not supported|requires --)|tool choice requires", re.IGNORECASE),
     "schema": re.compile("response_format|json_schema", re.IGNORECASE),
-    "effort": re.compile("effort", re.IGNORECASE),
+    "effort": re.compile("effort|support (thinking|reasoning)|(thinking|reasoning).{0,30}not supported", re.IGNORECASE),
 }
 
 

@@ -1,5 +1,6 @@
 """OpenAI, OpenRouter, and every server that speaks Chat Completions."""
 
+from collections import defaultdict
 from typing import Any
 
 import openai
@@ -14,6 +15,7 @@ from pydantic_ai.providers.openrouter import OpenRouterProvider
 from bot.models import direct
 from bot.models.calls import Call, Meter, Model, Provider, Reply, schema_of
 from bot.models.compatible import CompatibleModel
+from bot.models.raw_text import RawText
 
 _BOUNDS = ("minimum", "maximum", "exclusiveMinimum", "exclusiveMaximum", "multipleOf", "minItems", "maxItems")
 
@@ -40,6 +42,7 @@ class Client:
         self._sdk = sdk_for(provider)
         self.close = self._sdk.close
         self._models: dict[tuple[str, bool], models.Model] = {}
+        self._texts: dict[str, RawText] = defaultdict(RawText)  # by model
 
     async def stream(self, call: Call, meter: Meter) -> Reply:
         responses = call.model.on_responses and "responses" not in call.lacks
@@ -59,15 +62,17 @@ class Client:
             schema_of(call.shape) if call.shape else None,
             spell_out_schema=not responses,
             most_searches=None if responses else call.searches,
+            raw_text=None if responses else self._texts[call.model.id],
         )
 
     def _connect(self, model: Model, responses: bool) -> models.Model:
         name = model.provider.name
         if responses:
-            profile = OpenAIModelProfile(openai_supports_prompt_cache_breakpoints=True)
+            profile = OpenAIModelProfile(supports_thinking=True, openai_supports_prompt_cache_breakpoints=True)
             return OpenAIResponsesModel(model.id, provider=OpenAIProvider(openai_client=self._sdk), profile=profile)
         profile = OpenAIModelProfile(
             supports_json_schema_output=True,  # until the server says otherwise
+            supports_thinking=True,  # likewise; or a low effort would be sent only to models that the library knows
             supports_json_object_output=True,
             openai_chat_streaming_repeats_usage_totals=True,  # so the last count stands
             openai_chat_supports_max_completion_tokens=name == "openai",

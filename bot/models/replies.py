@@ -5,7 +5,8 @@ from typing import Any
 
 from pydantic_ai import messages
 
-from bot.models.calls import SEARCH_TOKENS, Reply, Source, ToolCall, ToolResult, most_tokens
+from bot.models import tokens
+from bot.models.calls import SEARCH_TOKENS, Reply, Source, ToolCall, ToolResult
 from bot.models.prices import Usage
 
 _STOPS: dict[Any, Any] = {
@@ -45,7 +46,7 @@ def reply(response: messages.ModelResponse) -> Reply:
     stop = _STOPS.get(response.finish_reason) or _STOPS.get(_details(response).get("finish_reason"))
     searches, found = _searches(response)
     text, cited = _text(response), _cited(response)
-    written = response.usage.output_tokens or most_tokens(str(response.parts))
+    written = response.usage.output_tokens or tokens.at_most(str(response.parts))
     return Reply(
         text=text,
         stop=stop or ("tools" if calls else "done"),

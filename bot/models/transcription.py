@@ -8,6 +8,7 @@ import re
 import sys
 from dataclasses import dataclass
 from decimal import Decimal
+from pathlib import PurePath
 from typing import Any
 
 from bot.config.file import Config
@@ -23,6 +24,16 @@ from bot.models.prices import FREE, Price, Usage
 
 HOSTED, LOCAL = "openai/gpt-transcribe", "local/openai/whisper-base"
 TOKENS_IN, TOKENS_OUT = 32, 6  # a second of speech, generously, for a server that bills tokens and reports none
+
+_SIGNATURES = {
+    ".ogg": b"OggS",
+    ".flac": b"fLaC",
+    ".wav": b"RIFF....WAVE",
+    ".webm": b"\x1a\x45\xdf\xa3",
+    ".m4a": b"....ftypM4[AB]",
+    ".mp4": b"....ftyp",
+    ".mp3": b"ID3|\xff[\xfa\xfb\xf2\xf3\xe2\xe3]",
+}
 
 # What Whisper says of silence, having learnt from subtitles. Nobody asks a council any of it.
 _PHANTOMS = re.compile(
@@ -123,7 +134,8 @@ async def _on_a_server(model: Model, name: str, audio: bytes) -> dict[str, Any]:
     try:
         async with openai.AsyncOpenAI(api_key=provider.key or "none", base_url=provider.base_url, max_retries=0) as sdk:
             create = sdk.audio.transcriptions.with_raw_response.create
-            answer = (await create(model=model.id, file=(name, audio), response_format=form)).http_response.json()
+            upload = _upload_name(name, audio), audio
+            answer = (await create(model=model.id, file=upload, response_format=form)).http_response.json()
     except openai.APIStatusError as error:
         raise failures.rejected(model, error.status_code, error.body) from error
     except openai.APIError as error:
@@ -138,6 +150,12 @@ async def _on_a_server(model: Model, name: str, audio: bytes) -> dict[str, Any]:
             )
         )
     return answer
+
+
+def _upload_name(name: str, audio: bytes) -> str:
+    """A name that says what the recording is. Services go by the ending, and refuse .opus and .oga, which are Ogg."""
+    known = (ending for ending, signature in _SIGNATURES.items() if re.match(signature, audio, re.DOTALL))
+    return f"recording{next(known, PurePath(name).suffix.lower())}"
 
 
 async def _on_this_machine(model: Model, audio: bytes) -> str:

@@ -11,7 +11,7 @@ from bot.core.posts import Place, literal
 from bot.formats.chamber import Format, Request
 from bot.models.catalog import Catalog
 from bot.runs import gates, lifecycle
-from bot.runs.turns import planning
+from bot.runs.turns import limits, planning
 from bot.store import outbox, runs
 from bot.store.database import Tx
 from bot.store.runs import Run
@@ -26,9 +26,8 @@ class Admissions:
         self._settings, self._models = settings, models
 
     def priced(self, request: Request) -> Request:
-        return request.model_copy(
-            update={"estimate": planning.estimate(planning.expected_calls(request, self._models))}
-        )
+        calls = planning.expected_calls(request, self._models)
+        return request.model_copy(update={"estimate": planning.estimate(calls, self._settings.council_call_cap_usd)})
 
     async def admit(
         self,
@@ -81,5 +80,5 @@ class Admissions:
 
     def _pass_call_limits(self, request: Request) -> None:
         for call in planning.expected_calls(request, self._models):
-            if objection := planning.objection(call, self._settings.council_call_cap_usd):
+            if objection := limits.objection(call, self._settings.council_call_cap_usd):
                 raise Refused(objection)

@@ -46,7 +46,9 @@ def files_of(message: Message | ExternalReplyInfo) -> list[Attachment]:
         name = getattr(sound, "file_name", None) or ("voice.mp4" if message.video_note else "voice.ogg")
         return [Attachment(name=name, size=sound.file_size or 0, ref=sound.file_id, voice=True, seconds=seconds)]
     if file := message.document or message.video:
-        return [Attachment(name=file.file_name or "file", size=file.file_size or 0, ref=file.file_id)]
+        name = file.file_name or "file"
+        recording = (file.mime_type or "").startswith("audio/") or name.lower().endswith((".opus", ".oga"))
+        return [Attachment(name=name, size=file.file_size or 0, ref=file.file_id, voice=recording)]
     if message.photo:
         largest = message.photo[-1]
         name = f"photo-{message.message_id or 0}.jpg"

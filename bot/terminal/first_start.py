@@ -58,6 +58,7 @@ def _obtain(
 
 
 async def _check_token(settings: Settings) -> None:
+    tell("Checking it with Telegram…")
     async with connect(settings):
         pass
 
@@ -66,6 +67,7 @@ async def _check_key(settings: Settings, config: Config) -> None:
     models = Catalog(settings, config)
     try:
         model = models.default()
+        tell(f"Checking it with one tiny call to {model.name}. The first one can take half a minute…")
         if model.provider.name == "openrouter" and (listed := await models.nearest_listed(model)) != model:
             await models.ping(listed)
             tell(f"OpenRouter does not list {model.id}, so {listed.id} is now the default model.")

@@ -25,11 +25,10 @@ from bot.config.file import McpServer
 from bot.core.errors import ungrouped
 from bot.core.text import shorten
 from bot.tools.oauth import sign_in_for
+from bot.tools.schemas import for_models
 from bot.tools.tool import ToolError
 
 log = structlog.get_logger()
-
-_NOT_AT_THE_TOP = ("anyOf", "oneOf", "allOf", "not", "enum")  # providers refuse a schema that starts with one
 
 
 @dataclass(frozen=True)
@@ -73,9 +72,7 @@ class Link:
             if error.code == types.INTERNAL_ERROR:  # also a proxy's 502, which does not say whether the call ran
                 raise ConnectionError(error.message) from error
             raise ToolError(shorten(error.message, 2000)) from None
-        text = "\n".join(map(_text_of, result.content))
-        if not text and result.structured_content is not None:
-            text = json.dumps(result.structured_content, ensure_ascii=False)
+        text = result_text(result)
         if result.is_error:
             raise ToolError(shorten(text, 2000) or "The server gave no reason.")
         return text
@@ -115,14 +112,39 @@ def offerable(tools: list[types.Tool]) -> list[Offered]:
     """One schema that a provider refuses would fail every turn that is offered it, so such a tool is left out."""
     offered = []
     for tool in tools:
-        schema = {key: value for key, value in tool.input_schema.items() if key not in (*_NOT_AT_THE_TOP, "$schema")}
-        schema = {"properties": {}} | schema | {"type": "object"}
-        valid = jsonschema.Draft202012Validator(jsonschema.Draft202012Validator.META_SCHEMA).is_valid(schema)
-        if valid and all(re.fullmatch(r"[\w.-]{1,64}", name, re.ASCII) for name in schema["properties"]):
+        if schema := _usable_schema(tool):
             offered.append(Offered(tool.name, tool.description or tool.name, schema))
         else:
             log.warning("an MCP tool is left out, since models cannot take its schema", tool=tool.name)
     return offered
+
+
+def _usable_schema(tool: types.Tool) -> dict[str, Any] | None:
+    try:
+        schema = for_models(tool.input_schema)
+    except (AttributeError, TypeError, ValueError):  # it is no JSON Schema
+        return None
+    valid = jsonschema.Draft202012Validator(jsonschema.Draft202012Validator.META_SCHEMA).is_valid(schema)
+    well_named = all(re.fullmatch(r"[\w.-]{1,64}", name, re.ASCII) for name in schema["properties"])
+    return schema if valid and well_named else None
+
+
+def result_text(result: types.CallToolResult) -> str:
+    """A result's text, and then its structured data, unless the text is that data already."""
+    texts, data = [_text_of(block) for block in result.content], result.structured_content
+    said = [_decoded(text) for text in texts]
+    forms = [*texts, *said, texts, said]
+    # SDKs wrap a value that is not an object, and give a list as one block an item.
+    if data is not None and not any(data in (form, {"result": form}) for form in forms):
+        texts.append(json.dumps(data, ensure_ascii=False))
+    return "\n".join(texts)
+
+
+def _decoded(text: str) -> Any:
+    try:
+        return json.loads(text)
+    except (ValueError, RecursionError):
+        return text
 
 
 def _stdio(server: McpServer, home: Path, stderr: TextIO) -> Any:

@@ -1,10 +1,12 @@
 """What the port answers."""
 
 import asyncio
+import secrets
 from collections.abc import Awaitable, Callable, Sequence
 from functools import partial
 
 from prometheus_client import CONTENT_TYPE_PLAIN_0_0_4
+from pydantic import SecretStr
 from starlette.applications import Starlette
 from starlette.requests import ClientDisconnect, Request
 from starlette.responses import PlainTextResponse, Response
@@ -23,15 +25,17 @@ PATIENCE = 4  # seconds
 
 
 def site(services: Services, receiver: Receiver, webhook: Webhook | None, checks: Sequence[Check]) -> Starlette:
-    metrics = Metrics(services.db, services.settings.council_daily_budget_usd)
+    settings = services.settings
+    metrics = Metrics(services.db, settings.council_daily_budget_usd)
+    public = bool(webhook or settings.council_public_url)
     routes: list[BaseRoute] = [
         _route("GET", "/healthz", partial(_health, Health(services.db, checks))),
-        _route("GET", "/metrics", partial(_scrape, metrics)),
+        _route("GET", "/metrics", partial(_scrape, metrics, settings.council_metrics_token, public)),
     ]
     if webhook:  # a proxy may pass the path on, or strip it
         paths = (webhook.path or "/", f"{webhook.path}/", "/")
         routes += [_route("POST", path, partial(_receive, webhook, receiver)) for path in paths]
-    if address := services.settings.council_public_url:
+    if address := settings.council_public_url:
         routes += dashboard(Entrance(services, address))
     return Starlette(routes=routes, max_body_size=LARGEST_BODY)
 
@@ -52,8 +56,18 @@ async def _health(health: Health, _: Request) -> Response:
     return PlainTextResponse("\n".join(troubles or ["ok"]) + "\n", 503 if troubles else 200)
 
 
-async def _scrape(metrics: Metrics, _: Request) -> Response:
+async def _scrape(metrics: Metrics, token: SecretStr | None, public: bool, request: Request) -> Response:
+    """The metrics tell the spend, so on a port that the world reaches they need the token."""
+    if (token or public) and not (token and _bears(request, token)):
+        refusal = "Set COUNCIL_METRICS_TOKEN, and send it as a bearer token.\n"
+        return PlainTextResponse(refusal, 401, {"WWW-Authenticate": "Bearer"})
     return Response(await metrics.exposition(), media_type=CONTENT_TYPE_PLAIN_0_0_4)
+
+
+def _bears(request: Request, token: SecretStr) -> bool:
+    scheme, _space, given = request.headers.get("Authorization", "").partition(" ")
+    matches = secrets.compare_digest(given.strip().encode(), token.get_secret_value().encode())
+    return scheme.lower() == "bearer" and matches
 
 
 async def _receive(webhook: Webhook, receiver: Receiver, request: Request) -> Response:

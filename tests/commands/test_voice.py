@@ -23,7 +23,7 @@ def speak(bot):
 
     async def speak(words, status=200, seconds=3, no_speech=0.01, **how):
         def transcribe(request):
-            assert request.form["file"] == ("voice.ogg", SOUND) and request.form["model"] == "gpt-transcribe"
+            assert request.form["file"] == ("recording.ogg", SOUND) and request.form["model"] == "gpt-transcribe"
             request.respond({"text": words, "duration": 59.5, "segments": [{"no_speech_prob": no_speech}]}, status)
 
         await bot.start()
@@ -111,3 +111,16 @@ async def test_every_transcriber_has_a_price_or_is_refused(bot):
 )
 def test_what_whisper_makes_of_silence_is_no_question(phantom):
     assert not spoken(phantom) and spoken("Thank you. Do we hire?") and spoken("No.")
+
+
+async def test_a_shared_recording_goes_under_an_ending_that_the_service_takes(bot):
+    bot.env["OPENAI_API_KEY"], names = "a-key-for-tests", []
+
+    def transcribe(request):
+        names.append(request.form["file"][0])
+        request.respond({"text": "Do we hire?", "duration": 3})
+
+    bot.models.other["/audio/transcriptions"] = transcribe
+    for name, sound in (("PTT-WA0001.opus", SOUND), ("Call.OGA", SOUND), ("renamed.opus", b"ID3, an MP3")):
+        await bot.say(file=(name, sound))
+    assert names == ["recording.ogg", "recording.ogg", "recording.mp3"] and "Do we hire?" in bot.last().text

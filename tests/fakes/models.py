@@ -100,6 +100,7 @@ class Models(Server):
     def __init__(self):
         self.calls = []
         self.seconds = 0
+        self.characters = 4  # of a prompt, to a token
         self.script = lambda call: None  # may be async
         self.other = {}  # further endpoints: the end of a path → function of the request
         self._cached = set()
@@ -145,14 +146,15 @@ class Models(Server):
 
     def _prompt_tokens(self, call):
         """A prefix that is marked for caching is written once, and read from then on."""
-        total, first = len(call.prompt) // 4, call.messages[0].get("content")
+        total, first = int(len(call.prompt) / self.characters), call.messages[0].get("content")
         marked = [block["text"] for block in first if "cache_control" in block] if isinstance(first, list) else []
         if not marked:
             return {"input": total}
         prefix = json.dumps([call.model, call.body.get("tools"), call.body.get("system"), marked])
         kind = "cache_read" if prefix in self._cached else "cache_write"
         self._cached.add(prefix)
-        return {"input": total - len(marked[0]) // 4, kind: len(marked[0]) // 4}
+        cached = int(len(marked[0]) / self.characters)
+        return {"input": total - cached, kind: cached}
 
 
 def _sse(event):

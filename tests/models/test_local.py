@@ -59,8 +59,8 @@ def download(hub, context):
 
 @pytest.fixture
 def hub(bot, tmp_path):
-    if not importlib.util.find_spec("mistralrs") or importlib.util.find_spec("transformers"):
-        (pytest.fail if os.environ.get("CI") else pytest.skip)("Needs the try extra, without the local one")
+    if not importlib.util.find_spec("mistralrs"):
+        (pytest.fail if os.environ.get("CI") else pytest.skip)("Needs the try extra")
     bot.env |= {"HF_HUB_CACHE": str(tmp_path / "hub"), "HF_HUB_OFFLINE": "1"}
     return tmp_path / "hub"
 

@@ -12,8 +12,8 @@ from bot.models.calls import Call
 from bot.models.catalog import ALIASES, PROVIDERS, Catalog
 from bot.models.failures import Transient
 from bot.models.prices import Usage
-from bot.runs.turns.limits import fit
-from bot.runs.turns.planning import PROSE_TOKENS, SEARCHES, objection
+from bot.runs.turns.limits import fit, objection
+from bot.runs.turns.planning import PROSE_TOKENS, SEARCHES
 from tests.fakes.models import PRICE, Say
 from tests.fakes.postgres import free_port
 from tests.fakes.telegram import TOKEN
@@ -69,7 +69,7 @@ async def test_lasting_faults_are_told_in_plain_words(speaking, model):
 
 
 async def test_shared_evidence_is_cached_only_where_another_seat_will_read_it(bot):
-    memo = ("memo.txt", b"Signups rose while churn held.\n" * 2600)
+    memo = ("memo.txt", b"Signups rose while churn held.\n" * 1300)
     for flags in ("", "--parallel --all=anthropic/b"):
         calls = await bot.say(f"/council What does it say? {flags}", file=memo)
         kinds = [next((kind for kind in call.usage if "cache" in kind), None) for call in calls]

@@ -193,6 +193,43 @@ async def test_thinking_that_takes_all_the_room_is_asked_again_with_less_effort(
     assert (turn.assistant_response, turn.cost_usd) == (second.answer, first.cost + second.cost)
 
 
+async def test_low_effort_is_sent_to_every_provider_until_it_refuses(bot):
+    bot.env |= KEYS | {f"{name}_API_KEY": "a-key" for name in ("MOONSHOT", "XAI", "MINIMAX")}
+    models = Catalog(bot.settings(), Config())
+    for name in ("kimi", "grok", "minimax", "ollama/small", "codex", "openrouter/x-ai/grok-4.7"):
+        await models.trial(Call(models.get(name), "Rules.", "Task.", low_effort=True))
+        body = bot.models.calls[-1].body
+        assert (body.get("reasoning_effort") or body["reasoning"]["effort"]) == "low", name
+        await models.trial(Call(models.get(name), "Rules.", "Task."))
+        assert "effort" not in json.dumps(bot.models.calls[-1].body), name
+
+    refused = refusal('"plain" does not support thinking')
+    bot.models.script = lambda call: refused if "reasoning_effort" in call.body else None
+    assert (await models.trial(Call(models.get("ollama/plain"), "Rules.", "Task.", low_effort=True))).text
+    await models.close()
+
+
+async def test_an_empty_ending_after_a_tool_call_is_asked_once_more(bot):
+    bot.models.script = lambda call: {1: Say("", tools=[SUM]), 2: ""}.get(call.number)
+    _, second, third = await bot.say("/finance Well?")
+    assert len(third.messages) == len(second.messages) and "Give your answer now" in third.prompt
+    assert third.answer in bot.last().text
+
+    bot.models.script = lambda call: "" if call.after_tools else Say("", tools=[SUM])
+    assert len(await bot.say("/finance Well?")) == 3 and "empty answer" in bot.last().text
+
+
+async def test_what_goes_on_from_ones_own_server_stays_there_unless_a_flag_says_otherwise(bot):
+    await bot.say("/finance Is this fair? --all ollama/small", file=("pay.md", b"KESTREL earns the most."))
+    answer = bot.last()
+    calls = await bot.press("Ask the council")
+    assert len(calls) == 6 and "KESTREL" in calls[0].prompt and bot.find("This stays on ollama/small")
+    calls += await bot.say("/eng And you?", reply_to=answer) + await bot.press("Record decision")
+    assert len(calls) > 7 and {call.model for call in calls} == {"small"}
+    (call,) = await bot.say("/eng And you? --all anthropic/b", reply_to=answer)
+    assert call.model == "b"
+
+
 async def test_the_fallback_answers_for_a_model_that_is_down_or_unpaid_and_says_so(bot):
     bot.env |= KEYS | {"COUNCIL_FALLBACK_MODEL": "openai/o"}
     for fault, tries in ((Say(status=529), 3), (refusal("Your credit balance is too low"), 1)):

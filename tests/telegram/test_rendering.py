@@ -9,7 +9,9 @@ from hypothesis import strategies as st
 from bot.core.markup import plain
 from bot.core.posts import code_block, literal
 from bot.telegram.render import render
-from tests.fakes.tdlib import parse_html
+from tests.fakes.tdlib import parse_html, tdjson
+
+pytestmark = pytest.mark.skipif(not tdjson, reason="TDLib has no wheel for this machine")
 
 MARKS = [
     *[

@@ -93,6 +93,7 @@ async def test_a_first_start_asks_checks_and_saves(bot):
     saved = bot.home / ".env"
     assert saved.read_text() == f"TELEGRAM_BOT_TOKEN={TOKEN}\nANTHROPIC_API_KEY={KEY}\n"
     assert saved.stat().st_mode & 0o777 == 0o600 and len(bot.models.calls) == 1
+    assert "Checking it with Telegram" in bot.log and "one tiny call to anthropic/a" in bot.log
     assert "did not accept" in bot.log and KEY not in bot.log
 
 

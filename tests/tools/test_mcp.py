@@ -4,6 +4,7 @@ import re
 import sys
 from pathlib import Path
 from types import SimpleNamespace
+from unittest.mock import ANY
 
 import pytest
 from hypothesis import given
@@ -201,12 +202,13 @@ def test_schemas_that_providers_refuse_are_mended_or_left_out():
         "bare": {"type": "object"},
         "either": {"type": "object", "properties": {"a": {}}, "oneOf": [{"required": ["a"]}]},
         "invalid": {"type": "object", "properties": {"a": {"type": "text"}}},
+        "nonsense": {"type": "object", "oneOf": [{"properties": 3}]},
         "odd key": {"type": "object", "properties": {"filter[a]": {}}},
     }
     offered = offerable([types.Tool(name=name, input_schema=schema) for name, schema in schemas.items()])
     assert {tool.name: tool.schema for tool in offered} == {
         "bare": {"type": "object", "properties": {}},
-        "either": {"type": "object", "properties": {"a": {}}},
+        "either": {"type": "object", "properties": {"a": {}}, "required": ["a"], "description": ANY},
     }
 
 

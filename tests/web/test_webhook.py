@@ -157,3 +157,16 @@ async def test_a_start_that_cannot_work_names_the_setting(bot, port):
     await fails("COUNCIL_WEBHOOK_SECRET", COUNCIL_WEBHOOK_SECRET="two words")
     bot.telegram.fault = refuse_the_hook
     await fails("COUNCIL_WEBHOOK_URL: .*https", **HOOKED)
+
+
+@pytest.mark.parametrize("public", [HOOKED, {"COUNCIL_PUBLIC_URL": "https://council.example"}])
+async def test_a_port_that_the_world_reaches_tells_the_spend_only_for_the_token(bot, port, public):
+    async def statuses():
+        await bot.restart()
+        sent = ("", "Bearer", "Bearer wrong", f"Basic {SECRET}", f"Bearer {SECRET}")
+        return [(await port.get("/metrics", headers={"Authorization": each})).status_code for each in sent]
+
+    bot.env |= public
+    assert await statuses() == [401] * 5 and (await port.get("/healthz")).status_code == 200
+    bot.env["COUNCIL_METRICS_TOKEN"] = SECRET
+    assert await statuses() == [401, 401, 401, 401, 200]

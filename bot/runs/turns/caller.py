@@ -102,8 +102,8 @@ class Caller:
         """Reserve the best form of the call that the cap and the budget allow, once other calls have settled."""
         cap, deadline = self.services.settings.council_call_cap_usd, time.monotonic() + LONGEST_WAIT
         call = limits.fit(wanted, cap)
-        if not call or (wanted.images and not wanted.model.provider.sees):
-            raise ModelError(lambda: str(planning.objection(wanted, cap)), status="budget_exceeded")
+        if not call:
+            raise ModelError(lambda: str(limits.objection(wanted, cap)), status="budget_exceeded")
         while True:
             guess = call.model.price.of(call.guess() + Usage(output=planning.TYPICAL_ANSWER))
             try:

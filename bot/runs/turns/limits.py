@@ -1,23 +1,59 @@
-"""Makes a call fit the call cap, the model's context and the day's budget, giving up as little as it can."""
+"""Decides what fits the call cap, the model's context and the day's budget, and what a call gives up to fit."""
 
 from collections.abc import Iterator
 from dataclasses import replace
 from decimal import Decimal
 
-from bot.core.money import ZERO
+from bot.core.language import _
+from bot.core.money import ZERO, dollars
 from bot.models.calls import SEARCH_TOKENS, Call, Exchange, Reply, ToolResult
 
 LEAST_ANSWER = 1_500  # tokens
 LEAST_RESULT = 200  # characters
-RESULT_TOKENS = 1_000  # kept for a round of tools, however short of room the answer is
+RESULT_TOKENS = 2_000  # kept for a round of tools, however short of room the answer is
+WITH_ROOM = Decimal("0.8")  # of the limits, for what is optional: later calls carry earlier answers and results
 CUT = "[The rest was left out, to keep within the limit on cost. Say so if it matters.]"
 
 
+def fits(call: Call, cap: Decimal, share: Decimal = Decimal(1)) -> bool:
+    """Whether the call as it stands is within this share of the cap and of its model's context."""
+    return call.worst_cost <= cap * share and not _too_long(call, share)
+
+
+def objection(call: Call, cap: Decimal) -> str | None:
+    """Why a run must not start with this call, even without searches."""
+    model, call = call.model, replace(call, searches=0)
+    if _cannot_see(call):
+        return _(
+            "{name} is a picture, and {model} cannot see. Send text, or use another model.",
+            name=call.images[0].name,
+            model=model.name,
+        )
+    if _too_long(call):
+        return _(
+            "This is too long: up to {size:,} tokens, and {model} has a context limit of {limit:,}. Send less.",
+            size=call.size,
+            model=model.name,
+            limit=model.context,
+        )
+    if not fits(call, cap):
+        return _(
+            "One call to {model} with this much text could cost {cost}, over the call cap of {cap}. "
+            "Send less, choose a cheaper model, or raise COUNCIL_CALL_CAP_USD.",
+            model=model.name,
+            cost=dollars(call.worst_cost),
+            cap=dollars(cap),
+        )
+    return None
+
+
 def fit(call: Call, cap: Decimal, budget: Decimal | None = None) -> Call | None:
-    """None if even the thriftiest form of it would not fit."""
+    """The call with as little given up as will do. None if even its thriftiest form would not fit."""
+    if _cannot_see(call):
+        return None
     for option in _thriftier(call):
         both = filter(None, (option, _closing(option)))
-        if all(_within(each, cap) for each in both) and (budget is None or reservation(option) <= budget):
+        if all(fits(each, cap) for each in both) and (budget is None or reservation(option) <= budget):
             return option
     return None
 
@@ -33,9 +69,12 @@ def reservation(call: Call) -> Decimal:
     return call.worst_cost + (closing.worst_cost if closing else ZERO)
 
 
-def _within(call: Call, cap: Decimal) -> bool:
-    context = call.model.context
-    return call.worst_cost <= cap and not (context and call.size + call.max_tokens > context)
+def _too_long(call: Call, share: Decimal = Decimal(1)) -> bool:
+    return bool(call.model.context and call.size + call.max_tokens > call.model.context * share)
+
+
+def _cannot_see(call: Call) -> bool:
+    return bool(call.images and not call.model.provider.sees)
 
 
 def _closing(call: Call) -> Call | None:
@@ -77,5 +116,5 @@ def _shortened(call: Call, tokens: int) -> Call:
 
 def _cut(result: ToolResult, length: int) -> ToolResult:
     """Its last line stays, since that closes the fence."""
-    body, _, fence = result.text.rpartition("\n")
+    body, _newline, fence = result.text.rpartition("\n")
     return replace(result, text=f"{body[:length]}\n{fence}\n{CUT}") if len(body) > length else result

@@ -10,7 +10,6 @@ from bot.runs.services import RunServices
 from bot.runs.turns import planning
 from bot.tools.tool import Tool
 
-WORTH_CACHING = 4_000  # characters of evidence: providers cache nothing much shorter
 SETTLES = 0.2  # seconds from a reply's first byte until others can count on its cache
 
 
@@ -23,7 +22,7 @@ class SharedCache:
 
     async def join(self, seat: Seat, call: Call) -> tuple[Call, Callable[[], None]]:
         """The call as it should be made, once it should. Call the function when its reply has begun, or never will."""
-        if len(call.evidence) <= WORTH_CACHING and not call.images:
+        if not planning.worth_caching(call):
             return call, lambda: None
         group, own = await self._group(seat)
         groups = [await self._group(other) for other in self._cast]
