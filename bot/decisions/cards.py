@@ -9,13 +9,14 @@ from bot.core.money import dollars
 from bot.core.posts import Button, Place, Post, button, literal, paragraphs, rows
 from bot.core.text import shorten
 from bot.decisions.wording import outcome_of
-from bot.store import decisions, forecasts, outbox
+from bot.store import decisions, follow_ups, forecasts, outbox, schedule
 from bot.store.database import Tx
 from bot.store.decisions import Decision
 from bot.store.forecasts import Forecast
 
 PERCENTS = (5, 20, 35, 50, 65, 80, 95)
 LONGEST = 1500  # characters in one field
+STEP_MARKS = {"done": "✅", "dropped": "✖️", None: "▫️"}
 Keys = Sequence[Sequence[Button]]
 
 
@@ -28,7 +29,7 @@ async def show(tx: Tx, decision: Decision, *, anew_in: Place | None = None, keys
     if anew_in:
         await outbox.take_down(tx, decision.chat_id, name_of(decision))
     given = await forecasts.of(tx, decision.id)
-    text = _text(tx, decision, given, await _neighbours(tx, decision))
+    text = _text(tx, decision, given, await _neighbours(tx, decision), await _steps(tx, decision))
     if decision.takes_forecasts(tx.today) and not keys:
         text = paragraphs(text, _("**How likely is that forecast?**"))
     post = Post(text=text, buttons=keys or _keys(decision, given, tx.today))
@@ -53,6 +54,8 @@ async def detach(tx: Tx, decision: Decision) -> None:
 
 async def delete(tx: Tx, decision: Decision) -> None:
     """A detached decision, with its forecasts and its messages."""
+    for step in await schedule.of_decision(tx, decision.id, schedule.STEP):
+        await outbox.take_down(tx, decision.chat_id, f"step/{step.id}")
     await decisions.remove(tx, decision.chat_id, decision.id)
     for kind in ("decision", "review", "replaces"):
         await outbox.take_down(tx, decision.chat_id, f"{kind}/{decision.id}")
@@ -70,14 +73,23 @@ async def _neighbours(tx: Tx, decision: Decision) -> list[Decision]:
     return [*earlier, later] if later else earlier
 
 
-def _text(tx: Tx, decision: Decision, given: Sequence[Forecast], neighbours: Sequence[Decision]) -> str:
+async def _steps(tx: Tx, decision: Decision) -> str | None:
+    """As they were written, until one is done or dropped."""
+    if not (closed := await follow_ups.outcomes(tx, decision.id)):
+        return decision.next_steps
+    return "\n".join(f"{STEP_MARKS[closed.get(step)]} {step}" for step in follow_ups.steps_in(decision.next_steps))
+
+
+def _text(
+    tx: Tx, decision: Decision, given: Sequence[Forecast], neighbours: Sequence[Decision], steps: str | None
+) -> str:
     return paragraphs(
         f"📌 **{literal(shorten(decision.topic, 200))}**\n{literal(decision.decision)}",
         *(_succession(decision, other) for other in neighbours),
         _part(N_("**Why:** {words}"), decision.rationale),
         _part(N_("**Instead of:** {words}"), decision.alternatives),
         _part(N_("**Dissent:**\n{words}"), decision.dissent),
-        _part(N_("**Next steps:**\n{words}"), decision.next_steps),
+        _part(N_("**Next steps:**\n{words}"), steps),
         _tripwire(decision),
         _forecast(decision, given),
         None if decision.outcome is None else f"**{verdict(decision)}**",

@@ -22,6 +22,8 @@ from bot.store import chats, inbox, outbox, runs
 from bot.store.database import Tx
 from bot.store.runs import Run
 
+Work = Callable[[Tx], Awaitable[object]]
+
 
 @dataclass(frozen=True)
 class Services(RunServices):
@@ -111,7 +113,7 @@ class Door(Protocol):
 
 
 class AlreadyHandled(Exception):
-    """Telegram delivered the update twice, or a commit landed unheard."""
+    """Telegram delivered the update twice, a commit landed unheard, or another worker fired the entry."""
 
 
 @dataclass
@@ -120,12 +122,13 @@ class Event:
 
     services: Services
     incoming: Incoming
-    door: Door | None = None  # None when the bot itself is the asker, as for a digest
+    door: Door | None = None  # None for an entry of the schedule
     owner: bool = False
     update_ids: Sequence[int] = ()  # until they are marked handled
     parsed: Parsed | None = None  # from a shell, which has split the flags already
     toast: str | None = None  # shown to whoever pressed
-    with_commit: list[Callable[[Tx], Awaitable[object]]] = field(default_factory=list)
+    with_commit: list[Work] = field(default_factory=list)  # part of the first commit, unless that only refuses
+    once: list[Work] = field(default_factory=list)  # part of the first commit, whatever it says
 
     @property
     def place(self) -> Place:
@@ -152,10 +155,10 @@ class Event:
         async with self.services.db.write() as tx:
             if self.update_ids and not await inbox.claim(tx, self.update_ids):
                 raise AlreadyHandled
-            for work in self.with_commit:
+            for work in (*self.once, *self.with_commit):
                 await work(tx)
             yield tx
-        self.update_ids, self.with_commit = (), []
+        self.update_ids, self.once, self.with_commit = (), [], []
 
     @asynccontextmanager
     async def at_the_gates(self) -> AsyncIterator[Tx]:

@@ -42,6 +42,7 @@ class Routes:
     buttons: dict[str, Handler] = field(default_factory=dict)
     prompts: dict[str, Handler] = field(default_factory=dict)
     replies: dict[str, Handler] = field(default_factory=dict)
+    entries: dict[str, Handler] = field(default_factory=dict)
     keepers: dict[type, Keeper] = field(default_factory=dict)
     duties: list[Duty] = field(default_factory=list)
     urgent: dict[type, Duty] = field(default_factory=dict)  # duties that this signal calls for at once
@@ -65,6 +66,10 @@ class Routes:
         """For a reply of any age to a message named `kind/…`. Called with the event, then the name's other parts."""
         return _registering(self.replies, kind)
 
+    def entry(self, kind: str) -> Callable[[F], F]:
+        """For an entry of the schedule that has come due. Called with an event in its author's name, and the entry."""
+        return _registering(self.entries, kind)
+
     def keeper(self, record: type) -> Callable[[F], F]:
         """Called with a transaction, the run, and a record that its format kept."""
         return _registering(self.keepers, record)
@@ -81,7 +86,7 @@ class Routes:
     def include(self, other: "Routes") -> None:
         self.formats += other.formats
         self.duties += other.duties
-        for table in ("commands", "buttons", "prompts", "replies", "keepers", "urgent"):
+        for table in ("commands", "buttons", "prompts", "replies", "entries", "keepers", "urgent"):
             _add(getattr(self, table), getattr(other, table))
 
 

@@ -4,7 +4,7 @@ from bot.core.language import _, speaking
 from bot.core.posts import Place, Post, literal, paragraphs, quote
 from bot.core.text import shorten
 from bot.runs import lifecycle
-from bot.store import chats, digests, outbox, runs
+from bot.store import chats, outbox, runs, schedule
 from bot.store.database import Tx
 from bot.store.outbox import Entry
 from bot.store.runs import Run
@@ -14,10 +14,9 @@ async def stop_chat(tx: Tx, chat_id: int) -> None:
     with speaking(await chats.language(tx, chat_id)):
         for run in await runs.having(tx, runs.ACTIVE, chat_id):
             await _stop(tx, run.id)
-        if digest := await digests.get(tx, chat_id):
-            await digests.remove(tx, chat_id)
-            text = _("I may no longer write in a group, so its daily digest is off. /digest there turns it on again.")
-            await _tell(tx, digest.place, digest.user_id, f"digest/{digest.due_at:%F}", text)
+        for entry in await schedule.of_chat(tx, chat_id, (schedule.DIGEST, schedule.QUESTION)):
+            await schedule.delete(tx, entry.id)
+            await _tell(tx, entry.place, entry.user_id, f"entry/{entry.id}", _ended(entry))
 
 
 async def refused(tx: Tx, entry: Entry, *, topic_only: bool) -> None:
@@ -44,6 +43,13 @@ async def _stop(tx: Tx, run_id: int) -> None:
 def _stopped(run: Run) -> str:
     text = _("I stopped run {run}, because I am muted or removed in the group where you asked:", run=run.id)
     return paragraphs(text, quote(literal(shorten(run.question, 200))), _remedy())
+
+
+def _ended(entry: schedule.Entry) -> str:
+    if entry.kind == schedule.DIGEST:
+        return _("I may no longer write in a group, so its daily digest is off. /digest there turns it on again.")
+    text = _("I may no longer write in a group, so this will not be asked there. /remind there sets it again:")
+    return paragraphs(text, quote(literal(entry.text)))
 
 
 def _remedy() -> str:

@@ -1,1 +1,1 @@
-"""What happens at a set time: reminders, scheduled questions, check-ins and the digest."""
+"""Times as people type and read them, and how they repeat. The entries themselves are in `store/schedule.py`."""

@@ -10,7 +10,7 @@ from typing import Any
 import sqlalchemy as sa
 
 from bot.core.posts import Place
-from bot.store import forecasts, notes
+from bot.store import follow_ups, forecasts, notes
 from bot.store.database import Tx
 from bot.store.schema import decisions
 
@@ -36,7 +36,6 @@ class Decision:
     dissent: str | None
     next_steps: str | None
     review_on: date | None
-    ask_on: date | None
     forecast: str | None
     poll_usd: Decimal | None
     poll_run_id: int | None
@@ -78,7 +77,11 @@ async def add(tx: Tx, place: Place, user_id: int, **values: Any) -> Decision:
     values["review_on"] = values.get("review_on") or tx.today + REVIEW_AFTER
     who = {"chat_id": place.chat, "thread_id": place.thread, "user_id": user_id, "created_at": tx.now}
     insert = decisions.insert().values(who | _consequences(tx, values) | values)
-    return await _indexed(tx, Decision(*await tx.one(insert.returning(decisions))))
+    decision = Decision(*await tx.one(insert.returning(decisions)))
+    if decision.open and values["review_on"] >= tx.today:  # a shared copy may be older
+        await follow_ups.review_on(tx, decision, decision.review_on)
+    await follow_ups.plan_steps(tx, decision, decision.next_steps, decision.created_at)
+    return await _indexed(tx, decision)
 
 
 async def amend(tx: Tx, decision: Decision, /, **values: Any) -> Decision:
@@ -87,19 +90,22 @@ async def amend(tx: Tx, decision: Decision, /, **values: Any) -> Decision:
         return decision
     if "forecast" in changed:
         await forecasts.clear(tx, decision.id)
+    if "review_on" in changed and not decision.replaced_by:
+        await follow_ups.review_on(tx, decision, changed["review_on"])
+    if "next_steps" in changed and not decision.replaced_by:
+        await follow_ups.plan_steps(tx, decision, changed["next_steps"], tx.now)
     return await _indexed(tx, await update(tx, decision.id, **_consequences(tx, changed) | changed))
 
 
 async def replace(tx: Tx, earlier: Decision, by: int | None) -> Decision:
     """Take a decision out of force, so that it is no longer asked about or watched. `None` puts it back."""
-    ask_on = earlier.review_on if not by and earlier.outcome is None else None
-    return await _indexed(tx, await update(tx, earlier.id, replaced_by=by, ask_on=ask_on, unchecked_since=None))
+    await follow_ups.review_on(tx, earlier, earlier.review_on if not by and earlier.outcome is None else None)
+    await follow_ups.plan_steps(tx, earlier, None if by else earlier.next_steps, earlier.created_at)
+    return await _indexed(tx, await update(tx, earlier.id, replaced_by=by, unchecked_since=None))
 
 
 def _consequences(tx: Tx, changed: dict[str, Any]) -> dict[str, Any]:
     also: dict[str, Any] = {}
-    if "review_on" in changed:
-        also |= {"ask_on": changed["review_on"]}
     if "forecast" in changed:
         also |= {"poll_run_id": None, "revealed_at": None}
     if "tripwire" in changed or "tripwire_sql" in changed:
@@ -161,10 +167,6 @@ async def in_force(tx: Tx, chat_id: int, most: int, among: Collection[int] | Non
 async def replaced(tx: Tx, by: Decision) -> list[Decision]:
     """The earlier decisions whose place this one took."""
     return await selected(tx, _of(by.chat_id).where(decisions.c.replaced_by == by.id))
-
-
-async def to_ask_about(tx: Tx, day: date) -> list[Decision]:
-    return await selected(tx, _waiting(decisions.c.ask_on, day))
 
 
 async def unchecked(tx: Tx) -> list[Decision]:

@@ -2,6 +2,7 @@
 
 from collections.abc import AsyncIterator
 from contextlib import asynccontextmanager
+from datetime import tzinfo
 from pathlib import Path
 
 import sqlalchemy as sa
@@ -35,8 +36,8 @@ async def open_database(
         await db.close()
 
 
-def alembic_config(connection: sa.Connection) -> Config:
-    config = Config(attributes={"connection": connection})
+def alembic_config(connection: sa.Connection, zone: tzinfo | None) -> Config:
+    config = Config(attributes={"connection": connection, "zone": zone})
     config.set_main_option("script_location", str(bundled("migrations")).replace("%", "%%"))
     return config
 
@@ -51,7 +52,9 @@ async def revision_of(tx: Tx) -> str:
 
 async def upgrade(tx: Tx, revision: str = "head") -> None:
     await tx.lock("migrations")  # processes that start together migrate once
-    await tx.connection.run_sync(lambda connection: command.upgrade(alembic_config(connection), revision))
+    await tx.connection.run_sync(
+        lambda connection: command.upgrade(alembic_config(connection, tx.now.tzinfo), revision)
+    )
 
 
 async def migrate(db: Database) -> None:

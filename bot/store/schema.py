@@ -318,7 +318,6 @@ decisions = table(
     sa.Column("dissent", Words),
     sa.Column("next_steps", Words),
     sa.Column("review_on", sa.Date),
-    sa.Column("ask_on", sa.Date, index=True),  # the next check-in; null once it has been sent
     sa.Column("forecast", Words),
     sa.Column("poll_usd", Dollars),  # what the card says that the specialists' forecasts will cost
     sa.Column("poll_run_id", sa.BigInteger),
@@ -346,12 +345,18 @@ forecasts = sa.Table(
     required("created_at", Moment),
 )
 
-digests = sa.Table(
-    "digests",
-    metadata,
-    key("chat_id", sa.BigInteger),
-    required("thread_id", sa.BigInteger),
-    required("user_id", sa.BigInteger),  # who turned it on, and so asks for it each day
-    required("minute", sa.Integer),  # of the local day
-    required("due_at", Moment, index=True),
+schedule = table(
+    "schedule",
+    *place(),
+    required("user_id", sa.BigInteger),  # in whose name it fires
+    required("user_name", Words, default=""),
+    required("kind", Words),
+    sa.Column("subject", Words),
+    sa.Column("decision_id", sa.BigInteger, sa.ForeignKey("decisions.id", ondelete="CASCADE"), index=True),
+    required("text", Words, default=""),
+    sa.Column("repeat", Json),
+    sa.Column("due_at", Moment, index=True),
+    sa.Column("outcome", Words),
+    required("changed_at", Moment),
+    sa.UniqueConstraint("chat_id", "kind", "subject"),
 )

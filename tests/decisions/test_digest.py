@@ -1,7 +1,7 @@
 import asyncio
 from datetime import timedelta
 
-from bot.commands.decisions.digest import send_digests
+from bot.commands.schedule.firing import fire_what_is_due
 from tests.decisions.script import decide, script, start_at
 from tests.harness import on_both
 
@@ -18,7 +18,7 @@ async def test_the_digest_comes_once_a_day_when_there_is_news(bot):
     await bot.say("/digest")
     assert "is off" in bot.last().text
     await bot.say("/digest 25:00")
-    assert "08:30" in bot.last().text and not await bot.rows("digests")
+    assert "08:30" in bot.last().text and not await bot.rows("schedule")
     await bot.say("/digest ON")
     assert "09:00 (Asia/Tokyo)" in bot.last().text
 
@@ -29,7 +29,7 @@ async def test_the_digest_comes_once_a_day_when_there_is_news(bot):
     await bot.pass_time(hours=22)
     assert await digests() == 0
     bot.ahead += timedelta(hours=1, minutes=1)
-    await asyncio.gather(*(send_digests(bot.services) for _ in range(4)))
+    await asyncio.gather(*(fire_what_is_due(bot.services) for _ in range(4)))
     await bot.pass_time(minutes=1)
     assert await digests() == 1 and bot.last().rang
     assert "Change the pricing page" in bot.models.calls[-1].prompt and "cost $0.0" in bot.models.calls[-1].prompt

@@ -1,5 +1,4 @@
-from datetime import UTC, date, datetime, time, timedelta
-from zoneinfo import ZoneInfo
+from datetime import date, time
 
 import pytest
 from hypothesis import given
@@ -12,7 +11,6 @@ from bot.core.errors import UserError
 from bot.decisions.scores import brier, calibration, settled, standings
 from bot.formats.chamber import Answer
 from bot.formats.minutes import dissent_in, gist_of
-from bot.store.digests import next_time
 from bot.store.forecasts import Resolved
 from bot.tables.query import Result
 
@@ -116,18 +114,6 @@ def test_a_day_that_is_unclear_or_past_is_refused(text):
 def test_times_as_people_type_them():
     typed = ("8", "08.30", "12am", "12:15 PM", "24:00", "9:60", "on")
     assert list(map(time_named, typed)) == [time(8), time(8, 30), time(0), time(12, 15), None, None, None]
-
-
-@pytest.mark.parametrize("month", [3, 10])
-@pytest.mark.parametrize("at", [time(3, 30), time(9)])
-def test_one_digest_a_day_while_the_clocks_change(month, at):
-    kyiv, start = ZoneInfo("Europe/Kyiv"), datetime(2026, month, 23, 12, tzinfo=UTC)
-    due, days = next_time(at, start.astimezone(kyiv)), []
-    for now in (start + timedelta(minutes=10 * step) for step in range(7 * 144)):
-        if due.astimezone(UTC) <= now:
-            days.append(due.day)
-            due = next_time(at, now.astimezone(kyiv))
-    assert days == list(range(24, 31))
 
 
 @pytest.mark.parametrize(

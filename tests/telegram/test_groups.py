@@ -70,12 +70,12 @@ async def test_a_muted_bot_stops_spending_and_tells_the_asker(bot):
 async def test_a_bot_that_is_shut_out_stops_its_runs_and_the_digest(bot, chat):
     bot.models.seconds = 60
     await bot.say("/digest 08:00", chat=chat, user=BEN)
-    assert await bot.rows("digests")
+    assert await bot.rows("schedule")
     await bot.send("/eng Rewrite?", chat=chat, user=BEN)
     await bot.until(lambda: bot.models.calls)
     bot.telegram.set_status(chat, "kicked", user=BEN)
     await bot.settle()
-    assert await bot.statuses() == ["cancelled"] and not await bot.rows("digests")
+    assert await bot.statuses() == ["cancelled"] and not await bot.rows("schedule")
     assert ("I stopped run 1" in bot.screen(BEN)) == (chat == GROUP)
 
 

@@ -54,7 +54,7 @@ async def _copy_decision(tx: Tx, event: Event, there: Event, decision_id: str) -
         raise labels.gone()
     if decision.replaced_by:
         raise Declined(_("That decision is no longer in force. Share the one that replaced it."))
-    values = {name: getattr(decision, name) for name in (*SHARED_FIELDS, "created_at", "ask_on")}
+    values = {name: getattr(decision, name) for name in (*SHARED_FIELDS, "created_at")}
     copy = await decisions.add(tx, there.place, event.person.id, user_name=event.person.name, **values)
     await there.say(tx, _("{person} shared a decision.", person=literal(event.person.name)))
     await cards.show(tx, copy)

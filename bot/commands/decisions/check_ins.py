@@ -4,38 +4,35 @@ from collections.abc import Sequence
 from datetime import timedelta
 
 from bot.commands.decisions.presses import find, find_own
+from bot.commands.schedule.firing import put_off_until_morning
 from bot.core.days import written
 from bot.core.errors import Declined, UserError
-from bot.core.language import N_, _, speaking
+from bot.core.language import N_, _
 from bot.core.posts import Place, Post, button, literal, paragraphs
 from bot.decisions import cards
 from bot.decisions.scores import brier
-from bot.routing.event import Event, Services
+from bot.routing.event import Event
 from bot.routing.routes import Routes
-from bot.store import chats, decisions, forecasts, outbox
+from bot.store import decisions, follow_ups, forecasts, outbox
 from bot.store.database import Tx
 from bot.store.decisions import Decision
 from bot.store.forecasts import Forecast
+from bot.store.schedule import REVIEW, Entry
 
 routes = Routes()
 
-WAKING_HOURS = range(9, 22)
 LATER = timedelta(days=7)
 LABELS = {"yes": N_("Yes"), "no": N_("No"), "later": N_("Later")}
 OUTCOMES = {"yes": True, "no": False, "later": None}
 INVITATION = N_("*Reply to this with what you learned, and I keep it as the lesson.*")
 
 
-@routes.duty
-async def ask_what_happened(services: Services) -> None:
-    async with services.db.read() as tx:
-        due = await decisions.to_ask_about(tx, tx.today) if tx.now.hour in WAKING_HOURS else []
-    for seen in due:
-        async with services.db.write() as tx:
-            decision = await decisions.get(tx, seen.chat_id, seen.id, lock=True)
-            if decision and decision.ask_on == seen.ask_on:
-                with speaking(await chats.language(tx, seen.chat_id)):
-                    await _ask(tx, await decisions.update(tx, decision.id, ask_on=None), decision.place)
+@routes.entry(REVIEW)
+async def ask_what_happened(event: Event, entry: Entry) -> None:
+    async with event.commit() as tx:
+        decision = await decisions.get(tx, event.chat_id, entry.decision_id or 0)
+        if decision and not await put_off_until_morning(tx, entry):
+            await _ask(tx, decision, entry.place)
 
 
 @routes.button("settle")
@@ -83,13 +80,15 @@ async def _settle(tx: Tx, decision: Decision, outcome: bool | None) -> Post:
     decision = await decisions.amend(tx, decision, outcome=outcome)
     if outcome is None:
         ahead = decision.review_on if decision.review_on and decision.review_on > tx.today else tx.today + LATER
-        decision = await decisions.update(tx, decision.id, resolved_at=None, ask_on=ahead)
+        decision = await decisions.update(tx, decision.id, resolved_at=None)
+        await follow_ups.review_on(tx, decision, ahead)
         result = Post(
             text=_("⏰ I will ask about “{topic}” on {day}.", topic=literal(decision.topic), day=written(ahead))
         )
     else:
         revealed = decision.revealed_at or tx.now
-        decision = await decisions.update(tx, decision.id, resolved_at=tx.now, revealed_at=revealed, ask_on=None)
+        decision = await decisions.update(tx, decision.id, resolved_at=tx.now, revealed_at=revealed)
+        await follow_ups.review_on(tx, decision, None)
         result = _result(decision, await forecasts.of(tx, decision.id))
     await cards.refresh(tx, decision)
     return result

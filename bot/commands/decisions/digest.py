@@ -1,28 +1,27 @@
 """/digest: one cofounder turn each morning, when there is something to say."""
 
-from collections.abc import Iterator, Sequence
-from datetime import date, time, timedelta
+from datetime import timedelta
 
-from bot.commands.manage.members import standing
 from bot.core.days import time_named
 from bot.core.errors import UserError
-from bot.core.language import N_, _, speaking
+from bot.core.language import N_, _
 from bot.core.money import ZERO, dollars
 from bot.core.posts import literal
 from bot.core.text import shorten
-from bot.formats.chamber import Request
 from bot.formats.prompting import prompt
 from bot.formats.solo import SOLO, SoloRequest
 from bot.intake.submission import gather
-from bot.routing.event import Event, Incoming, Person, Services
+from bot.routing.event import Event
+from bot.routing.flags import Parsed
 from bot.routing.routes import Routes
-from bot.store import chats, decisions, digests, ledger
+from bot.schedule.repeats import MORNING, Repeat
+from bot.store import decisions, follow_ups, ledger, schedule
+from bot.store.database import Tx
 from bot.store.decisions import Decision
-from bot.store.digests import Digest
+from bot.store.schedule import DIGEST, REVIEW, Entry
 
 routes = Routes()
 
-MORNING = time(9)
 STALE = timedelta(hours=3)  # the bot was down, and a morning's news should not come at night
 SOON = timedelta(days=3)
 LOOKS_AT = 30  # of the chat's latest decisions in force
@@ -43,66 +42,55 @@ async def digest(event: Event) -> None:
     if not named and choice not in ("", "on", "off"):
         raise UserError(_("Send /digest on, /digest off, or a time of day such as /digest 08:30."))
     async with event.commit() as tx:
-        current = await digests.get(tx, event.chat_id)
+        current = await schedule.about(tx, event.chat_id, DIGEST)
         if choice == "off" or not (choice or current):
-            await digests.remove(tx, event.chat_id)
+            await schedule.remove(tx, event.chat_id, DIGEST)
             return await event.say(tx, _(IS_OFF))
-        at = named or (current.at if current else MORNING)
+        at = named or (current.repeat.at if current and current.repeat else MORNING)
         if choice:
-            await digests.put(tx, event.place, event.person.id, at)
+            daily = Repeat.daily(at, tx.today)
+            due_at = daily.next_after(tx.now)
+            await schedule.put(tx, event.place, event.person.id, DIGEST, due_at, repeat=daily, subject="")
         return await event.say(tx, _(IS_ON, time=f"{at:%H:%M}", zone=literal(str(tx.now.tzinfo))))
 
 
-@routes.duty
-async def send_digests(services: Services) -> None:
-    for due in await services.db.look(digests.due):
-        with speaking(await services.db.look(chats.language, due.place.chat)):
-            await _send(services, due)
-
-
-async def _send(services: Services, due: Digest) -> None:
-    event = Event(services, Incoming(place=due.place, person=Person(id=due.user_id, name=""), text=_("Daily digest")))
-    request, trouble = None, None
-    try:
-        request = await _request(event, due)
-    except UserError as error:
-        trouble = _("⚠️ There is no digest today. {cause}", cause=literal(str(error)))
-    async with event.commit() as tx:
-        if not await digests.claim(tx, due):
-            return
-        if await standing(tx, services, due.user_id) is None:  # whoever turned it on has been removed
-            await digests.remove(tx, due.place.chat)
-            return
-        if trouble:
-            await event.say(tx, trouble)
-    if request:  # after the claim, which a refusal must not undo
-        async with event.at_the_gates() as tx:
-            await services.admissions.admit(tx, due.place, due.user_id, "digest", SOLO, request)
-
-
-async def _request(event: Event, due: Digest) -> Request | None:
+@routes.entry(DIGEST)
+async def send_digest(event: Event, entry: Entry) -> None:
     """Spend alone is no news, or each digest would be the reason for the next."""
-    services = event.services
-    async with services.db.read() as tx:
-        news = list(news_in(await decisions.in_force(tx, event.chat_id, LOOKS_AT), tx.today))
-        if not news or tx.now - due.last_due(tx.now) > STALE:
-            return None
+    assert entry.repeat
+    async with event.services.db.read() as tx:
+        if entry.repeat.next_after(tx.now - STALE) > tx.now:
+            return
+        in_force = await decisions.in_force(tx, event.chat_id, LOOKS_AT)
+        news = [line for decision in in_force if decision.open for line in await _news_of(tx, decision)]
         yesterday = tx.today - timedelta(days=1)
         spent = (await ledger.since(tx, yesterday)).get(yesterday, ZERO)
-    intake = await gather(event, files=False)
-    seat = intake.seating.cofounder().without_tools()
+    if not news:
+        return
+    try:
+        intake = await gather(event, Parsed(_("Daily digest")), files=False)
+        seat = intake.seating.cofounder().without_tools()
+    except UserError as error:
+        raise UserError(_("There is no digest today. {cause}", cause=error)) from None
     task = prompt("record/digest", news="\n".join(news), spent=dollars(spent))
-    return services.admissions.priced(SoloRequest(**intake.basics, seat=seat, task=task, asked=False))
+    admissions = event.services.admissions
+    request = admissions.priced(SoloRequest(**intake.basics, seat=seat, task=task, asked=False))
+    async with event.at_the_gates() as tx:
+        await admissions.admit(tx, entry.place, entry.user_id, "digest", SOLO, request)
 
 
-def news_in(recorded: Sequence[Decision], today: date) -> Iterator[str]:
-    for each in recorded:
-        if each.outcome is not None:
-            continue
-        topic = shorten(each.topic, 80)
-        if each.tripped_at:
-            yield f"Tripwire tripped on {each.tripped_at:%Y-%m-%d} ({topic}): {each.tripwire or each.tripwire_sql}"
-        if each.review_on and (each.ask_on or each.review_on) <= today + SOON:
-            yield f"Review due on {each.review_on} ({topic}): {each.forecast or each.decision}"
-        if each.next_steps and each.review_on and today <= each.review_on:
-            yield f"Next steps ({topic}): {shorten(each.next_steps, 500)}"
+async def _news_of(tx: Tx, decision: Decision) -> list[str]:
+    news, topic = [], shorten(decision.topic, 80)
+    if decision.tripped_at:
+        wire = decision.tripwire or decision.tripwire_sql
+        news.append(f"Tripwire tripped on {decision.tripped_at:%Y-%m-%d} ({topic}): {wire}")
+    if not decision.review_on:
+        return news
+    check_in = await schedule.about(tx, decision.chat_id, REVIEW, str(decision.id))
+    if (check_in.due_at.date() if check_in and check_in.due_at else decision.review_on) <= tx.today + SOON:
+        news.append(f"Review due on {decision.review_on} ({topic}): {decision.forecast or decision.decision}")
+    closed = await follow_ups.outcomes(tx, decision.id)
+    steps = [step for step in follow_ups.steps_in(decision.next_steps) if step not in closed]
+    if steps and tx.today <= decision.review_on:
+        news.append(f"Next steps ({topic}): {shorten('; '.join(steps), 500)}")
+    return news

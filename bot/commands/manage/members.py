@@ -9,7 +9,7 @@ from bot.core.posts import TERMINAL, Post, button, literal, paragraphs
 from bot.routing.event import Event, Person, Services
 from bot.routing.routes import Routes
 from bot.runs import lifecycle
-from bot.store import members, outbox, runs, sign_ins
+from bot.store import members, outbox, runs, schedule, sign_ins
 from bot.store.database import Tx
 from bot.store.members import SHARED_IDS
 
@@ -59,9 +59,9 @@ async def standing(tx: Tx, services: Services, user_id: int) -> bool | None:
 
 
 async def shut_out_strangers(tx: Tx, services: Services) -> None:
-    """End the runs and invitations of whoever was taken out of COUNCIL_ALLOWED_USERS while the bot was stopped."""
+    """End all that is under way for whoever was taken out of COUNCIL_ALLOWED_USERS while the bot was stopped."""
     askers = {run.user_id for run in await runs.having(tx, runs.OPEN)} - {TERMINAL}
-    for user_id in askers | await members.inviters(tx):
+    for user_id in askers | await members.inviters(tx) | await schedule.authors(tx):
         if await standing(tx, services, user_id) is None:
             await _remove(tx, user_id)
 
@@ -69,6 +69,7 @@ async def shut_out_strangers(tx: Tx, services: Services) -> None:
 async def _remove(tx: Tx, user_id: int) -> None:
     await members.remove(tx, user_id)
     await sign_ins.revoke(tx, user_id)
+    await schedule.end_those_of(tx, user_id)
     for run in await runs.having(tx, runs.OPEN):
         if run.user_id == user_id and await lifecycle.cancel_if_open(tx, run.id):
             text = _("Run {run} is cancelled, because whoever asked for it is no longer a member.", run=run.id)

@@ -1,0 +1,107 @@
+"""The one time that a person means, or a question back to them."""
+
+import re
+from collections.abc import Sequence
+from datetime import date, datetime, timedelta
+
+from bot.core.errors import UserError
+from bot.core.language import N_, _
+from bot.schedule.phrases import Phrase, phrase_at, phrases_in
+from bot.schedule.readings import When, readings
+from bot.schedule.vocabulary import VOCABULARIES
+from bot.schedule.wording import written_moment
+
+FURTHEST = timedelta(days=3660)
+SEARCHED = 300  # characters, for a time that does not open the text
+PUNCTUATION = " \t\n\xa0,.:;-–—"
+UNREADABLE = N_(
+    "I cannot tell when that is, so nothing is set. When should it be? Write it like “in 2 weeks”, “13 January 15:00”, "
+    "“every Monday 9:00” or “every month on the 3rd”, then a colon, then what it is about."
+)
+_ZONE = re.compile(r" *\(?((?:UTC|GMT)(?:[+-][\d:]+)?|[ECMP][SD]?T|[CEW]ES?T|[BIJ]ST|[A-Z][a-z]+/[A-Z]\w+)\b\)?")
+
+
+class TwoReadings(UserError):
+    """The words could mean any of these times."""
+
+    def __init__(self, choices: Sequence[When]) -> None:
+        listed = "; ".join(written_moment(when.first) for when in choices)
+        super().__init__(_("That can be read in more than one way: {times}. Which do you mean?", times=listed))
+        self.choices = choices
+
+
+def split(text: str, now: datetime) -> tuple[Phrase, str]:
+    """The time, which opens the text or else ends it, and the rest."""
+    openings = "|".join(words.opening for words in VOCABULARIES.values())
+    text = re.sub(rf"^(?:{openings})\s+", "", text.strip(), flags=re.IGNORECASE)
+    if phrase := phrase_at(text):
+        rest = _without_zone(text[phrase.end :], now) if "clock" in phrase.parts else text[phrase.end :]
+    else:
+        text = text.rstrip(".!")
+        cut = max(0, len(text) - SEARCHED)
+        found = list(phrases_in(text[cut:]))
+        if not found or cut + found[-1].end != len(text) or not all(each.whole for each in found):
+            raise UserError(_(UNREADABLE))
+        phrase, rest = found[-1], text[: cut + found[-1].start].rstrip(PUNCTUATION)
+    joining = VOCABULARIES[phrase.language].joining
+    return phrase, re.sub(rf"^(?:{joining})\s+", "", rest.lstrip(PUNCTUATION)).strip()
+
+
+def meant_by(phrase: Phrase, now: datetime) -> When:
+    """Raises TwoReadings, or a UserError for a time that is past or is none."""
+    found = readings(phrase.parts, now) if phrase.whole else []
+    ahead = [when for when in found if when.first.timestamp() > now.timestamp()]
+    if not found:
+        raise UserError(_(UNREADABLE))
+    if not ahead:
+        question = _(
+            "{when} has passed, so nothing is set. When should it be? Name a later time, or add the year.",
+            when=written_moment(found[-1].first),
+        )
+        raise UserError(question)
+    if len(ahead) > 1:
+        raise TwoReadings(ahead)
+    if ahead[0].first - now > FURTHEST:
+        raise UserError(_("That is more than ten years away, so nothing is set. Check the date."))
+    return ahead[0]
+
+
+def time_in(text: str, now: datetime) -> When:
+    """Of a text that is a time and nothing else."""
+    phrase, rest = split(text, now)
+    if rest:
+        raise UserError(_(UNREADABLE))
+    return meant_by(phrase, now)
+
+
+def deadline_in(line: str, written_at: datetime) -> date | None:
+    """The first day ahead that a line of prose plainly names, as "Call ten clinics by 8 January" does."""
+    days = []
+    for phrase in phrases_in(line[:SEARCHED]):
+        if _names_a_day(phrase, line[phrase.start : phrase.end]):
+            meant = {when.first.date() for when in readings(phrase.parts, written_at)}
+            if len(meant) == 1 or "date" not in phrase.parts:  # of two Fridays, the nearer is the safer
+                days += [day for day in meant if day >= written_at.date()]
+    return min(days, default=None)
+
+
+def _names_a_day(phrase: Phrase, words: str) -> bool:
+    """In prose, 1/2 is a half, "the 3rd" may be a customer, and "sat" a verb."""
+    if "repeat" in phrase.parts:
+        return False
+    if "date" in phrase.parts:
+        return "year" in phrase.parts["date"] or not re.search(r"\d[./]\d", words)
+    if "weekday" in phrase.parts:
+        return bool(re.search(r"\w{5}", words))
+    if "delay" in phrase.parts:
+        return not re.search("minute|hour", phrase.parts["delay"]["span"])
+    return "near" in phrase.parts
+
+
+def _without_zone(rest: str, now: datetime) -> str:
+    """The installation has one zone. Another's name must not pass for the start of the text."""
+    if not (zone := _ZONE.match(rest)):
+        return rest
+    if zone[1] not in (now.tzname(), str(now.tzinfo)):
+        raise UserError(_("I keep time in {zone}, so nothing is set. What time is that there?", zone=now.tzinfo))
+    return rest[zone.end() :]
