@@ -2,7 +2,6 @@
 
 import asyncio
 import json
-import re
 from collections.abc import Sequence
 from fnmatch import fnmatchcase
 from typing import Any
@@ -104,19 +103,6 @@ class Toolbox:
 def _size(tool: Tool) -> int:
     """A small tool counts as an even share, which keeps their number within bounds too."""
     return max(len(tool.description) + len(json.dumps(tool.schema)), MOST_DESCRIBED // MOST_TOOLS)
-
-
-def check(tool: Tool, arguments: Any) -> None:
-    import jsonschema
-    import referencing.exceptions
-
-    try:
-        jsonschema.validate(arguments, tool.schema, registry=referencing.Registry())  # empty, so no $ref is fetched
-    except jsonschema.ValidationError as error:
-        raise ToolError(f"Wrong arguments: {error.message}") from None
-    except (jsonschema.SchemaError, referencing.exceptions.Unresolvable, re.error):
-        if not isinstance(arguments, dict):  # the schema is beyond us, so its server must judge the rest
-            raise ToolError("Wrong arguments: send a JSON object.") from None
 
 
 async def use(tool: Tool, scope: Scope, arguments: dict[str, Any], seconds: float) -> str:

@@ -15,7 +15,7 @@ from bot.config.file import Config
 from bot.tools import catalog, toolbox
 from bot.tools.mcp import offerable
 from bot.tools.servers import tool_name
-from bot.tools.tool import Tool, ToolError
+from bot.tools.tool import Tool
 from tests.fakes.models import Say
 from tests.fakes.postgres import free_port
 from tests.fakes.telegram import BEN, EVE, GROUP
@@ -210,14 +210,6 @@ def test_schemas_that_providers_refuse_are_mended_or_left_out():
         "bare": {"type": "object", "properties": {}},
         "either": {"type": "object", "properties": {"a": {}}, "required": ["a"], "description": ANY},
     }
-
-
-@pytest.mark.parametrize("argument", [{"$ref": "#/$defs/gone"}, {"pattern": r"\p{L}"}])
-def test_a_schema_that_cannot_be_checked_is_left_to_its_server(argument):
-    tool = Tool("odd", "", {"type": "object", "properties": {"a": argument}}, run=None)
-    toolbox.check(tool, {"a": "b"})
-    with pytest.raises(ToolError, match="Wrong arguments"):
-        toolbox.check(tool, "not an object")
 
 
 @pytest.mark.parametrize(

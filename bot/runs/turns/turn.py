@@ -2,6 +2,7 @@
 
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass, field, replace
+from typing import Any
 
 from bot.core.language import _
 from bot.core.text import storable
@@ -15,10 +16,12 @@ from bot.runs.turns import reply_checks
 from bot.runs.turns.caller import TRIES, Caller
 from bot.runs.usage import TurnUsage
 from bot.tools import toolbox
+from bot.tools.arguments import checked
 from bot.tools.tool import Proposal, Scope, Tool, ToolError
 
 TRIES_BEFORE_FALLBACK = 3
 PROPOSED = "Proposed to the founders. It has not run, and will only if an owner approves it."
+UNSEEN = "They have seen none of your advice yet, so give it whole."  # Claude may have written it as thinking
 
 
 @dataclass
@@ -101,33 +104,37 @@ class Turn:
 
     async def _use(self, call: ToolCall, caller: Caller) -> ToolResult:
         try:
-            result = ToolResult(call, await self._run_tool(call, caller))
+            tool = self._tool_named(call.name)
+            call = replace(call, arguments=checked(tool, call.arguments))
+            result = ToolResult(call, await self._run_tool(tool, call.arguments, caller))
         except ToolError as error:
             result = ToolResult(call, self.services.settings.redact(str(error)), failed=True)
         self.usage.tool_uses.append(_use_of(result))
         return replace(result, text=data(result.text, "result"))
 
-    async def _run_tool(self, call: ToolCall, caller: Caller) -> str:
+    def _tool_named(self, name: str) -> Tool:
+        for tool in self.tools:
+            if tool.name == name:
+                return tool
+        raise ToolError(f"You may not use {name}.")
+
+    async def _run_tool(self, tool: Tool, arguments: dict[str, Any], caller: Caller) -> str:
         usage, run = self.usage, self.journal.run
-        tool = next((tool for tool in self.tools if tool.name == call.name), None)
-        if not tool:
-            raise ToolError(f"You may not use {call.name}.")
-        toolbox.check(tool, call.arguments)
         if tool.writes:
             proposal = Proposal(
                 invocation_id=usage.invocation_id,
                 seat_name=usage.ask.seat.name,
                 tool=tool.name,
-                arguments=call.arguments,
+                arguments=arguments,
             )
             if proposal not in usage.proposals:
                 usage.proposals.append(proposal)
-            return PROPOSED
+            return PROPOSED if self._said else f"{PROPOSED} {UNSEEN}"
         found = self.journal.found | {source.url for reply in self._replies for source in reply.found}
         scope = Scope(self.services.db, run.id, run.chat_id, run.user_id, frozenset(found), self.usage.ask.blind)
         scope.attached.update(usage.attached)
         async with caller.on_the_clock():  # a tool gets half of what is left, so that the seat can still answer
-            result = await toolbox.use(tool, scope, call.arguments, caller.seconds_left / 2)
+            result = await toolbox.use(tool, scope, arguments, caller.seconds_left / 2)
         usage.attached = scope.attached  # only now, so that a call that fails attaches nothing
         return result
 

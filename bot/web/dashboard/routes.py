@@ -36,7 +36,8 @@ PAGES: dict[str, tuple[str, Page]] = {
 }
 HEADERS = {
     "Content-Security-Policy": "default-src 'none'; style-src 'self'; script-src 'self'; img-src 'self' data:; "
-    "form-action 'self'; base-uri 'none'; frame-ancestors https://web.telegram.org",
+    "form-action 'self'; base-uri 'none'; "
+    "frame-ancestors https://web.telegram.org https://webk.telegram.org https://weba.telegram.org",
     "Cache-Control": "no-store",
     "Referrer-Policy": "no-referrer",
     "X-Content-Type-Options": "nosniff",
