@@ -1,6 +1,7 @@
 """PDF: the text of each page, and a picture of each page that the text does not do justice to."""
 
 import ctypes
+import re
 from collections.abc import Iterator
 from typing import Any
 
@@ -9,24 +10,31 @@ import pypdfium2 as pdfium
 from bot.core.evidence import Document
 from bot.core.language import _, ngettext
 from bot.core.text import storable
-from bot.files import pdf_layout, pictures
+from bot.files import pdf_layout, pdf_tables, pdf_words, pictures
 from bot.files.limits import MAX_ILLUSTRATIONS, MAX_IMAGES
+from bot.files.pdf_tables import Table
 from bot.files.upload import Part, Summary, Unreadable, Upload, aside, damaged, locked
 
 _STAMP = 40  # characters: a scanner's name or a page number, not the page's text
-_PICTURED = aside("This page has a picture or a chart that its text does not show.")
+_LINE_ENDS_IN_A_FIGURE = re.compile(r"\d.{0,5}$", re.MULTILINE)
+_PICTURED = aside("This page has a picture, a chart or a table that its text does not show.")
 
 
 def read(file: Upload) -> list[Part]:
     pdf = _open(file.data)
     texts, marks = {}, {}
+    tables: list[Table] = []
+    tangled = set()  # pages with a table that only a picture shows truly
     for number, page in enumerate(pdf, 1):
-        texts[number], marks[number] = _text(page), pdf_layout.marks_on(page)
+        texts[number], tables = _text(page, tables[-1] if tables else None)
+        if any(table.has_blanks() and table.is_tangled() for table in tables):
+            tangled.add(number)
+        marks[number] = pdf_layout.marks_on(page)
         page.close()
     template = pdf_layout.template(list(marks.values()))
     scans = [number for number, text in texts.items() if _is_scan(marks[number], text)]
     drawn = [number for number, text in texts.items() if pdf_layout.is_illustrated(marks[number] - template, text)]
-    drawn = sorted(set(drawn) - set(scans), key=lambda number: len(texts[number]))  # fewest words, most need
+    drawn = sorted({*drawn, *tangled} - set(scans), key=lambda number: len(texts[number]))  # fewest words, most need
     if not scans and not any(texts.values()):
         raise Unreadable(_("its pages are empty. Export it again."))
     if len(scans) > MAX_IMAGES:
@@ -64,10 +72,27 @@ def _is_scan(marks: set[pdf_layout.Mark], text: str) -> bool:
     return len(text) < _STAMP and any(mark.checksum is not None and mark.share > 0.5 for mark in marks)
 
 
-def _text(page: pdfium.PdfPage) -> str:
-    text = page.get_textpage().get_text_bounded().replace("\r\n", "\n")
+def _text(page: pdfium.PdfPage, before: Table | None) -> tuple[str, list[Table]]:
+    """The page's text, and its tables. `before` is the last table of the page before."""
+    textpage = page.get_textpage()
+    text, tables = textpage.get_text_bounded(), []
+    if _LINE_ENDS_IN_A_FIGURE.search(text):
+        characters = _characters(textpage)
+        tables = pdf_tables.find(pdf_words.lines(page, textpage, characters), before)
+        if with_blanks := [table for table in tables if table.has_blanks() and not table.is_tangled()]:
+            text = pdf_tables.written_into(characters, with_blanks)
+    text = text.replace("\r\n", "\n")
     text = text.replace("\x02", "-").replace("\ufffe", "-")  # pdfium's hyphens at a line's end
-    return storable("\n".join([text, *_annotations(page)])).strip()
+    return storable("\n".join([text, *_annotations(page)])).strip(), tables
+
+
+def _characters(textpage: pdfium.PdfTextPage) -> str:
+    """The text with one character for each of pdfium's, so that an index gives a place on the page."""
+    text: str = textpage.get_text_range()
+    if len(text) == textpage.count_chars():
+        return text
+    codes = (pdfium.raw.FPDFText_GetUnicode(textpage, index) for index in range(textpage.count_chars()))
+    return "".join(chr(code) if 0 < code <= 0x10FFFF else " " for code in codes)
 
 
 def _annotations(page: pdfium.PdfPage) -> Iterator[str]:

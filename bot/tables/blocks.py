@@ -2,14 +2,15 @@
 
 import itertools
 from collections.abc import Iterator
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from statistics import median_high
 
-from bot.tables import rows
+from bot.tables import asides, headings, rows
 from bot.tables.dates import is_date, is_period
+from bot.tables.headings import Headings
 from bot.tables.numbers import is_number
 from bot.tables.rows import Row
-from bot.tables.sheet import Sheet
+from bot.tables.sheet import BETWEEN, Sheet
 
 _EVERY_ROW_UP_TO = 2000  # in a longer sheet, a block can begin only near the top or after one of the first gaps
 _HEAD = 100
@@ -23,6 +24,8 @@ class Block:
     above: list[int]  # its title, comments and loose figures
     body: range
     header: list[Row] = field(default_factory=list)  # top row first; none if the first row is data
+    headings: Headings = field(default_factory=list)
+    asides: frozenset[int] = frozenset()  # the rows of the body that the header is not about
 
     @property
     def labels(self) -> Row:
@@ -34,44 +37,57 @@ class Block:
         """Whether periods run across it, as in a model."""
         return any(sum(map(is_period, row)) > 1 or rows.is_counting(row) for row in self.header)
 
-    def headings(self) -> list[list[str]]:
-        """For each column, what stands over it. An upper heading reaches as far as the next one."""
-        width = max(map(len, self.header), default=0)
-        spread = [_spread(row, width) for row in self.header[:-1]]
-        columns = itertools.zip_longest(*spread, *self.header[-1:], fillvalue="")
-        return [list(dict.fromkeys(filter(None, column))) for column in columns]
-
 
 def find(sheet: Sheet) -> list[Block]:
     if not (filled := sheet.filled(range(len(sheet.lines)))):
         return []
+    if len(filled) <= _EVERY_ROW_UP_TO:
+        sheet = _without_figures_beside_periods(sheet, filled)
     edges = [0, *_starts(sheet, filled), len(filled)]
     return [_block(sheet, filled[start:stop]) for start, stop in itertools.pairwise(edges)]
 
 
-def _spread(row: Row, width: int) -> Row:
-    spread = [""]
-    for cell in row + [""] * (width - len(row)):
-        spread.append(cell or spread[-1])
-    return spread[1:]
+def _without_figures_beside_periods(sheet: Sheet, filled: list[int]) -> Sheet:
+    """An assumption may share its row with the years of another table. Without it, that row is a plain header."""
+    lines = list(sheet.lines)
+    cells = [sheet.row(index) for index in filled]
+    for place, row in enumerate(cells):
+        if rows.has_figures(row) and (periods := rows.periods_over_figures(row, cells[place + 1 : place + _NEAR])):
+            kept = list(row)
+            for column in set(rows.figures(row)) - set(periods):
+                if not is_period(row[column]):
+                    kept[column] = ""
+                    if column and column - 1 not in periods and rows.is_label(row[column - 1]):
+                        kept[column - 1] = ""
+            lines[filled[place]] = BETWEEN.join(kept)
+    return replace(sheet, lines=lines)
 
 
 def _starts(sheet: Sheet, filled: list[int]) -> Iterator[int]:
     """The places in `filled` at which another block begins."""
     last = None  # the place of the latest row of figures in this block
+    across = False  # whether periods head this block
     for place in _worth_a_look(filled):
         row, *ahead = map(sheet.row, filled[place : place + _NEAR])
         if last is not None:
-            above = sheet.row(filled[last])
+            above, previous = sheet.row(filled[last]), sheet.row(filled[place - 1])
             gaps = [each for each in range(last + 1, place + 1) if filled[each] > filled[each - 1] + 1]
-            apart = bool(gaps) or rows.is_remark(sheet.row(filled[place - 1]))
+            apart = bool(gaps) or rows.is_remark(previous) or (not across and _ends_a_list(previous))
             behind = [sheet.row(index) for index in filled[max(last - _NEAR, 0) : last + 1]] if apart else [above]
-            if _is_header(row, behind, ahead, apart) or (place in gaps and _is_aside(sheet, filled[place], above)):
+            is_aside = place in gaps and asides.begins_at(sheet, filled[place], above)
+            if is_aside or _is_header(row, behind, ahead, apart):
                 yield gaps[0] if gaps else last + 1
-                last = None
+                last, across = None, sum(map(is_period, row)) > 1
                 continue
         if rows.is_data(row, ahead[0] if ahead else []) or (last is not None and rows.has_figures(row)):
             last = place
+        elif last is None:
+            across = across or sum(map(is_period, row)) > 1
+
+
+def _ends_a_list(row: Row) -> bool:
+    """A total or a caption sets the next header apart as well as a gap does."""
+    return rows.is_named_total(row) or (len(rows.filled(row)) == 1 and not rows.figures(row))
 
 
 def _worth_a_look(filled: list[int]) -> list[int]:
@@ -88,16 +104,16 @@ def _is_header(row: Row, behind: list[Row], ahead: list[Row], apart: bool) -> bo
     if rows.has_figures(row):
         return apart and rows.is_counting(row) and is_period(f"{row[rows.first(row)]} 1")
     below = next(filter(rows.has_figures, ahead), [])
-    headings = rows.over_figures(row, below)
-    if sum(map(is_period, headings)) > 1:
+    over = rows.over_figures(row, below)
+    if sum(map(is_period, over)) > 1:
         return True
     words = rows.filled(row)
-    if not apart or len(words) < 2 or is_date(words[0]) or len(headings) * 2 < max(sum(map(is_number, below)), 1):
+    if not apart or len(words) < 2 or is_date(words[0]) or len(over) * 2 < max(sum(map(is_number, below)), 1):
         return False
     like_its_neighbours = any(cell in words for cell in (*behind[-1], *below) if cell)
     if len(row) == len(behind[-1]) and _categories(behind) & _categories([below]):
         return False  # the list goes on
-    answers = len(set(headings)) * 2 <= len(headings) + 1 and len(set(words)) <= 3 < len(words)  # No, No, Yes
+    answers = len(set(over)) * 2 <= len(over) + 1 and len(set(words)) <= 3 < len(words)  # No, No, Yes
     return not like_its_neighbours and not answers
 
 
@@ -105,18 +121,6 @@ def _categories(some: list[Row]) -> set[tuple[int, str]]:
     """The words among figures, with their columns. The first column is left out: two reports may share it."""
     cells = (pair for row in filter(rows.has_figures, some) for pair in enumerate(row[1:]))
     return {(column, cell) for column, cell in cells if cell.isalpha()}
-
-
-def _is_aside(sheet: Sheet, start: int, above: Row) -> bool:
-    """Whether labels with one figure each begin here, below a wider table: assumptions, or a closing balance."""
-    run = list(itertools.takewhile(any, map(sheet.row, range(start, min(start + _HEAD, len(sheet.lines))))))
-    cells = [rows.filled(row) for row in run]
-    if len(rows.filled(above)) < 3 or any(len(each) > 2 or rows.is_value(each[0]) for each in cells):
-        return False
-    figures = sum(is_number(each[-1]) for each in cells)
-    if is_date(above[rows.first(above)]):
-        return figures > 0
-    return len(cells[0]) == 1 and figures > 1 and len(rows.filled(above)) > 3
 
 
 def _block(sheet: Sheet, filled: list[int]) -> Block:
@@ -131,7 +135,12 @@ def _block(sheet: Sheet, filled: list[int]) -> Block:
     while _is_lower_heading(head, bottom + 1, margin):
         bottom += 1
     header = [head[index] for index in range(top, bottom + 1)]
-    return Block([index for index in head if index < top], range(bottom + 1, stop), header)
+    above = [index for index in head if index < top]
+    block = Block(above, range(bottom + 1, stop), header, headings.of(sheet, top, header))
+    if len(block.body) > _EVERY_ROW_UP_TO:
+        return block
+    headed = {column for column, each in enumerate(block.headings) if each}
+    return replace(block, asides=asides.among(sheet, block.body, headed, block.across))
 
 
 def _anchor(head: dict[int, Row]) -> int:
@@ -171,9 +180,9 @@ def _is_lower_heading(head: dict[int, Row], index: int, margin: int) -> bool:
     if all(map(rows.is_unit, rows.filled(row))):
         return True
     below = next((head[each] for each in head if each > index and rows.has_figures(head[each])), [])
-    headings = rows.over_figures(row, below)
+    over = rows.over_figures(row, below)
     unlabelled = rows.first(row) > margin or row[margin] in head[index - 1]
-    return bool(headings) and (unlabelled or sum(map(is_period, headings)) > 1)
+    return bool(over) and (unlabelled or sum(map(is_period, over)) > 1)
 
 
 def _is_data(head: dict[int, Row], index: int) -> bool:

@@ -7,6 +7,7 @@ from pathlib import Path
 from duckdb import DuckDBPyConnection
 
 from bot.core.language import _
+from bot.tables import rows
 from bot.tables.blocks import Block
 from bot.tables.sheet import BETWEEN, MAX_COLUMNS, MAX_ROWS, BadTable, Sheet, plainer
 
@@ -20,6 +21,8 @@ def load(db: DuckDBPyConnection, sheet: Sheet, blocks: list[Block]) -> list[str]
     for block in blocks:
         body += [""] * (block.body.start - start - len(body))
         body += sheet.lines[block.body.start : block.body.stop]
+        for index in block.asides:
+            body[index - start] = ""
     width = max(len(labels), max(map(str.count, body, repeat(BETWEEN)), default=0) + 1)
     if len(sheet.lines) > MAX_ROWS or width > MAX_COLUMNS:
         reason = _(
@@ -69,7 +72,7 @@ def _refuse_shifted_rows(lines: Iterable[tuple[int, str]], labels: int, delimite
     """An unquoted `1,200` is two cells, and moves the rest of its row under the wrong labels."""
     for row, line in lines:
         cells = line.rstrip(f"{BETWEEN} ").count(BETWEEN) + 1
-        if cells > labels:
+        if cells > labels and not rows.is_marked_total(line.split(BETWEEN), labels):
             reason = _(
                 "row {row} has {cells} cells, but the header has {labels}. "
                 "Put quotes around values that contain {delimiter}, or send it as XLSX.",

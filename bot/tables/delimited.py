@@ -8,11 +8,13 @@ from collections import Counter
 from collections.abc import Iterator
 
 from bot.core.language import _
+from bot.tables.dates import is_period
 from bot.tables.numbers import is_number
-from bot.tables.sheet import BETWEEN, MAX_ROWS, BadTable, Sheet
+from bot.tables.sheet import BETWEEN, MAX_ROWS, BadTable, Sheet, plainer
 
 _DELIMITERS = "\t;|,"  # the comma is last because it is also the likeliest to be part of a cell
 _DECLARED = re.compile(r'"?sep=(.)"?\n', re.IGNORECASE)  # Excel's way to name the delimiter
+_COMMENT = re.compile(r"(?m)^#(?: [^,;\t|\n]*)?\n")
 
 
 def split(text: str) -> Sheet:
@@ -45,20 +47,23 @@ def _rows(text: str, delimiter: str, *, strict: bool = False, most: int = MAX_RO
 
 
 def _delimiter(sample: str) -> str:
-    """The one that splits most rows evenly. (`csv.Sniffer` is misled by titles and decimal commas.)"""
-    sample = (
-        re.sub(r"(?m)^#(?: [^,;\t|\n]*)?\n", "", sample.lstrip()) or sample
-    )  # an analytics export may be mostly comments
+    """The one that splits the rows best. (`csv.Sniffer` is misled by titles and decimal commas.)"""
+    sample = _COMMENT.sub("", sample.lstrip()) or sample  # an analytics export may be mostly comments
     first, *rest = sample.strip().split("\n", 100)[:100]
     if "," not in first and all(is_number(line.strip()) for line in rest if line.strip()):
         return "\t"  # one column, whose commas belong to its numbers
-    even_rows = {}
-    for delimiter in _DELIMITERS:
-        rows = [row for row in _rows(sample, delimiter, most=100) if row]
-        if widths := Counter(len(row) for row in rows if len(row) > 1):
-            [(width, even)] = widths.most_common(1)
-            header = next(row for row in rows if len(row) == width)
-            if even > len(rows) / 2 and not re.search(r"[\d,]", "".join(header)):
-                return delimiter
-            even_rows[delimiter] = even if even > len(rows) / 4 else 0
-    return max(even_rows, key=even_rows.__getitem__) if any(even_rows.values()) else ","
+    fits = {delimiter: fit for delimiter in _DELIMITERS if (fit := _fit(sample, delimiter))}
+    return max(fits, key=fits.__getitem__, default=",")
+
+
+def _fit(sample: str, delimiter: str) -> tuple[bool, int, int] | None:
+    """How well it splits: whether it gives a header, how much of the text becomes numbers, how many rows are even."""
+    rows = [row for row in _rows(sample, delimiter, most=100) if row]
+    widths = Counter(len(row) for row in rows if len(row) > 1)
+    width, even = widths.most_common(1)[0] if widths else (0, 0)
+    if even <= len(rows) / 4:
+        return None
+    header = next(row for row in rows if len(row) == width)
+    if even <= len(rows) / 2 or any(is_number(cell.strip()) and not is_period(cell.strip()) for cell in header):
+        return False, 0, even
+    return True, sum(len(cell) for row in rows for cell in row if is_number(plainer(cell).strip())), even

@@ -11,8 +11,9 @@ from typing import NamedTuple
 from duckdb import DuckDBPyConnection
 
 from bot.core.text import shorten
-from bot.tables import dates, display, duck, numbers, rows, summary, sums
+from bot.tables import dates, display, duck, headings, labels, numbers, rows, sections, summary, sums
 from bot.tables.blocks import Block
+from bot.tables.headings import Headings
 from bot.tables.rows import Row
 from bot.tables.sheet import Convention, Sheet, Table
 
@@ -21,8 +22,9 @@ _REMARKS = {
     "cell": "such as C14",
     "block": "the title over its header; may give a scale, which value does not include",
     "section": "the nearest caption above it",
+    "outline": "all the captions that it stands under, such as Expenses / Travel",
     "label": "the words to its left",
-    "heading": "the header over it",
+    "heading": "the header over it; NULL where that is in doubt",
     "period": "as written",
     "date": "the period's first day, if it names a month or a day",
     "value": "unrounded; 5% is 0.05; NULL for a word among figures",
@@ -41,6 +43,7 @@ class Figure(NamedTuple):
     cell: str
     block: str
     section: str
+    outline: str
     label: str
     heading: str
     period: str
@@ -52,17 +55,27 @@ class Figure(NamedTuple):
 
 
 def find(sheet: Sheet, blocks: list[Block]) -> Iterator[Figure]:
-    timeline: list[list[str]] = []  # a model's periods are often written once, at the top
+    timeline: Headings = []
     for block in blocks:
-        headings = block.headings()
-        timeline = list(headings) if block.across else timeline
-        above = {index: sheet.row(index) for index in block.above}
-        yield from _figures(sheet, above, "", [])
-        if len(block.body) <= LONGEST:
-            body = {index: sheet.row(index) for index in sheet.filled(block.body)}
-            if any(sum(map(numbers.is_number, row)) * 2 > len(timeline) for row in body.values()):
-                headings += timeline[len(headings) :]
-            yield from _figures(sheet, body, _title(sheet, block), headings)
+        timeline = block.headings if block.across else timeline
+        yield from _figures(sheet, _around_header(sheet, block), "", [])
+        if len(block.body) > LONGEST:
+            continue
+        title = _title(sheet, block)
+        body = {index: sheet.row(index) for index in sheet.filled(block.body) if index not in block.asides}
+        over = block.headings if block.across else headings.with_timeline(block.headings, timeline, body.values())
+        yield from _figures(sheet, body, title, over)
+        yield from _figures(sheet, {index: sheet.row(index) for index in sorted(block.asides)}, "", [])
+
+
+def _around_header(sheet: Sheet, block: Block) -> dict[int, Row]:
+    """The rows above the header, and what shares its own rows without being part of it."""
+    found = {index: sheet.row(index) for index in block.above}
+    for index, header in enumerate(block.header, block.body.start - len(block.header)):
+        rest = ["" if heading else cell for cell, heading in zip(sheet.row(index), header, strict=True)]
+        if any(rest):
+            found[index] = rest
+    return found
 
 
 def _title(sheet: Sheet, block: Block) -> str:
@@ -85,25 +98,32 @@ def build(db: DuckDBPyConnection, name: str, source: str, figures: list[Figure])
     return Table(name, text, duck.parquet(db, "figures"), source=source)
 
 
-def _figures(sheet: Sheet, body: dict[int, Row], block: str, headings: list[list[str]]) -> Iterator[Figure]:
+def _figures(sheet: Sheet, body: dict[int, Row], block: str, over: Headings) -> Iterator[Figure]:
     convention = _convention(sheet, body)
-    read = {index: _numbers(row, convention) for index, row in body.items()}
-    totals = _totals(body, read)
-    periods = {column: " ".join(filter(dates.is_period, each)) for column, each in enumerate(headings)}
-    over = dict(enumerate(map(" ".join, headings)))
-    section, begun = "", False
+    tables = labels.side_by_side(body, over)
+    yield from sorted(
+        (figure for table in tables for figure in _of_table(sheet, table, block, over, convention)),
+        key=lambda figure: figure.row,
+    )
+
+
+def _of_table(sheet: Sheet, body: dict[int, Row], block: str, over: Headings, marks: Convention) -> Iterator[Figure]:
+    read = {index: _numbers(row, marks) for index, row in body.items()}
+    periods = {
+        column: period for column, each in enumerate(over) if (period := " ".join(filter(dates.is_period, each)))
+    }
+    totals = _totals(body, read, len(over), across=len(periods) > 1)
+    amounts = [index for index, found in read.items() if any(number.value for number in found.values())]
+    outlines = sections.of(body, amounts, totals)
+    stacked = dict(enumerate(map(" ".join, over)))
     nearer: dict[int, str] = {}
     for index, row in body.items():
-        nearer = _nearer_headings(nearer, sheet.row(index - 1) if index else [], row)
-        if len(rows.filled(row)) == 1 and not read[index]:
-            section, begun = row[rows.first(row)], False
-            continue
-        if begun and (index - 1 not in body or index - 1 in totals):  # a gap or a total ends a section
-            section = ""
-        begun = True
+        nearer = headings.nearer(nearer if index - 1 in body else {}, sheet.row(index - 1) if index else [], row)
         day = next(filter(dates.is_date, row[: rows.first(row) + 2]), "")
-        for column, label, unit in _labelled(row, read[index], periods):
-            number, heading, period = read[index].get(column), over.get(column, ""), periods.get(column, "")
+        is_aside = rows.first(row) in periods and rows.is_label(row[rows.first(row)])  # its label is under a period
+        for column, label, unit in labels.in_row(row, read[index], {} if is_aside else periods):
+            number = read[index].get(column)
+            heading, period = ("", "") if is_aside else (stacked.get(column, ""), periods.get(column, ""))
             if not period and column in nearer:
                 heading = nearer[column]
                 period = heading if dates.is_period(heading) else ""
@@ -112,7 +132,8 @@ def _figures(sheet: Sheet, body: dict[int, Row], block: str, headings: list[list
                 sheet=sheet.name,
                 cell=f"{display.letters(column)}{index + 1}",
                 block=block,
-                section=shorten(section, 120),
+                section=shorten("".join(outlines[index][-1:]), 120),
+                outline=shorten(" / ".join(outlines[index]), 300),
                 label=shorten(label, 200),
                 heading=shorten(heading, 120),
                 period=shorten(period or day, 60),
@@ -122,35 +143,6 @@ def _figures(sheet: Sheet, body: dict[int, Row], block: str, headings: list[list
                 is_total=index in totals,
                 shown=shorten(sheet.shown.get((index, column), row[column]), 200),
             )
-
-
-def _nearer_headings(known: dict[int, str], above: Row, row: Row) -> dict[int, str]:
-    """Small tables stand side by side, each with its own header: words with nothing over them. A gap ends one."""
-    found = {}
-    for column, (over, cell) in enumerate(itertools.zip_longest(above, row, fillvalue="")):
-        if cell and column in known:
-            found[column] = known[column]
-        elif cell and not over and not rows.is_value(cell) and not numbers.MISSING.fullmatch(cell):
-            found[column] = cell
-    return found
-
-
-def _labelled(row: Row, read: dict[int, numbers.Number], periods: dict[int, str]) -> Iterator[tuple[int, str, str]]:
-    """Each figure's column, with the words and the unit that stand to its left."""
-    words: list[str] = []
-    unit, used = "", False
-    for column, cell in enumerate(row):
-        if column in read or (cell and words and periods.get(column)):
-            yield column, " / ".join(words), unit
-            used = True
-            if column == rows.first(row):  # a year or an id labels the rest of its row
-                words, used = [cell], False
-        elif words and rows.is_unit(cell):
-            unit = cell
-        elif cell and not numbers.MISSING.fullmatch(cell):
-            if used and not row[column - 1]:  # another table stands to the right
-                words, unit, used = [], "", False
-            words.append(cell)
 
 
 def _numbers(row: Row, convention: Convention) -> dict[int, numbers.Number]:
@@ -166,16 +158,32 @@ def _convention(sheet: Sheet, body: dict[int, Row]) -> Convention:
     return max(conventions, key=lambda each: sum(bool(numbers.parse(cell, each)) for cell in cells))
 
 
-def _totals(body: dict[int, Row], read: dict[int, dict[int, numbers.Number]]) -> set[int]:
+def _totals(
+    body: dict[int, Row], read: dict[int, dict[int, numbers.Number]], header_width: int, across: bool
+) -> dict[int, int]:
+    """Each total's row, with the first row that it covers."""
     width = max(map(len, body.values()), default=0)
-    lines = []
-    for index, row in body.items():
-        if read[index]:
-            values = [float(read[index][column].value) if column in read[index] else None for column in range(width)]
-            label = row[rows.first(row)]
-            named = bool(sums.PHRASE.search(label))
-            lines.append(sums.RowFigures(index, values, named=named, sparse=named, possible=not dates.is_date(label)))
-    return {total.line.row for total in sums.find(lines) if total.convincing}
+    names = {index: sum(map(_is_name, row)) for index, row in body.items() if read[index]}
+    is_list = not across and sum(count > 1 for count in names.values()) * 2 >= len(names)
+    lines, first_rows = [], {}
+    for index in names:
+        row = body[index]
+        if header_width and rows.is_marked_total(row, header_width):
+            first_rows[index] = index
+            continue
+        values = [float(read[index][column].value) if column in read[index] else None for column in range(width)]
+        label = row[rows.first(row)]
+        named = bool(sums.PHRASE.search(label))
+        is_data = dates.is_date(label) or (is_list and names[index] > 1)
+        lines.append(sums.RowFigures(index, values, named=named, sparse=named, possible=not is_data))
+    for total in sums.find(lines):
+        if total.convincing:
+            first_rows[total.line.row] = first_rows.get(total.parts[0].row, total.parts[0].row)
+    return first_rows
+
+
+def _is_name(cell: str) -> bool:
+    return rows.is_label(cell) and not sums.PHRASE.search(cell)
 
 
 def _currency(*texts: str) -> str:

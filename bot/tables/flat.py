@@ -32,6 +32,7 @@ def build(db: DuckDBPyConnection, source: str, sheet: Sheet, blocks: list[Block]
     first = blocks[0]
     sources = cells.load(db, sheet, blocks)
     notes = totals.remove_remarks(db, sources, first.labels)
+    notes += totals.remove_marked(db, sources, len(first.labels))
     remarks, doubts = _type(db, sheet, first, sources)
     notes += totals.remove_totals(db, sources, first.across)
     notes += [*doubts, *_strays(db, [name for name in db.table("typed").columns[1:] if name not in remarks])]
@@ -52,7 +53,7 @@ def build(db: DuckDBPyConnection, source: str, sheet: Sheet, blocks: list[Block]
 def _type(db: DuckDBPyConnection, sheet: Sheet, block: Block, sources: list[str]) -> tuple[dict[str, str], list[Note]]:
     """Make the table `typed`. Returns a remark on each of its columns, and notes."""
     labels = _labels(db, sources, block.labels)
-    headings = dict(zip(sources, map(" ".join, block.headings()), strict=False))
+    headings = dict(zip(sources, map(" ".join, block.headings), strict=False))
     names: list[str] = []
     for place, label in enumerate(labels.values(), 1):
         names.append(unique(identifier(label, f"column_{place}", duck.reserved_words()), names))

@@ -12,12 +12,14 @@ from functools import lru_cache
 from bot.tables.duck import literal
 from bot.tables.sheet import Convention, Conversion
 
-_CODES = (
+CURRENCY_CODES = (
     "USD|EUR|GBP|CHF|JPY|CNY|RMB|INR|CAD|AUD|NZD|SGD|HKD|TWD|SEK|NOK|DKK|ISK|PLN|CZK|HUF|RON|BGN|UAH|RUB|KZT|GEL|TRY|"
     "ILS|AED|SAR|EGP|NGN|KES|ZAR|BRL|MXN|ARS|CLP|COP|PEN|KRW|IDR|MYR|PHP|THB|VND|PKR"
 )
 _WORDS = "zł|Kč|kr|Fr|Rs|Rp|RM|Ft|lei|TL|грн|руб|лв"
-UNIT = re.compile(rf"[A-Z]{{0,2}}\$|[%£¥￥円元원฿\u20a0-\u20c0]|(?<![^\W\d])(?:{_CODES}|{_WORDS})(?![^\W\d])\.?")
+UNIT = re.compile(
+    rf"[A-Z]{{0,2}}\$|[%£¥￥円元원฿\u20a0-\u20c0]|(?<![^\W\d])(?:{CURRENCY_CODES}|{_WORDS})(?![^\W\d])\.?"
+)
 _WITH_A_POINT = set("$£¥￥₹円")
 _ZEROS = {
     3: "k thousand tsd тыс тис tys 千",

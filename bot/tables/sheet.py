@@ -32,6 +32,7 @@ class Sheet:
     name: str = ""
     delimiter: str = ""  # none in a workbook
     shown: Mapping[tuple[int, int], str] = field(default_factory=dict)  # numbers in their formats, by row and column
+    merged_to: Mapping[tuple[int, int], int] = field(default_factory=dict)  # the last column of a merged cell
 
     def row(self, index: int) -> list[str]:
         return [cell.strip() for cell in plainer(self.lines[index]).split(BETWEEN)]

@@ -3,7 +3,7 @@
 import math
 import re
 from collections.abc import Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
 # A word settles nothing but a tie: 100, 200 and 300 may be three customers.
 WORD = (
@@ -11,6 +11,7 @@ WORD = (
     "итого|всего|разом|[ву]сього|合[計计]"
 )
 PHRASE = re.compile(rf"(?i)^({WORD})([ :]|$)| (sub)?total:?$")
+_SUBJECT = re.compile(rf"(?i)(?:{WORD}):? (?:(?:for|für|de|por|по) )?(?P<after>.+)|(?P<before>.+) (?:sub)?total:?")
 _FURTHEST = 300  # lines that one total can reach back over
 _CONVINCING = 5
 
@@ -36,7 +37,21 @@ class Total:
     convincing: bool  # or it may be a coincidence
 
 
+def subject(label: str) -> str:
+    """What a label says that it is the total of: "Travel", for "Total for Travel"."""
+    found = _SUBJECT.fullmatch(label)
+    return (found["after"] or found["before"]) if found else ""
+
+
 def find(lines: Sequence[RowFigures]) -> list[Total]:
+    """The totals among the lines. One that a plainer total counts together with its would-be parts is data."""
+    plain = _totals([replace(line, possible=line.possible and (line.named or line.sparse)) for line in lines])
+    counted = {part.row for total in plain if total.convincing for part in total.parts[2:]}
+    data = counted - {total.line.row for total in plain}
+    return _totals([replace(line, possible=False) if line.row in data else line for line in lines])
+
+
+def _totals(lines: Sequence[RowFigures]) -> list[Total]:
     """Each total stands in for its parts from there on, so that subtotals add up to a grand total."""
     totals = []
     pending: list[RowFigures] = []
@@ -47,7 +62,7 @@ def find(lines: Sequence[RowFigures]) -> list[Total]:
         if total and total.convincing:
             del pending[-len(total.parts) :]
         pending.append(line)
-    if len(pending) > 3 and pending[0].possible:  # analytics put it first
+    if len(pending) > 2 and pending[0].possible and (len(pending) > 3 or pending[0].sparse):  # analytics put it first
         total = _total(pending[0], pending[1:], last=True)
         if total and total.convincing and len(total.parts) == len(pending) - 1:
             totals.append(total)
@@ -69,7 +84,9 @@ def _total(line: RowFigures, above: list[RowFigures], last: bool) -> Total | Non
         evidence = sum(map(_digits, equal)) + 4 * (line.named or line.sparse)
         if last and reach == len(above):
             evidence += min(rows - 1, 4)
-        found = Total(line, above[-reach:], evidence >= _CONVINCING)
+        parts = above[-reach:]
+        multiple = not (line.named or line.sparse) and all(each.values == part.values for each in parts)  # of a price
+        found = Total(line, parts, evidence >= _CONVINCING and not (multiple and reach > 1))
         if found.convincing:
             break
     return found

@@ -10,8 +10,8 @@ from bot.core.language import N_
 from bot.core.text import shorten
 from bot.tables import sums
 from bot.tables.duck import is_numeric, literal, quoted
-from bot.tables.numbers import is_number
-from bot.tables.rows import is_value
+from bot.tables.numbers import CURRENCY_CODES, is_number
+from bot.tables.rows import is_marked_total, is_value
 from bot.tables.sheet import Note
 from bot.tables.sums import RowFigures, Total
 
@@ -21,6 +21,7 @@ SUSPECTS = N_("Kept, but may be totals that a sum would count twice, by row: {ro
 _EVERY_ROW_UP_TO = 500  # in a longer table, a total must look different or stand at an end
 _MOST_TOTALS = 5000
 _MOST_LISTED = 4
+_NO_NAME = rf"(?i:(.* )?({sums.WORD}):?)|{CURRENCY_CODES}|\pP+|\pS"  # what a total may have in a column of text
 
 Rows = dict[int, list[str]]  # the cells that are not empty, by the row's number
 
@@ -34,6 +35,18 @@ def remove_remarks(db: DuckDBPyConnection, columns: list[str], labels: list[str]
     return _note(REMARKS, footnotes)
 
 
+def remove_marked(db: DuckDBPyConnection, columns: list[str], width: int) -> list[Note]:
+    """Delete from `cells` the totals that are marked beyond a header of `width` cells, as analytics mark theirs."""
+    if not 0 < width < len(columns):
+        return []
+    beyond = db.execute(f"FROM cells WHERE coalesce({', '.join(columns[width:])}) NOT NULL LIMIT 100").fetchall()
+    if not all(is_marked_total([cell or "" for cell in cells], width) for _row, *cells in beyond):
+        return []  # a column with no heading
+    marked = {row: list(filter(None, cells)) for row, *cells in beyond}
+    db.execute(f"DELETE FROM cells WHERE {_among(list(marked))}")
+    return _note(TOTALS, marked)
+
+
 def remove_totals(db: DuckDBPyConnection, columns: list[str], across: bool) -> list[Note]:
     """Delete the totals from `typed`."""
     typed = db.table("typed")
@@ -45,11 +58,13 @@ def remove_totals(db: DuckDBPyConnection, columns: list[str], across: bool) -> l
         db, f"WHERE regexp_matches(coalesce({', '.join(columns)}), {literal(sums.PHRASE.pattern)}) OR {anywhere}"
     )
     named = {row: cells for row, cells in named.items() if any(map(is_number, cells))}
-    if not (lines := _lines(db, kinds, list(named))):
+    closing = _closing(db, columns, named)
+    if not (lines := _lines(db, kinds, list(named), closing)):
         return []
     found = sums.find(lines)
     under_values = next(iter(kinds.values())) != "VARCHAR"
     removed = {row for row, cells in named.items() if _says_so(cells, under_values)}
+    removed |= set() if across else set(closing)
     removed |= _redundant([total for total in found if total.convincing], lines, across)
     doubted = {total.line.row for total in found if len(total.parts) == len(lines) - 1 or (across and total.convincing)}
     notes = [
@@ -60,7 +75,20 @@ def remove_totals(db: DuckDBPyConnection, columns: list[str], across: bool) -> l
     return notes
 
 
-def _lines(db: DuckDBPyConnection, kinds: dict[str, str], named: list[int]) -> list[RowFigures]:
+def _closing(db: DuckDBPyConnection, columns: list[str], named: Rows) -> list[int]:
+    """The rows that call themselves the total of another row, as "Total for Birch" does of "Birch"."""
+    subjects = {row: subject for row, cells in named.items() if (subject := sums.subject(cells[0]).lower())}
+    if not subjects:
+        return []
+    label = f"lower(coalesce({', '.join(columns)}))"
+    wanted = ", ".join(map(literal, set(subjects.values())))
+    first_rows = dict(
+        db.execute(f"SELECT {label}, min(_row) FROM cells WHERE {label} IN ({wanted}) GROUP BY 1").fetchall()
+    )
+    return [row for row, subject in subjects.items() if first_rows.get(subject, row) < row]
+
+
+def _lines(db: DuckDBPyConnection, kinds: dict[str, str], named: list[int], closing: list[int]) -> list[RowFigures]:
     """Each row that may be a total is a line, and so is each run of rows between them."""
     counts = ", ".join(f"count({name})" for name in kinds)
     [(size, first, last, *filled)] = db.execute(
@@ -72,14 +100,20 @@ def _lines(db: DuckDBPyConnection, kinds: dict[str, str], named: list[int]) -> l
     sparse = f"2 * ({lacking}) >= {max(len(telling), 1)}"
     undated = " AND ".join(f"{name} IS NULL" for name in usual if kinds[name] in ("DATE", "TIMESTAMP")) or "true"
     unusual = "true" if size <= _EVERY_ROW_UP_TO else f"{sparse} OR _row IN ({first}, {last})"
-    possible = f"{_among(named)} OR ({undated} AND ({unusual}))"
+    texts = [name for name in usual if kinds[name] == "VARCHAR"]
+    names = " + ".join(
+        f"coalesce(NOT regexp_full_match({name}, {literal(_NO_NAME)}), false)::INTEGER" for name in texts
+    )
+    described = f"{names} > 1" if len(texts) > 1 else "false"  # then it is data, whatever it adds up to
+    candidate = f"{_among(named)} OR ({undated} AND ({unusual}))"
+    possible = f"{_among(closing)} OR if({candidate}, NOT ({described}), false)"
     marks = db.execute(f"SELECT _row FROM typed WHERE {possible} ORDER BY _row DESC LIMIT {_MOST_TOTALS}").fetchall()
     if not marks:
         return []
     values = ", ".join(f"sum({name})::DOUBLE" for name, kind in kinds.items() if is_numeric(kind))
     found = db.execute(f"""
         WITH _marks AS (SELECT unnest('{[row for (row,) in marks]}'::INTEGER[]) AS _mark)
-        SELECT min(_row), [{values}], count(*), bool_or({_among(named)}), bool_or({sparse}),
+        SELECT min(_row), [{values}], count(*), bool_or({_among(named)}), bool_or({sparse} OR {_among(closing)}),
                coalesce(_row = _mark, false) AS _alone
         FROM typed ASOF LEFT JOIN _marks ON _row >= _mark GROUP BY _mark, _alone ORDER BY 1
     """).fetchall()
@@ -94,8 +128,8 @@ def _redundant(totals: list[Total], lines: list[RowFigures], across: bool) -> se
     if across:
         signs = {value > 0 for line in lines for value in line.values if value}
         return rows if rows == {lines[-1].row} and len(totals[0].parts) == len(lines) - 1 and len(signs) == 1 else set()
-    running = any(len({part.row in rows for part in total.parts}) > 1 and not total.line.sparse for total in totals)
-    if running:
+    unmarked = [total for total in totals if not (total.line.sparse or total.line.named)]
+    if any(len({part.row in rows for part in total.parts}) > 1 for total in unmarked):  # running lines
         return set()
     return rows if rows & ends else {total.line.row for total in totals if total.line.named}
 

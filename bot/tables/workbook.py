@@ -55,7 +55,8 @@ def split(data: bytes) -> tuple[list[Sheet], list[Note]]:
 
 
 def _sheet(sheet: CalamineSheet, values: Values, looks: Appearance) -> Sheet:
-    for (top, left), (bottom, _right) in sheet.merged_cell_ranges or looks.merged:
+    merged = sheet.merged_cell_ranges or looks.merged
+    for (top, left), (bottom, _right) in merged:
         label = values[top][left] if top < len(values) and left < len(values[top]) else ""
         if isinstance(label, str | date):  # a label covers its rows, but an amount must not count twice
             for row in values[top + 1 : bottom + 1] if label else ():
@@ -64,7 +65,8 @@ def _sheet(sheet: CalamineSheet, values: Values, looks: Appearance) -> Sheet:
     for index, row in enumerate(values):
         cells = (_text(value, looks.shown.get((index, column), "")) for column, value in enumerate(row))
         lines.append(BETWEEN.join(cells).rstrip(BETWEEN))
-    return Sheet(lines, sheet.name, shown=looks.shown)
+    merged_to = {corner: right for corner, (_bottom, right) in merged if right > corner[1]}
+    return Sheet(lines, sheet.name, shown=looks.shown, merged_to=merged_to)
 
 
 def _text(value: object, shown: str) -> str:
