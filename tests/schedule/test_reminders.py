@@ -29,7 +29,7 @@ async def test_reminders_ring_once_and_a_missed_one_late(bot):
     await asyncio.gather(*(fire_what_is_due(bot.services) for _ in range(4)))
     await bot.pass_time(minutes=1)
     (reminder,) = rung(bot, "HERON")
-    assert reminder.rang and reminder.text == "⏰ Call *HERON*"
+    assert reminder.rang and reminder.text == "⏰ Reminder\nCall *HERON*"
 
     await bot.pass_time(days=7)
     await bot.pass_time(minutes=1)
@@ -94,7 +94,7 @@ async def test_entries_are_their_authors_and_end_with_their_membership(bot):
     await bot.press("Remove")
     await bot.say(f"/invite {GUEST}")
     await bot.pass_time(days=2)
-    assert rung(bot, "Reminder from Ada: Pay OSPREY", GROUP) and not bot.models.calls
+    assert rung(bot, "Reminder from Ada\nPay OSPREY", GROUP) and not bot.models.calls
 
 
 async def test_a_decisions_dated_steps_come_due(bot):

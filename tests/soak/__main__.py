@@ -22,7 +22,7 @@ from tests.fakes.models import Models
 from tests.fakes.postgres import Postgres
 from tests.fakes.telegram import Telegram
 from tests.harness import Bot
-from tests.soak import checks
+from tests.soak import checks, reminders
 from tests.soak.faults import Faults
 from tests.soak.founders import USERS, Founders
 from tests.soak.model import Model
@@ -36,7 +36,7 @@ async def soak(bot, postgres, lines, options):
     seed, runs = options.seed, options.runs
     bot.env |= {
         "OPENAI_API_KEY": "a-key-for-tests-and-nothing-else",
-        "COUNCIL_ALLOWED_USERS": ",".join(map(str, USERS)),
+        "COUNCIL_ALLOWED_USERS": ",".join(map(str, (*USERS, *reminders.USERS))),
         "COUNCIL_WORKER_TIMEOUT_SECONDS": "10",
         "COUNCIL_HEADROOM_USD": "0.30",
         "COUNCIL_TIMEZONE": f"Etc/GMT{datetime.now(UTC).hour - 12:+d}",  # about noon, so that it is all one day
@@ -44,7 +44,7 @@ async def soak(bot, postgres, lines, options):
     bot.models.script = model = Model(seed)
     faults, founders, overdrafts = Faults(bot, postgres, lines, seed), Founders(bot, seed), []
     courier = Courier(bot, seed, faults.counts) if options.webhook else None
-    budget = AMPLE
+    reminded, budget = reminders.Reminders(bot, seed), AMPLE
     for number, scarce in ((runs, False), (runs // 4, True)):
         if scarce:
             budget, model.thinks = (await bot.db.look(ledger.balance, budget)).spent + SCARCE, True
@@ -54,11 +54,14 @@ async def soak(bot, postgres, lines, options):
             if courier:
                 helpers.append(group.create_task(courier.run()))
             async with faults.striking():
+                setting = group.create_task(reminded.keep_setting())
                 await founders.ask(number, confirming=not scarce)
+                setting.cancel()
+            await reminded.see_out()
             await founders.see_out()
             for helper in helpers:
                 helper.cancel()
-    outcome = await checks.Outcome.of(bot, founders, faults, budget, overdrafts)
+    outcome = await checks.Outcome.of(bot, founders, reminded, faults, budget, overdrafts)
     describe(outcome, model.faults + faults.counts)
     return {check.__name__.replace("_", " "): list(check(outcome)) for check in checks.ALL}
 
@@ -95,6 +98,7 @@ def describe(outcome, faults):
         "faults": faults,
     }.items():
         print(f"{name}: {', '.join(f'{count} {what}' for what, count in sorted(counts.items()))}")
+    print(f"reminders: {len(outcome.reminders.set)}")
     guessed = [turn for turn in turns if turn.metadata.get("estimated")]
     billed = sum(call.cost for turn in guessed for call in outcome.calls[turn.id])
     print(f"ledger: ${outcome.spent:.2f} of ${outcome.budget:.2f}, in {len(turns)} turns")

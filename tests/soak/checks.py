@@ -11,6 +11,7 @@ from tests.harness import Bot
 from tests.soak.faults import Faults
 from tests.soak.founders import Founders
 from tests.soak.model import case_asked, case_of, marks
+from tests.soak.reminders import Reminders
 
 CUT_SHORT = ("interrupted", "cancelled")
 
@@ -21,6 +22,7 @@ class Outcome:
 
     bot: Bot
     founders: Founders
+    reminders: Reminders
     faults: Faults
     budget: Decimal
     overdrafts: list
@@ -172,6 +174,12 @@ def no_answer_is_lost_or_doubled(outcome):
                 yield f"the report of review {run.id} was not sent"
 
 
+def every_reminder_rings_once(outcome):
+    for words in outcome.reminders.set:
+        if len(rings := outcome.reminders.rings(words)) != 1 or not rings[0].rang:
+            yield f"“{words}” is shown {len(rings)} times, and rang {sum(shown.rang for shown in rings)} times"
+
+
 def the_ledger_equals_the_bill(outcome):
     if (audited := sum(turn.cost_usd for turn in outcome.turns)) != outcome.spent:
         yield f"the ledger has {outcome.spent}, and the audit table {audited}"
@@ -205,6 +213,7 @@ ALL = [
     a_removal_stops_spending_and_an_upgrade_moves_the_run,
     no_finished_turn_is_paid_for_twice,
     no_answer_is_lost_or_doubled,
+    every_reminder_rings_once,
     the_ledger_equals_the_bill,
     the_budget_is_never_passed,
     no_hold_is_left_behind,

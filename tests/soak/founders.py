@@ -23,6 +23,7 @@ COMMANDS = [
     "/review --no-confirm --agents @cso,@architect,@qa,@db-sage",
 ]
 FATES = {3: "removed", 8: "upgraded"}  # of the groups that these of every 16 cases are asked in
+SCHEDULED = 12  # this one of every 16 is asked a minute later, by the schedule
 OFFERED = {"Resume", "Yes", "Ask Serhii", "Leave it open"}
 MOST_TICKETS = 6  # a run is resumed no further, since one that the budget stops would fail for ever
 AT_ONCE = 30
@@ -90,6 +91,8 @@ class Founders:
         fate = FATES.get(number % 16)
         if number % 10 == 0 and not fate:
             return Case(number, "", user, user, None)
+        if number % 16 == SCHEDULED:
+            return Case(number, f"/remind in 1 minute {draw.choice(COMMANDS[:3])}", user, user, None)
         command += " --all=openai/o" if draw.random() < 0.25 and "preset" not in command else ""
         command += " --confirm" if draw.random() < 0.1 and confirming and "confirm" not in command else ""
         if fate:

@@ -66,9 +66,9 @@ async def choose_reading(event: Event, draft_id: str, position: str) -> None:
 @routes.entry(REMINDER)
 async def ring(event: Event, entry: Entry) -> None:
     name = literal(entry.user_name)
-    heading = _("⏰ **Reminder from {name}:**", name=name) if name and not entry.place.private else "⏰"
+    heading = _("⏰ **Reminder from {name}**", name=name) if name and not entry.place.private else _("⏰ **Reminder**")
     async with event.commit() as tx:
-        text = paragraphs(f"{heading} {literal(entry.text)}", _lateness(tx, entry))
+        text = paragraphs(f"{heading}\n{literal(entry.text)}", _lateness(tx, entry))
         await event.say(tx, Post(text=text, buttons=_stop_key(entry), ring=True, answer=True))
 
 
