@@ -9,7 +9,7 @@ from bot.evaluation import sandbox
 from bot.evaluation.logbook import Logbook, Result
 from bot.evaluation.trials import Trial
 from bot.formats.decide.protocol import SKIP
-from bot.formats.summary import Summary
+from bot.formats.outcome import Outcome
 from bot.routing.event import Services
 from bot.runs import gates, lifecycle
 from bot.runs.heartbeat import attending
@@ -82,7 +82,7 @@ class TrialRunner:
         return Result(
             run=run.id,
             answer=saved.get(sandbox.CONCLUSION, {}).get("value", ""),
-            choice=_choice(Summary.of(saved)),
+            choice=_choice(Outcome.of(saved)) if run.multi_seat else "",
             failure=failure,
             failed_turns=len(causes),
             cost_usd=await audit.cost_of(tx, run.id),
@@ -99,8 +99,8 @@ async def trial_runner(services: Services, logbook: Logbook) -> AsyncIterator[Tr
         await services.db.transact(sandbox.discard_messages)
 
 
-def _choice(summary: Summary | None) -> str:
-    return next((each.text for each in summary.options if each.chosen), summary.conclusion) if summary else ""
+def _choice(outcome: Outcome | None) -> str:
+    return next((each.text for each in outcome.options if each.chosen), outcome.conclusion) if outcome else ""
 
 
 async def _starved(tx: Tx, run: Run) -> str | None:

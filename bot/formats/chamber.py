@@ -18,7 +18,7 @@ from bot.core.language import N_, _, spoken
 from bot.core.money import ZERO
 from bot.core.posts import AttachedFile, Button, Post, literal
 from bot.figures.check import Figure
-from bot.formats.summary import Summary
+from bot.formats.outcome import Outcome
 from bot.models.calls import Source
 
 Shape = TypeVar("Shape", bound=BaseModel)
@@ -130,6 +130,7 @@ class Question:
     cancel: str | None = N_("Cancel")  # the label of the button that ends the run
     width: int = 2  # buttons in a row
     apart: int = 0  # how many of the first options get a row each
+    about: str = ""  # what is asked, in plain words; with them, the reply is part of the outcome
 
 
 class Bill(Frozen):
@@ -173,8 +174,11 @@ class Chamber(Protocol):
     async def attach(self, name: str, attached: AttachedFile) -> None:
         """Send a file of the format's own, and keep it with the run."""
 
-    async def close(self, post: Post, summary: Summary | None) -> None:
-        """Show the run's last message, and keep its summary."""
+    async def conclude(self, outcome: Outcome) -> None:
+        """Keep how the run ended, with the founder's replies added."""
+
+    async def close(self, post: Post, outcome: Outcome | None) -> None:
+        """Conclude, and show the run's last message."""
 
     async def wait(self, name: str, question: Question, over: str | None = None) -> str:
         """The option chosen or the text typed. Questions asked `over` the same name share one message."""
@@ -207,5 +211,5 @@ def step_of(seat: Seat) -> str:
     return f"seat/{seat.id}" if seat.id in ("opening", "synthesis", "closing") else seat.id
 
 
-def split(outcomes: Sequence[TurnResult]) -> tuple[list[Answer], list[Failure]]:
-    return [o for o in outcomes if isinstance(o, Answer)], [o for o in outcomes if isinstance(o, Failure)]
+def split(results: Sequence[TurnResult]) -> tuple[list[Answer], list[Failure]]:
+    return [r for r in results if isinstance(r, Answer)], [r for r in results if isinstance(r, Failure)]

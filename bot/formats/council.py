@@ -46,13 +46,13 @@ async def council(chamber: Chamber, request: CouncilRequest) -> str:
     except TurnFailed as failed:
         raise _aborted([failed.failure]) from None
 
-    summary = roll_call.summary(request.question, opinions, synthesis)
-    text = roll_call.text(summary, opinions, synthesis, brief=request.brief)
+    outcome = roll_call.outcome_of(request.question, opinions, synthesis)
+    text = roll_call.text(outcome, brief=request.brief)
     more = reasoning_buttons(chamber, [*opinions, synthesis]) if request.brief else []
     buttons = [button(_("Challenge"), "challenge", chamber.run_id)]
-    if roll_call.may_differ(summary, opinions):
+    if roll_call.may_differ(outcome):
         buttons.append(button(_("Put it to a vote"), "decide", chamber.run_id))
-    await close(chamber, text, summary, buttons, more=more, answer=request.brief)
+    await close(chamber, text, outcome, buttons, more=more, answer=request.brief)
     return without_overruled(synthesis.text)
 
 

@@ -8,8 +8,10 @@ from bot.core.money import dollars
 from bot.core.posts import Button, Post, button, literal, paragraphs, rows
 from bot.core.text import duration, shorten
 from bot.figures.check import miscalculated, untraced
+from bot.formats import wording
 from bot.formats.chamber import Answer, Chamber, Estimate, Failure
-from bot.formats.summary import Summary
+from bot.formats.excerpts import within
+from bot.formats.outcome import Outcome
 from bot.models.calls import Source
 
 CUT_OFF = N_("*[cut off at the model's token limit]*")
@@ -62,6 +64,24 @@ def absences(failures: Iterable[Failure]) -> str:
     return "\n".join(f"⚠️ {literal(each.notice)} {literal(each.cause)}" for each in failures)
 
 
+def caveats(outcome: Outcome) -> str:
+    return "\n".join(f"⚠️ {literal(sentence)}" for sentence in wording.caveats(outcome))
+
+
+def verdict_within(outcome: Outcome, most_words: int) -> str:
+    """The conclusion, the reasons and the next steps. Long reasons are cut, so that the steps are not."""
+    numbered = "\n".join(f"{number}. {literal(step)}" for number, step in enumerate(outcome.next_steps, 1))
+    argued = paragraphs(f"**{literal(outcome.conclusion)}**", outcome.reasons)
+    steps = within(numbered, max(most_words // 3, most_words - len(argued.split())))
+    return paragraphs(within(argued, most_words - len(steps.split())), steps)
+
+
+def bullets(title: str, items: Sequence[str]) -> str:
+    """A list of plain texts under a title, or nothing if there are none."""
+    listed = [f"- {literal(' '.join(item.split()))}" for item in items]
+    return "\n".join([f"**{literal(title)}**", *listed]) if listed else ""
+
+
 def estimated(estimate: Estimate) -> str:
     if not estimate.cost:
         return _("Estimate: free.")
@@ -78,7 +98,7 @@ def reasoning_buttons(chamber: Chamber, answers: Sequence[Answer]) -> list[Butto
 async def close(
     chamber: Chamber,
     text: str,
-    summary: Summary | None = None,
+    outcome: Outcome | None = None,
     buttons: Sequence[Button] = (),
     *,
     more: Sequence[Button] = (),
@@ -86,10 +106,10 @@ async def close(
 ) -> None:
     """The message that ends a run and makes the phone ring. `answer` if no earlier message holds the result.
 
-    A run with a summary has concluded something, which can be recorded or forwarded.
+    With an outcome, the run has concluded something that can be recorded or forwarded.
     """
     bill, run = await chamber.bill(), chamber.run_id
     footer = _("*{cost} · {time} · run {run}*", cost=dollars(bill.cost), time=duration(bill.seconds), run=run)
-    kept = [button(_("Record decision"), "record", run), button(_("Memo"), "memo", run)] if summary else []
+    kept = [button(_("Record decision"), "record", run), button(_("Memo"), "memo", run)] if outcome else []
     keys = [*rows(more, 3), *rows([*kept, *buttons, button(_("Transcript"), "transcript", run)], 2)]
-    await chamber.close(Post(text=paragraphs(text, footer), buttons=keys, ring=True, answer=answer), summary)
+    await chamber.close(Post(text=paragraphs(text, footer), buttons=keys, ring=True, answer=answer), outcome)

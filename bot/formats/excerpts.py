@@ -1,24 +1,45 @@
 """The part of an answer that fits on a card."""
 
 import re
+from collections.abc import Sequence
 
 from bot.core.markup import plain
 from bot.core.posts import literal
 from bot.core.text import shorten
+from bot.formats.sentences import plain_line, prose_lines, sentences
 
-LONGEST_HEADLINE = 300
-
-_SENTENCE_END = re.compile(r"(?<=\w\w[.!?])\s+(?=[^\W\da-zа-яіїєґ])")
-_BOLD_OPENING = re.compile(r"\*\*(\S.{15,}?[.!?])\*\*")
+LONGEST_REASON = 400
+ROUND_AN_OPTION = 6  # words, as in "I would go with … for now": with no more, a sentence only names its option
 
 
-def headline(markdown: str) -> str:
-    """The opening sentence, in plain text. A heading, or a label such as "Verdict:", is passed over."""
-    lines = [line.strip(" 🟢🔴🟡⚪\ufe0f") for line in markdown.splitlines() if re.search(r"\w", line)]
-    prose = (line for line in lines if not line.startswith("#") and not line.rstrip("*_").endswith(":"))
-    line = next(prose, lines[0] if lines else "")
-    bold = _BOLD_OPENING.match(line)
-    return shorten(plain(bold[0]) if bold else _opening(plain(line)), LONGEST_HEADLINE)
+def reason_in(markdown: str, course: str) -> str:
+    """The first sentence that says more than what the seat would do, in plain text. Empty if there is none."""
+    said = (each for number, line in prose_lines(markdown) if not line.startswith("❓") for each in sentences(line))
+    for index, sentence in enumerate(said):
+        words = plain_line(sentence)
+        beyond = [stem for stem in stems(words) if stem not in stems(course)]
+        names_it = len(beyond) < len(stems(words)) or sentence.startswith("**") or len(beyond) < 3
+        if not beyond or (index == 0 and names_it and len(beyond) <= ROUND_AN_OPTION):
+            continue
+        opening = re.match(rf"{re.escape(course.rstrip('.'))}\s*[:,;—–-]\s+(?=\w)", words, re.IGNORECASE)
+        return shorten(words[opening.end() if opening else 0 :], LONGEST_REASON)
+    return ""
+
+
+def option_named(sentence: str, options: Sequence[str]) -> list[str]:
+    """The options that a sentence names, by most of the words that tell each from the others."""
+    said, named = set(stems(sentence)), []
+    for option in options:
+        shared = {stem for other in options if other != option for stem in stems(other)}
+        own = {stem for stem in stems(option) if len(stem) > 3 or stem.isdigit()} - shared
+        if own and 2 * len(own & said) >= len(own):
+            named.append(option)
+    return named
+
+
+def stems(text: str) -> list[str]:
+    """Words without their endings. In a script that has no spaces, each character is a word."""
+    return [word[:5] for word in re.findall(r"[\u3040-\u9fff]|[^\W\u3040-\u9fff]+", text.casefold())]
 
 
 def first_words(text: str, most: int) -> str:
@@ -32,13 +53,7 @@ def within(markdown: str, words: int) -> str:
     for line in markdown.strip().splitlines():
         words -= len(line.split())
         if words < 0 or line.lstrip().startswith("```"):
-            rest = first_words(plain(line), words + len(line.split()) - 1) if words < 0 else "…"
+            rest = first_words(plain(line), max(words + len(line.split()) - 1, 0)) if words < 0 else "…"
             return "\n".join([*kept, literal(rest)])
         kept.append(line)
     return "\n".join(kept)
-
-
-def _opening(line: str) -> str:
-    """A bare "Yes." concludes nothing, so it keeps the sentence after it."""
-    first, *rest = _SENTENCE_END.split(line, maxsplit=2)
-    return " ".join([first, *rest[:1]]) if len(first.split()) < 3 else first

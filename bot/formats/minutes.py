@@ -1,6 +1,5 @@
 """The minutes of a decision: what code can read from a run, and one cofounder turn for the rest."""
 
-import re
 from collections.abc import Mapping, Sequence
 from typing import Any
 
@@ -9,17 +8,14 @@ from pydantic import Field
 from bot.config.personas import Seat
 from bot.core.evidence import Frozen
 from bot.core.language import _
-from bot.core.markup import plain
-from bot.core.posts import paragraphs
+from bot.core.posts import literal, paragraphs
 from bot.core.text import shorten
-from bot.formats.chamber import Aborted, Answer, Ask, Chamber, Format, Request, TurnFailed
+from bot.formats import wording
+from bot.formats.chamber import Aborted, Ask, Chamber, Format, Request, TurnFailed
+from bot.formats.excerpts import option_named
+from bot.formats.outcome import Outcome
 from bot.formats.prompting import prompt
-from bot.formats.stances import dissenters, stance_of
-from bot.formats.summary import Summary
-
-_HEADING = re.compile(r"^(#.*|\W*Council Answer\W*)$", re.MULTILINE)
-# A roundtable has no stance marks, but its answer has a part under this label.
-_DISSENT = re.compile(r"^\W*Dissent(?::|\s*$)\s*(.+?)(?=\n\n|\n[\w ]+:|\Z)", re.MULTILINE | re.DOTALL)
+from bot.formats.sentences import plain_line
 
 
 class Minutes(Frozen):
@@ -70,40 +66,32 @@ async def minutes(chamber: Chamber, request: MinutesRequest) -> str:
         raise Aborted(paragraphs(kept, str(failed), remedy), failed.failures) from None
     drafted = Drafted(decision_id=request.decision_id, as_recorded=request.as_recorded, minutes=draft)
     await chamber.keep("draft", drafted)
+    await chamber.conclude(
+        Outcome(question=request.question, conclusion=draft.decision, reasons=literal(draft.rationale), step="minutes")
+    )
     return ""  # what is recalled is the decision, which can be corrected and replaced
 
 
-def first_record(question: str, conclusion: str, answers: Sequence[Answer], summary: Summary | None) -> dict[str, Any]:
-    """The fields of a decision, from what its format counted or else from the words of its conclusion."""
-    decided, why = gist_of(conclusion)
-    if not summary:
-        dissent = dissent_in(answers, conclusion)
-        return {"topic": shorten(question, 80), "decision": decided, "rationale": why, "dissent": dissent}
-    lost = [option.text for option in summary.options if not option.chosen]
-    against = [f"{each.name}: {shorten(each.words, 400)}" for each in summary.positions if each.dissents]
+def first_record(outcome: Outcome) -> dict[str, Any]:
+    """The fields of a decision, as far as the run's outcome gives them."""
+    lost = [option.text for option in outcome.options if not option.chosen]
+    dissent = [shorten(line, 500) for line in wording.dissent(outcome)]
     return {
-        "topic": shorten(summary.question, 80),
-        "decision": summary.conclusion or decided,
-        "rationale": why,
+        "topic": shorten(outcome.question, 80),
+        "decision": _decided(outcome),
+        "rationale": shorten(plain_line(outcome.reasons), 500),
         "alternatives": "; ".join(lost) or None,
-        "dissent": "\n".join(against) or None,
+        "dissent": "\n".join([*dissent, *wording.count_notes(outcome)]) or None,
+        "next_steps": "\n".join(shorten(step, 300) for step in outcome.next_steps[:5]) or None,
     }
 
 
-def gist_of(conclusion: str) -> tuple[str, str]:
-    """The decision and its reasons, since a chair opens with the one and goes on to the other."""
-    prose = _HEADING.sub("", conclusion.strip().removesuffix(stance_of(conclusion).words))
-    first, *rest = [line for line in plain(prose).splitlines() if line.strip()] or [conclusion]
-    return shorten(first, 400), shorten(" ".join(rest), 500)
-
-
-def dissent_in(answers: Sequence[Answer], conclusion: str) -> str | None:
-    """Each dissenter by name, in its own words, for a run that kept no summary."""
-    *opinions, synthesis = answers
-    if against := dissenters(opinions, synthesis):
-        return "\n".join(f"{each.seat.name}: {shorten(plain(stance_of(each.text).words), 400)}" for each in against)
-    labelled = _DISSENT.search(plain(conclusion))
-    return shorten(labelled[1], 600) if labelled and labelled[1].strip(" .").lower() != "none" else None
+def _decided(outcome: Outcome) -> str:
+    """The chair's sentence, unless that leaves in doubt which option was chosen."""
+    if not (outcome.options and outcome.choice) or outcome.choice.casefold() in outcome.conclusion.casefold():
+        return outcome.conclusion
+    named = option_named(outcome.conclusion, [option.text for option in outcome.options])
+    return outcome.conclusion if outcome.choice in named else outcome.choice
 
 
 MINUTES = Format("minutes", MinutesRequest, minutes, multi_seat=False)

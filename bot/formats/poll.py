@@ -11,9 +11,11 @@ from bot.core.evidence import Frozen
 from bot.core.language import N_, _
 from bot.core.posts import literal, paragraphs
 from bot.core.text import shorten
-from bot.formats.chamber import Aborted, Ask, Chamber, Format, Request, split, step_of
+from bot.formats.chamber import Aborted, Answer, Ask, Chamber, Failure, Format, Request, split, step_of
 from bot.formats.display import absences, close
+from bot.formats.outcome import Outcome
 from bot.formats.prompting import prompt
+from bot.formats.speeches import marks_of, speech_of
 
 TOO_LATE = N_("*These are not scored: the decision was changed or settled meanwhile.*")
 
@@ -53,12 +55,23 @@ async def poll(chamber: Chamber, request: PollRequest) -> str:
     odds = [(answer.seat, answer.read(Odds)) for answer in answers]
     odds.sort(key=lambda each: -each[1].percent)
     kept = await chamber.keep("#odds", Polled(decision_id=request.decision_id, odds=odds))
-    text = paragraphs(_summary(request.question, odds), absences(failures), None if kept else _(TOO_LATE))
+    await chamber.conclude(_outcome(request.question, answers, failures))
+    text = paragraphs(_card(request.question, odds), absences(failures), None if kept else _(TOO_LATE))
     await close(chamber, text, answer=True)
     return ""  # nothing to recall: later forecasts should not lean on these
 
 
-def _summary(forecast: str, odds: Sequence[tuple[Seat, Odds]]) -> str:
+def _outcome(forecast: str, answers: Sequence[Answer], absent: Sequence[Failure]) -> Outcome:
+    given = [(answer, answer.read(Odds)) for answer in answers]
+    return Outcome(
+        question=forecast,
+        conclusion=_("The specialists' median is {percent}%.", percent=round(median(o.percent for a, o in given))),
+        speeches=[speech_of(answer, f"**{odds.percent}%** {literal(odds.reason)}") for answer, odds in given],
+        marks=marks_of(answers, absent),
+    )
+
+
+def _card(forecast: str, odds: Sequence[tuple[Seat, Odds]]) -> str:
     middle = median(each.percent for seat, each in odds)
     lines = (f"**{literal(seat.name)} {each.percent}%** {literal(shorten(each.reason, 200))}" for seat, each in odds)
     title = _("🔮 **The specialists' median is {percent}%**", percent=round(middle))

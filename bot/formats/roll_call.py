@@ -1,82 +1,83 @@
-"""A council's closing message: the conclusion, and each seat's stance in its own words."""
+"""A council's outcome, and its closing message: the conclusion, and each seat's stance in its own words."""
 
 from collections.abc import Sequence
 
 from bot.core.language import _
-from bot.core.markup import plain
 from bot.core.posts import literal, paragraphs, quote
 from bot.core.text import shorten
 from bot.formats.chamber import Answer
-from bot.formats.display import unchecked
-from bot.formats.excerpts import first_words, headline, within
-from bot.formats.stances import MARKS, dissenters, facts_wanted, stance_of, without_overruled
-from bot.formats.summary import Position, Summary
+from bot.formats.display import caveats, verdict_within
+from bot.formats.excerpts import first_words, reason_in
+from bot.formats.outcome import Outcome, Position
+from bot.formats.sentences import plain_line
+from bot.formats.speeches import marks_of, speech_of
+from bot.formats.stances import MARKS, dissenters, facts_wanted, stance_of, without_overruled, without_stance
+from bot.formats.verdict import headline, verdict_in
 
 MOST_WANTED = 4
-QUOTED = 400  # characters of a dissent
+QUOTED = 400  # characters of a dissenter's last line
 BRIEF_WORDS = 150
 
 
-def summary(question: str, opinions: Sequence[Answer], synthesis: Answer) -> Summary:
-    against = dissenters(opinions, synthesis)
-    positions = [
-        Position(step=each.step, name=each.seat.name, words=_words(each, each in against), dissents=each in against)
-        for each in opinions
-    ]
-    return Summary(
+def outcome_of(question: str, opinions: Sequence[Answer], synthesis: Answer) -> Outcome:
+    against, prose = dissenters(opinions, synthesis), without_overruled(synthesis.text)
+    return Outcome(
         question=question,
-        conclusion=headline(synthesis.text),
+        **verdict_in(without_stance(prose) or prose)._asdict(),
         step=synthesis.step,
-        positions=positions,
+        positions=[position_of(each, dissents=each in against) for each in opinions],
+        chair=position_of(synthesis),
+        speeches=[*map(speech_of, opinions), speech_of(synthesis, prose)],
+        marks=marks_of([*opinions, synthesis]),
         missing=facts_wanted(opinions)[:MOST_WANTED],
     )
 
 
-def text(summary: Summary, opinions: Sequence[Answer], synthesis: Answer, *, brief: bool) -> str:
+def position_of(answer: Answer, *, dissents: bool = False) -> Position:
+    stance = stance_of(answer.text)
+    words = stance.course or headline(answer.text)
+    grounds = [reason_in(without_stance(answer.text), stance.course), shorten(plain_line(stance.words), QUOTED)]
+    return Position(
+        step=answer.step,
+        name=answer.seat.name,
+        vote=stance.side or "",
+        words=words,
+        confidence=stance.confidence,
+        dissent=(" ".join(filter(None, grounds)) or words) if dissents else "",
+    )
+
+
+def text(outcome: Outcome, *, brief: bool) -> str:
     """With `brief`, the synthesis has had no message of its own, so it opens this one."""
-    opening = _in_brief(synthesis) if brief else f"**{literal(summary.conclusion)}**"
     dissent = (
-        _("**{name} dissents:**", name=literal(each.name)) + "\n" + quote(literal(each.words))
-        for each in summary.positions
-        if each.dissents
+        _("**{name} dissents:**", name=literal(each.name)) + "\n" + quote(literal(each.dissent))
+        for each in outcome.dissenters
     )
     return paragraphs(
-        opening,
-        "\n".join([_("**Where they stand**"), *map(_line, (*opinions, synthesis))]),
+        verdict_within(outcome, BRIEF_WORDS) if brief else f"**{literal(outcome.conclusion)}**",
+        "\n".join([_("**Where they stand**"), *map(_line, filter(None, (*outcome.positions, outcome.chair)))]),
         *dissent,
-        _wanted(summary.missing),
-        _("For a blind vote on the options, use /decide.") if may_differ(summary, opinions) else None,
+        caveats(outcome),
+        _wanted(outcome.missing),
+        _("For a blind vote on the options, use /decide.") if may_differ(outcome) else None,
     )
 
 
-def may_differ(summary: Summary, opinions: Sequence[Answer]) -> bool:
+def may_differ(outcome: Outcome) -> bool:
     """Like marks prove no agreement: on "A, B or C?", each seat may be for another."""
-    stances = {(stance_of(each.text).side, stance_of(each.text).course.casefold()) for each in opinions}
-    return len(stances) > 1 or any(each.dissents for each in summary.positions)
+    stances = {(each.vote, each.vote and each.words.casefold()) for each in outcome.positions}
+    return len(stances) > 1 or bool(outcome.dissenters)
 
 
-def _in_brief(synthesis: Answer) -> str:
-    prose = without_overruled(synthesis.text).strip()
-    prose = prose.removesuffix(stance_of(prose).words) or prose
-    return paragraphs(within(prose, BRIEF_WORDS), unchecked(synthesis))
-
-
-def _words(answer: Answer, dissents: bool) -> str:
-    stance = stance_of(answer.text)
-    if dissents and stance.words:
-        return shorten(plain(stance.words), QUOTED)
-    return stance.course or headline(answer.text)
-
-
-def _line(answer: Answer) -> str:
-    stance, name = stance_of(answer.text), literal(answer.seat.name)
-    if not stance.side:
+def _line(position: Position) -> str:
+    name = literal(position.name)
+    if not position.vote:
         return "▫️ " + _("{name}: no stance given", name=name)
-    words = literal(first_words(stance.course or headline(answer.text), 14))
-    if stance.confidence is None:
-        return f"{MARKS[stance.side]} {name}: {words}"
-    sure = _("{name}: {words} ({percent}% sure)", name=name, words=words, percent=stance.confidence)
-    return f"{MARKS[stance.side]} {sure}"
+    words = literal(first_words(position.words, 14))
+    if position.confidence is None:
+        return f"{MARKS[position.vote]} {name}: {words}"
+    sure = _("{name}: {words} ({percent}% sure)", name=name, words=words, percent=position.confidence)
+    return f"{MARKS[position.vote]} {sure}"
 
 
 def _wanted(facts: Sequence[str]) -> str | None:

@@ -9,7 +9,11 @@ from bot.core.posts import Button, button
 from bot.formats.chamber import Answer, Ask, Chamber, Format, Request, step_of
 from bot.formats.display import heading, in_full
 from bot.formats.mentions import Mentioned, fact_in, without_fact
-from bot.formats.stances import stance_of
+from bot.formats.outcome import Outcome
+from bot.formats.roll_call import position_of
+from bot.formats.speeches import marks_of, speech_of
+from bot.formats.stances import stance_of, without_stance
+from bot.formats.verdict import verdict_in
 
 VOTES = ("for", "against", "conditional")
 
@@ -30,9 +34,22 @@ class SoloRequest(Request):
 async def solo(chamber: Chamber, request: SoloRequest) -> str:
     seat, buttons = request.seat, partial(_buttons, chamber, request)
     answer = await chamber.ask(Ask(step_of(seat), seat, request.task, heading(seat), _shown, buttons, ring=True))
+    await chamber.conclude(_outcome(request, answer))
     if fact := fact_in(answer.text):
         await chamber.keep("#mentioned", Mentioned(text=fact))
     return answer.text
+
+
+def _outcome(request: SoloRequest, answer: Answer) -> Outcome:
+    prose = without_fact(answer.text)
+    return Outcome(
+        question=request.question,
+        **verdict_in(without_stance(prose) or prose)._asdict(),
+        step=answer.step,
+        chair=position_of(answer.model_copy(update={"text": prose})),
+        speeches=[speech_of(answer, prose)],
+        marks=marks_of([answer]),
+    )
 
 
 def _shown(answer: Answer) -> str:

@@ -65,6 +65,12 @@ def without_overruled(text: str) -> str:
     return _OVERRULED.sub("", text)
 
 
+def without_stance(text: str) -> str:
+    """Only a line that ends the answer is taken off: one that opens it is its conclusion."""
+    stance = stance_of(text).words
+    return text if "\n\n" in stance else text.strip().removesuffix(stance).strip()
+
+
 def facts_wanted(opinions: Sequence[Answer]) -> list[str]:
     """What the seats asked for, each once."""
     asked = (plain(line).strip("*_: ") for opinion in opinions for line in _WANTED.findall(opinion.text))

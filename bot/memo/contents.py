@@ -8,14 +8,14 @@ from datetime import date, tzinfo
 from bot.core.language import _
 from bot.core.markup import plain
 from bot.figures.check import Figure
-from bot.formats.summary import Option, Position
-from bot.runs.conclusions import Conclusion
+from bot.formats import wording
+from bot.formats.chamber import Answer
+from bot.formats.outcome import Option, Outcome, Position
+from bot.runs.answers import RunAnswers
 from bot.store.decisions import Decision
 from bot.store.runs import Run
 
 _BULLET = re.compile(r"^(\d+[.)]|[-•]) +")
-_NUMBERED_LIST = re.compile(r"(?:^.{0,30}:\n+)?((?:^\d+\. .*\n(?: .*\n)*\n*)+)", re.MULTILINE)  # with its label
-_VOTE = re.compile(r"\n\W*[🟢🔴🟡⚪].*\Z")
 
 
 @dataclass(frozen=True)
@@ -29,6 +29,7 @@ class Memo:
     advice: str = ""  # the advisers' reasons, beside a decision's own
     options: Sequence[Option] = ()
     positions: Sequence[Position] = ()
+    count_notes: Sequence[str] = ()
     dissent: Sequence[str] = ()
     figures: Sequence[Figure] = ()
     next_steps: Sequence[str] = ()
@@ -36,23 +37,22 @@ class Memo:
     replaced_by: Decision | None = None
 
 
-def of_verdict(run: Run, conclusion: Conclusion, zone: tzinfo) -> Memo:
-    summary = conclusion.summary
-    reasons, next_steps = _reasons_and_steps(conclusion.reasons)
+def of_verdict(run: Run, outcome: Outcome, answers: Sequence[Answer], zone: tzinfo) -> Memo:
     memo = Memo(
         day=run.created_at.astimezone(zone).date(),
-        question=_("Motion: {motion}", motion=summary.question) if run.format == "debate" else summary.question,
-        decision=summary.conclusion,
-        reasons=reasons,
-        options=summary.options,
-        positions=summary.positions,
-        dissent=[f"{each.name}: {each.words}" for each in summary.positions if each.dissents],
-        next_steps=next_steps,
+        question=_("Motion: {motion}", motion=outcome.question) if outcome.fate else outcome.question,
+        decision=outcome.conclusion,
+        reasons=plain(outcome.reasons),
+        options=outcome.options,
+        positions=outcome.positions,
+        count_notes=_count_notes(outcome),
+        dissent=wording.dissent(outcome),
+        next_steps=outcome.next_steps,
     )
-    return _with_figures(memo, conclusion)
+    return _with_figures(memo, outcome, answers)
 
 
-def of_decision(decision: Decision, conclusion: Conclusion | None, replaced_by: Decision | None, zone: tzinfo) -> Memo:
+def of_decision(decision: Decision, said: RunAnswers | None, replaced_by: Decision | None, zone: tzinfo) -> Memo:
     """The founders' record, corrections included, outranks what the board said."""
     memo = Memo(
         day=decision.created_at.astimezone(zone).date(),
@@ -64,38 +64,34 @@ def of_decision(decision: Decision, conclusion: Conclusion | None, replaced_by: 
         recorded=decision,
         replaced_by=replaced_by,
     )
-    if not conclusion:
+    if not (said and said.outcome):
         return memo
-    summary = conclusion.summary
-    advice, next_steps = _reasons_and_steps(conclusion.reasons)
+    outcome = said.outcome
+    advice, notes = plain(outcome.reasons), _count_notes(outcome)
     copied = decision.rationale[:60] in " ".join(advice.split())  # as it is until the minutes are drafted
     memo = replace(
         memo,
         advice="" if copied and decision.rationale else advice,
-        question=summary.question or decision.topic,
-        options=summary.options,
-        positions=summary.positions,
-        next_steps=memo.next_steps or next_steps,
+        question=outcome.question or decision.topic,
+        options=outcome.options,
+        positions=outcome.positions,
+        count_notes=notes,
+        dissent=[line for line in memo.dissent if line not in notes],
+        next_steps=memo.next_steps or outcome.next_steps,
     )
-    return _with_figures(memo, conclusion)
+    return _with_figures(memo, outcome, said.answers)
 
 
-def _reasons_and_steps(markdown: str) -> tuple[str, list[str]]:
-    """A chair gives its next steps as its last numbered list, and ends with a vote that the count shows anyway."""
-    text = _VOTE.sub("", "\n" + plain(markdown)).strip() + "\n"
-    if not (lists := list(_NUMBERED_LIST.finditer(text))):
-        return text.strip(), []
-    listed = lists[-1]
-    steps = re.split(r"(?m)^\d+\. ", listed[1])[1:]
-    return (text[: listed.start()] + text[listed.end() :]).strip(), [step.strip() for step in steps]
+def _count_notes(outcome: Outcome) -> list[str]:
+    return list(filter(None, [wording.result(outcome), *wording.count_notes(outcome)]))
 
 
-def _with_figures(memo: Memo, conclusion: Conclusion) -> Memo:
+def _with_figures(memo: Memo, outcome: Outcome, answers: Sequence[Answer]) -> Memo:
     """Those that the page itself mentions, each once. The concluding turn's account of one comes first."""
     stances = [each.words for each in memo.positions]
     options = [each.text for each in memo.options]
     page = "\n".join([memo.decision, memo.reasons, memo.advice, *options, *stances, *memo.dissent, *memo.next_steps])
-    answers = sorted(conclusion.answers.values(), key=lambda answer: answer.step != conclusion.summary.step)
+    answers = sorted(answers, key=lambda answer: answer.step != outcome.step)
     figures: dict[str, Figure] = {}
     for answer in answers:
         for figure in answer.figures:

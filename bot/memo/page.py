@@ -12,7 +12,8 @@ from reportlab.platypus import Flowable, Frame, HRFlowable, Spacer, Table
 
 from bot.core.language import _, ngettext, spoken
 from bot.decisions.wording import long_date, outcome_of, source_of
-from bot.formats.summary import Position
+from bot.formats import wording
+from bot.formats.outcome import Position
 from bot.memo import typesetting as style
 from bot.memo.contents import Memo
 from bot.memo.typesetting import Typesetter
@@ -77,7 +78,10 @@ def _body(memo: Memo, text: Typesetter) -> Iterator[Flowable]:
     sections: dict[str, Sequence[Flowable]] = {
         _("Why"): _prose(memo.reasons, text),
         _("What the advisers said"): _prose(memo.advice, text),
-        _("Options and the count") if memo.options else _("Where the advisers stand"): _count(memo, text),
+        _("Options and the count") if memo.options else _("Where the advisers stand"): [
+            *_count(memo, text),
+            *(text(note, style.STRONG, 500) for note in memo.count_notes),
+        ],
         _("Turned down"): _turned_down(memo, text),
         _("Figures and their sources"): _table(figures, 26),
         _("Dissent"): [text(line, most=500) for line in _few(memo.dissent, text)],
@@ -101,14 +105,17 @@ def _count(memo: Memo, text: Typesetter) -> list[Flowable]:
     rows = []
     for option in _few(memo.options, text):
         votes = ngettext("{n} vote", "{n} votes", len(option.backers))
-        name = text(f"✓ {option.text}", style.STRONG) if option.chosen else text(option.text)
+        # The founders may have recorded another course, so on their memo the board's gets no tick.
+        chosen = _("{option} (the board's choice)", option=option.text) if memo.recorded else f"✓ {option.text}"
+        name = text(chosen, style.STRONG) if option.chosen else text(option.text)
         rows.append((name, text(" · ".join(filter(None, (votes, ", ".join(option.backers)))), style.ASIDE)))
     return _table(rows, 58)
 
 
 def _stand(seat: Position, memo: Memo, text: Typesetter) -> tuple[Flowable, Flowable]:
-    quoted = seat.dissents and any(seat.words in line for line in memo.dissent)
-    return text(seat.name, style.STRONG), text(_("Dissents, as below.") if quoted else seat.words, most=220)
+    quoted = seat.dissent and any(seat.dissent in line for line in memo.dissent)
+    stand = wording.stand(seat.model_copy(update={"words": _("Dissents, as below.")}) if quoted else seat)
+    return text(seat.name, style.STRONG), text(stand, most=220)
 
 
 def _turned_down(memo: Memo, text: Typesetter) -> list[Flowable]:

@@ -1,11 +1,11 @@
-"""What was said in a run, read back for whatever builds on it."""
+"""What was said in a run and how it ended, read back for whatever shows it or builds on it."""
 
-from collections.abc import Sequence
+from collections.abc import Collection, Sequence
 from dataclasses import dataclass
 
 from bot.formats.chamber import Answer
 from bot.formats.mentions import without_fact
-from bot.formats.summary import SUMMARY, Summary
+from bot.formats.outcome import OUTCOME, Outcome
 from bot.store import audit, runs
 from bot.store.database import Tx
 from bot.store.runs import Run
@@ -16,22 +16,26 @@ class RunAnswers:
     """A run's answers in order, and how it ended. A forgotten run has none."""
 
     answers: Sequence[Answer]
-    summary: Summary | None
-    last_word: Answer | None  # the answer that concluded it; None while it is still deliberating
-    conclusion: str
+    outcome: Outcome | None  # None while it is still deliberating
+    last_word: Answer | None  # the answer that concluded it
+    conclusion: str  # in full, as a later turn is told it
 
 
 async def answers_of(tx: Tx, run: Run) -> RunAnswers:
     steps = [turn.step for turn in await audit.of_run(tx, run.id, "success")]
-    saved = await runs.saved(tx, run.id, SUMMARY, "closing", *steps)
+    saved = await runs.saved(tx, run.id, OUTCOME, *steps)
     answers = {step: Answer.model_validate(saved[step]) for step in steps if step in saved}
-    summary = Summary.of(saved)
-    # A run's last message comes a moment before the run is completed.
-    ended = run.status == "completed" or "closing" in saved or not run.multi_seat
-    if not (answers and ended):
-        return RunAnswers(list(answers.values()), summary, None, "")
-    last_word = answers[summary.step if summary and summary.step in answers else list(answers)[-1]]
-    return RunAnswers(list(answers.values()), summary, last_word, without_fact(run.conclusion or last_word.text))
+    outcome = Outcome.of(saved)
+    if not answers or (run.multi_seat and not outcome and run.status != "completed"):
+        return RunAnswers(list(answers.values()), outcome, None, "")
+    last_word = answers[outcome.step if outcome and outcome.step in answers else list(answers)[-1]]
+    return RunAnswers(list(answers.values()), outcome, last_word, without_fact(run.conclusion or last_word.text))
+
+
+async def outcomes_of(tx: Tx, run_ids: Collection[int]) -> dict[int, Outcome]:
+    """By run, for those that have one."""
+    stored = await runs.saved_by_each(tx, run_ids, OUTCOME)
+    return {run_id: Outcome.model_validate(saved["value"]) for run_id, saved in stored.items()}
 
 
 async def answer_in(tx: Tx, run: Run, message: str | None) -> Answer | None:

@@ -14,7 +14,7 @@ from bot.core.language import _
 from bot.core.posts import AttachedFile, Post, button, paragraphs, remark, rows
 from bot.formats.chamber import Answer, Ask, Bill, Failure, Question, Request, TurnFailed, TurnResult
 from bot.formats.display import in_full, unchecked
-from bot.formats.summary import SUMMARY, Summary
+from bot.formats.outcome import OUTCOME, Exchange, Outcome
 from bot.models.calls import Call
 from bot.runs import lifecycle
 from bot.runs.drain import Drain
@@ -46,6 +46,7 @@ class DurableChamber:
     def __init__(self, services: RunServices, journal: Journal, request: Request, drain: Drain) -> None:
         self._services, self._journal, self._request, self._drain = services, journal, request, drain
         self._progress = Progress()
+        self._replies: list[Exchange] = []
         self._figures = FigureChecker(request.question, request.evidence)
         self._cache = SharedCache(services, request.cast())
 
@@ -54,23 +55,23 @@ class DurableChamber:
         return self._journal.run.id
 
     async def ask(self, ask: Ask, progress: str | None = None) -> Answer:
-        (outcome,) = await self.ask_all([ask], progress)
-        if isinstance(outcome, Failure):
-            raise TurnFailed(outcome)
-        return outcome
+        (result,) = await self.ask_all([ask], progress)
+        if isinstance(result, Failure):
+            raise TurnFailed(result)
+        return result
 
     async def ask_all(self, asks: Sequence[Ask], progress: str | None = None) -> list[TurnResult]:
         saved = self._journal.saved
-        outcomes = {ask.step: _restored(saved[ask.step]) for ask in asks if ask.step in saved}
+        results = {ask.step: _restored(saved[ask.step]) for ask in asks if ask.step in saved}
         if progress:
             self._progress.open(progress, asks)
-            for step, outcome in outcomes.items():
-                self._progress.note(step, outcome)
-        if due := [TurnUsage(ask) for ask in asks if ask.step not in outcomes]:
+            for step, result in results.items():
+                self._progress.note(step, result)
+        if due := [TurnUsage(ask) for ask in asks if ask.step not in results]:
             async with self._drain.taken():
-                outcomes |= {outcome.step: outcome for outcome in await self._round(due, watched=bool(progress))}
-        self._figures.learn(outcomes.values())
-        return [outcomes[ask.step] for ask in asks]
+                results |= {result.step: result for result in await self._round(due, watched=bool(progress))}
+        self._figures.learn(results.values())
+        return [results[ask.step] for ask in asks]
 
     async def show(self, name: str, post: Post) -> None:
         await self._journal.once(name, lambda tx, run: lifecycle.tell(tx, run, post, name))
@@ -82,16 +83,22 @@ class DurableChamber:
 
         await self._journal.once(name, send)
 
-    async def close(self, post: Post, summary: Summary | None) -> None:
-        async def conclude(tx: Tx, run: Run) -> int:
-            if summary:
-                await runs.save(tx, run.id, SUMMARY, {"value": summary.model_dump(mode="json")})
+    async def conclude(self, outcome: Outcome) -> None:
+        async def stored(tx: Tx, run: Run) -> dict[str, Any]:
+            return outcome.model_copy(update={"replies": self._replies}).model_dump(mode="json")
+
+        await self._journal.once(OUTCOME, stored)
+
+    async def close(self, post: Post, outcome: Outcome | None) -> None:
+        async def show(tx: Tx, run: Run) -> int:
             shown = await lifecycle.tell(tx, run, post, "closing")
-            if summary:
-                await attachments.send(tx, run, summary.step)
+            if outcome:
+                await attachments.send(tx, run, outcome.step)
             return shown
 
-        await self._journal.once("closing", conclude)
+        if outcome:
+            await self.conclude(outcome)
+        await self._journal.once("closing", show)
 
     async def keep(self, name: str, record: Frozen) -> str:
         keeper = self._services.keepers[type(record)]
@@ -104,6 +111,8 @@ class DurableChamber:
         if name in self._journal.saved:
             said = str(self._journal.saved[name]["value"])
             self._figures.hear(said)
+            if question.about:
+                self._replies.append(Exchange(question=question.about, reply=question.options.get(said, said)))
             return said
 
         async def pause(tx: Tx, run: Run) -> None:
@@ -155,17 +164,17 @@ class DurableChamber:
         seconds = services.settings.council_seat_timeout_seconds or (LOCAL_SECONDS if call.model.local else ask.seconds)
         turn = Turn(services, self._journal, usage, tools, seconds, partial(watch, ask), on_begin)
         spare = services.models.fallback()
-        outcome = await turn.take(call, partial(call_on, spare.name) if spare and spare != call.model else None)
+        result = await turn.take(call, partial(call_on, spare.name) if spare and spare != call.model else None)
         on_begin()
-        if isinstance(outcome, Answer):
-            outcome = await self._read(usage, outcome)
+        if isinstance(result, Answer):
+            result = await self._read(usage, result)
         for note in () if ask.heading else usage.notes:  # with no message of its own, each is said once a run
             await self.show(f"#note/{zlib.crc32(note.encode())}", Post(text=remark(note)))
-        await self._journal.finish(usage, outcome, _message(ask, outcome, usage.notes))
-        watch(ask, outcome)
-        status = outcome.status if isinstance(outcome, Failure) else "success"
+        await self._journal.finish(usage, result, _message(ask, result, usage.notes))
+        watch(ask, result)
+        status = result.status if isinstance(result, Failure) else "success"
         log.info("turn ended", step=ask.step, model=call.model.name, status=status, cost_usd=str(usage.cost))
-        return outcome
+        return result
 
     async def _read(self, usage: TurnUsage, answer: Answer) -> Answer:
         """Check its figures, and put what code finds in it on its audit row."""
@@ -181,11 +190,11 @@ def _restored(stored: dict[str, Any]) -> TurnResult:
     return Failure.model_validate(stored) if "cause" in stored else Answer.model_validate(stored)
 
 
-def _message(ask: Ask, outcome: TurnResult, notes: Sequence[str]) -> Post | None:
-    if ask.heading and isinstance(outcome, Answer):
-        doubts = unchecked(outcome) if ask.ring or ask.concludes else None
-        text = paragraphs(ask.heading, (ask.frame or in_full)(outcome), doubts, *map(remark, notes))
-        return Post(text=text, buttons=ask.buttons(outcome) if ask.buttons else (), answer=True, ring=ask.ring)
+def _message(ask: Ask, result: TurnResult, notes: Sequence[str]) -> Post | None:
+    if ask.heading and isinstance(result, Answer):
+        doubts = unchecked(result) if ask.ring or ask.concludes else None
+        text = paragraphs(ask.heading, (ask.frame or in_full)(result), doubts, *map(remark, notes))
+        return Post(text=text, buttons=ask.buttons(result) if ask.buttons else (), answer=True, ring=ask.ring)
     return None
 
 

@@ -31,6 +31,10 @@ async def get(tx: Tx, chat_id: int, name: str) -> Row | None:
     return await tx.first(reports.select().where(reports.c.chat_id == chat_id, reports.c.name == name))
 
 
+async def of_run(tx: Tx, run: Run) -> Row | None:
+    return await tx.first(reports.select().where(reports.c.chat_id == run.chat_id, reports.c.run_id == run.id))
+
+
 async def latest(tx: Tx, chat_id: int, most: int, skip: int = 0) -> Sequence[Row]:
     """Newest first, without their text."""
     query = sa.select(*(column for column in reports.c if column is not reports.c.markdown))

@@ -144,5 +144,21 @@ async def saved(tx: Tx, run_id: int, *names: str) -> dict[str, Any]:
     return {row.name: row.value for row in await tx.all(query.where(checkpoints.c.name.in_(names)) if names else query)}
 
 
+async def saved_by_each(tx: Tx, run_ids: Collection[int], name: str) -> dict[int, Any]:
+    query = checkpoints.select().where(checkpoints.c.run_id.in_(run_ids), checkpoints.c.name == name)
+    return {row.run_id: row.value for row in await tx.all(query)}
+
+
+async def follow_ups(tx: Tx, run: Run) -> list[Run]:
+    """The runs that began as a reply to this one, oldest first."""
+    thread = checkpoints.c.value["evidence", "references", "thread"]
+    later = sa.select(runs.c.id).where(runs.c.chat_id == run.chat_id, runs.c.id > run.id, runs.c.command == "followup")
+    query = sa.select(checkpoints.c.run_id, thread).where(
+        checkpoints.c.run_id.in_(later), checkpoints.c.name == REQUEST
+    )
+    replies = [run_id for run_id, earlier in await tx.all(query) if earlier and earlier[-1] == run.id]
+    return (await among(tx, run.chat_id, replies))[::-1]
+
+
 async def unsave(tx: Tx, run_id: int, names: Iterable[str]) -> None:
     await tx.run(checkpoints.delete().where(checkpoints.c.run_id == run_id, checkpoints.c.name.in_(list(names))))

@@ -15,6 +15,7 @@ from bot.models.catalog import LOCAL_DOWNLOAD, LOCAL_MODEL
 from bot.models.failures import ModelError
 from bot.routing.event import Services
 from bot.routing.flags import Flag, Parsed, parse_arguments
+from bot.runs.answers import outcomes_of
 from bot.store import approvals, audit, exports
 from bot.store.runs import Run
 from bot.terminal.annotate import annotate, targets
@@ -103,7 +104,9 @@ async def _load_local_model(services: Services) -> None:
 async def _as_json(services: Services, run: Run, files: Sequence[Path]) -> str:
     async with services.db.read() as tx:
         turns, cost = await audit.of_run(tx, run.id), await audit.cost_of(tx, run.id)
+        outcome = (await outcomes_of(tx, [run.id])).get(run.id)
     facts = {"id": run.id, "command": run.command, "status": run.status, "question": run.question}
     facts |= {"conclusion": run.conclusion, "cost_usd": cost, "files": [str(path) for path in files]}
+    facts["outcome"] = outcome and outcome.model_dump(mode="json")
     rows = ", ".join(exports.json_object(exports.AUDIT_COLUMNS, turn) for turn in turns)
     return f'{exports.json_object(list(facts), list(facts.values()))[:-1]}, "turns": [{rows}]}}'

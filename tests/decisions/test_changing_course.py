@@ -1,6 +1,6 @@
 from bot.core.posts import Place
 from bot.formats.minutes import first_record
-from bot.formats.summary import Option, Position, Summary
+from bot.formats.outcome import Option, Outcome, Position
 from bot.store import decisions
 from bot.tools.record_decision import RECORD_DECISION
 from bot.tools.tool import Scope
@@ -89,25 +89,27 @@ async def test_a_single_answer_that_votes_is_recorded(bot):
     (call,) = await bot.say("/finance Do we raise the price?")
     await bot.press("Record decision")
     (decision,) = await bot.rows("decisions")
-    assert (decision.decision, decision.dissent, decision.topic) == (call.answer, None, "Pricing")
+    assert call.answer.startswith(decision.decision) and (decision.dissent, decision.topic) == (None, "Pricing")
     assert (await bot.say("And then?"))[0].seat == "Iryna"
 
 
 def test_a_record_keeps_the_options_that_lost_and_who_dissented():
-    summary = Summary(
+    outcome = Outcome(
         question="How do we charge?",
         conclusion="Per seat.",
-        step="verdict",
+        reasons="It *grows* with them.",
+        choice="Per seat",
         options=[Option(text="Flat"), Option(text="Per seat", chosen=True), Option(text="Metered")],
         positions=[
-            Position(step="a", name="Marta", words="Flat", dissents=True),
+            Position(step="a", name="Marta", vote="Flat", dissent="It is easier to sell."),
             Position(step="b", name="B", words=""),
         ],
     )
-    assert first_record("Surely flat?", "**Per seat.**\n\nIt grows with them.", [], summary) == {
+    assert first_record(outcome) == {
         "topic": "How do we charge?",
         "decision": "Per seat.",
         "rationale": "It grows with them.",
         "alternatives": "Flat; Metered",
-        "dissent": "Marta: Flat",
+        "dissent": "Marta: It is easier to sell.",
+        "next_steps": None,
     }

@@ -5,12 +5,9 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from bot.commands.decisions.tripwires import is_tripped
-from bot.config.personas import Seat
 from bot.core.days import day_named, time_named
 from bot.core.errors import UserError
 from bot.decisions.scores import brier, calibration, settled, standings
-from bot.formats.chamber import Answer
-from bot.formats.minutes import dissent_in, gist_of
 from bot.store.forecasts import Resolved
 from bot.tables.query import Result
 
@@ -121,10 +118,3 @@ def test_times_as_people_type_them():
 )
 def test_what_trips_a_wire(rows, tripped):
     assert is_tripped(Result(("x",), rows, more=False)) is tripped
-
-
-@pytest.mark.parametrize(("written", "dissent"), [("Muse wants a trial.", "Muse wants a trial."), ("None.", None)])
-def test_a_roundtables_answer_gives_its_gist_and_dissent(written, dissent):
-    text = f"🏛️ **Council Answer**\n\nUse *Postgres*.\n\n**Confidence:** high\n**Dissent:** {written}\n**Round 2:** done"
-    answer = Answer(step="synthesis", seat=Seat(id="s", name="S", role="r", brief="b", model="m"), text=text)
-    assert gist_of(text)[0] == "Use Postgres." and dissent_in([answer], text) == dissent

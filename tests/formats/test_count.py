@@ -4,8 +4,8 @@ import pytest
 
 from bot.config.personas import Seat
 from bot.formats.chamber import Answer
-from bot.formats.excerpts import headline
 from bot.formats.stances import dissenters, stance_of
+from bot.formats.verdict import headline
 from tests.fakes.models import Say
 from tests.formats.decide.script import board
 
@@ -67,7 +67,7 @@ async def test_the_closing_opens_with_the_conclusion_and_counts_in_the_seats_own
     closing = bot.last()
     assert closing.rang and closing.text.startswith("We go flat from May.")
     assert "Artem: Go per seat (60% sure)" in closing.text and "Oleksii: no stance given" in closing.text
-    assert closing.text.count("dissents") == 1 and "Olena dissents:\n⚪ Go metered · 80% · one angry" in closing.text
+    assert closing.text.count("dissents") == 1 and "Olena dissents:\nGo metered · 80% · one angry" in closing.text
     assert closing.text.lower().count("how many seats") == 1 and "140 * 12" in synthesis.prompt
 
     shown = bot.find("That is 1,680").text  # another seat's tool is a source, and another seat's word is not
@@ -84,7 +84,7 @@ async def test_brief_is_one_progress_message_and_one_card(bot):
     bot.models.script = council
     await bot.say("/council With 140 clinics: flat, per seat or metered? --brief")
     progress, card = bot.messages()
-    assert all(name in progress.text for name in ANSWERS) and card.rang and "Not from your data" in card.text
+    assert all(name in progress.text for name in ANSWERS) and card.rang and "comes to 280" in card.text
     steps = [turn.metadata["councilStep"] for turn in await bot.rows("invocations")]
     assert steps == ["devops", "eng", "pm", "growth", "finance", "synthesis"]
     assert await bot.press("Marta") == [] and "The market is" in bot.last().text

@@ -6,7 +6,7 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from bot.figures.check import Figure
-from bot.formats.summary import Option, Position
+from bot.formats.outcome import Option, Position
 from bot.memo.contents import Memo
 from bot.memo.page import draw
 from bot.store import decisions

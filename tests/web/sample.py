@@ -10,7 +10,8 @@ from bot.core.evidence import Document
 from bot.core.posts import Place
 from bot.figures.check import Figure
 from bot.formats.chamber import Answer, ToolUse
-from bot.formats.summary import SUMMARY, Option, Position, Summary
+from bot.formats.outcome import OUTCOME, Option, Outcome, Position, Speech
+from bot.formats.verdict import verdict_in
 from bot.store import datasets, decisions, documents, facts, forecasts, ledger, notes, schema
 from tests.fakes.telegram import ADA, BEN
 
@@ -34,6 +35,7 @@ Next steps:
 3. Compare conversion after 200 trials, by 15 February.
 
 🟢 For, on new teams only. 75%"""
+CHAIRS_WORDS = verdict_in("We have decided it." + REASONS.rpartition("\n")[0])
 SEATS = {
     "devops": ("Billing already has two price ids, so this is a switch that we can undo in minutes.", "Ship it"),
     "eng": ("Two days of work, most of it the **old price** in invoices and emails.", "Do it, with one plan table"),
@@ -72,8 +74,8 @@ async def councils(tx, numbers, days_ago, *, chat=ADA, padding=""):
             )
             turn = {"run_id": number, "invoked_at": when, "user_message": question}
             rows[schema.invocations].append(turn | asked | _turn(answer, dice))
-        summary = _summary(question, decided, number).model_dump(mode="json")
-        rows[schema.checkpoints].append({"run_id": number, "name": SUMMARY, "value": {"value": summary}})
+        outcome = _outcome(question, decided, number, padding).model_dump(mode="json")
+        rows[schema.checkpoints].append({"run_id": number, "name": OUTCOME, "value": {"value": outcome}})
     for table, values in rows.items():
         await tx.run(table.insert(), values)
 
@@ -95,9 +97,10 @@ def _turn(answer, dice):
     }
 
 
-def _summary(question, decided, number):
+def _outcome(question, decided, number, padding):
+    dissenter = None if number % 2 else "finance"
     positions = [
-        Position(step=seat, name=PERSONAS[seat].name, words=stance, dissents=seat == "finance" and number % 2 == 0)
+        Position(step=seat, name=PERSONAS[seat].name, words=stance, dissent=stance if seat == dissenter else "")
         for seat, (_, stance) in SEATS.items()
         if stance
     ]
@@ -107,7 +110,18 @@ def _summary(question, decided, number):
         Option(text="Stay at $29", backers=["Iryna"]),
     ]
     offered = options if number % len(VERDICTS) == 0 else ()
-    return Summary(question=question, conclusion=decided, step="cofounder", positions=positions, options=offered)
+    speeches = [Speech(step=seat, name=PERSONAS[seat].name, text=said + padding) for seat, (said, _) in SEATS.items()]
+    return Outcome(
+        question=question,
+        conclusion=decided,
+        reasons=CHAIRS_WORDS.reasons,
+        next_steps=CHAIRS_WORDS.next_steps,
+        step="cofounder",
+        choice=offered[0].text if offered else "",
+        positions=positions,
+        options=offered,
+        speeches=speeches,
+    )
 
 
 async def decided(tx, count, *, chat=ADA):

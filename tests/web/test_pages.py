@@ -80,8 +80,8 @@ async def test_a_council_and_its_decision_can_be_followed_through_every_page(bot
 async def test_every_format_has_its_page_and_its_memo(bot, web):
     said = {
         "council": ["Raise the price to $49 for new teams.", "Iryna fears churn", "churn will jump"],
-        "decide": ["How should it be priced?", "✓ A price per seat", "Iryna would take a flat fee"],
-        "debate": ["Keep billing in the app", "Against: Fix the retry first.", "What would change this: A signed"],
+        "decide": ["How should it be priced?", "✓ A price per seat"],
+        "debate": ["Keep billing in the app", "Fix the retry first.", "What would change this: A signed"],
         "roundtable": ["Start on SQLite.", "Postgres now: moving later costs a month."],
         "review": ["REQUEST_CHANGES: EPIC-7.md", "Store whole cents", "Sound enough."],
     }
@@ -203,12 +203,12 @@ async def test_decisions_show_what_replaced_what_and_the_scores_but_no_sealed_vo
     assert "Zoe 99%" in await words(web, "/decisions")
 
 
-async def test_a_run_that_failed_has_no_summary_or_was_forgotten_still_has_its_page(bot, web):
+async def test_a_run_that_failed_or_was_forgotten_still_has_its_page(bot, web):
     bot.models.script = lambda call: Say(status=400) if call.number == 1 else None
     await bot.say("/council Do we hire?")
     await bot.db.transact(sample.councils, [2, 3], lambda number: 0)
     async with bot.db.write() as tx:
-        await tx.run(sa.text("DELETE FROM checkpoints WHERE run_id = 3 OR (run_id = 2 AND name = '#summary')"))
+        await tx.run(sa.text("DELETE FROM checkpoints WHERE run_id = 3"))
         await tx.run(schema.runs.update().filter_by(id=3).values(question="", conclusion=None))
     await web.get(await link(bot))
     assert re.search("ended without a conclusion.*error", await words(web, "/runs/1"))

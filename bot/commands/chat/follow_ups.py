@@ -69,7 +69,7 @@ async def speaker_of(tx: Tx, run: Run, message: str | None) -> Speaker | None:
     if answer := await answer_in(tx, run, message and message.partition(attachments.MARK)[0]):
         return Speaker(run, answer.seat, answer.step)
     said = await answers_of(tx, run)
-    if said.last_word and said.summary and said.summary.missing and message == run.message("closing"):
+    if said.last_word and said.outcome and said.outcome.missing and message == run.message("closing"):
         return Speaker(run, said.last_word.seat, said.last_word.step, wants_facts=True)
     return await last_speaker(tx, run)
 

@@ -1,6 +1,6 @@
 """Record decision and /decided: stored at once from what code can read, then filled in by one cofounder turn."""
 
-from collections.abc import Mapping
+from collections.abc import Collection, Mapping
 from dataclasses import dataclass
 from decimal import Decimal
 from typing import Any
@@ -42,9 +42,9 @@ async def record(event: Event, run_id: str) -> None:
     async with event.services.db.read() as tx:
         run = await event.run(tx, run_id)
         said = await answers_of(tx, run)
-    if not said.conclusion:
+    if not (said.outcome and said.conclusion):
         raise Declined(_("That run has no conclusion to record. Ask afresh with /council."))
-    found = first_record(run.question, said.conclusion, said.answers, said.summary)
+    found = first_record(said.outcome)
     drafting = await _prepare(event, found, run.question, said.conclusion, run)
     async with event.commit() as tx:
         await event.run(tx, run.id, steer=True)  # its lock makes two taps take turns
@@ -53,7 +53,9 @@ async def record(event: Event, run_id: str) -> None:
             event.toast = _("That is recorded already. /decisions lists it.")
             return
         decision = await _add(tx, event, found | {"run_id": run.id}, drafting)
-    await _draft(event, decision, drafting, stands="alternatives" if decision.alternatives else "")
+    # A draft must not name another option than the count did.
+    counted = ("decision", "alternatives") if said.outcome.choice else ("alternatives",)
+    await _draft(event, decision, drafting, standing=counted if said.outcome.options else ())
 
 
 @routes.command("decided", N_("Record a decision in your own words"), N_("text"))
@@ -77,7 +79,7 @@ async def decided(event: Event) -> None:
         decision = await _add(tx, event, found, drafting)
         if earlier and not earlier.replaced_by:
             await succession.replace(tx, earlier, decision)
-    await _draft(event, decision, drafting, stands="decision")
+    await _draft(event, decision, drafting, standing=("decision",))
 
 
 @routes.keeper(Drafted)
@@ -123,12 +125,12 @@ async def _add(tx: Tx, event: Event, found: Mapping[str, Any], drafting: Draftin
     return decision
 
 
-async def _draft(event: Event, decision: Decision, drafting: Drafting, stands: str) -> None:
-    """In a commit of its own, so that a gate's refusal leaves the decision recorded. One field `stands` as it is."""
+async def _draft(event: Event, decision: Decision, drafting: Drafting, standing: Collection[str]) -> None:
+    """In a commit of its own, so that a gate's refusal leaves the decision recorded. `standing` fields are kept."""
     if not drafting.request:
         return
     admissions = event.services.admissions
-    to_fill = {name: text for name, text in _written(decision).items() if name != stands}
+    to_fill = {name: text for name, text in _written(decision).items() if name not in standing}
     request = drafting.request.model_copy(update={"decision_id": decision.id, "as_recorded": to_fill})
     async with event.at_the_gates() as tx:
         await admissions.admit(tx, decision.place, event.person.id, "record", MINUTES, admissions.priced(request))

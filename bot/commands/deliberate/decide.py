@@ -5,6 +5,7 @@ from contextlib import suppress
 from bot.config.personas import Seat, in_order
 from bot.core.errors import UserError
 from bot.core.language import N_, _
+from bot.formats.decide.bench import called_for
 from bot.formats.decide.protocol import DECIDE, DecideRequest
 from bot.intake.seating import COFOUNDER
 from bot.intake.submission import COMMON_FLAGS, Intake, ask_for_question, gather, gather_again
@@ -40,5 +41,6 @@ def _request(intake: Intake) -> DecideRequest:
         chair=intake.seating.cofounder(),
         specialists=specialists,
         others=others,
+        fitting=called_for(intake.question, advisers),
         brief=intake.defaults.brief,
     )

@@ -13,8 +13,8 @@ _LETTER = "[0-9A-Za-zÀ-ÖØ-öø-ԯ]"  # of scripts that put spaces between wor
 
 
 @dataclass(frozen=True)
-class Ballot:
-    """One reviewer's paper. Its letters mean nothing on another's."""
+class Paper:
+    """The positions as one reviewer is given them. Its letters mean nothing on another's."""
 
     reviewer: str
     seats: Mapping[str, str]  # by letter
@@ -25,12 +25,12 @@ class Ballot:
         return next(letter for letter, seat in self.seats.items() if seat == self.reviewer)
 
 
-def ballot_for(reviewer: str, texts: Mapping[str, str], seed: int) -> Ballot:
+def paper_for(reviewer: str, texts: Mapping[str, str], seed: int) -> Paper:
     """Each reviewer gets an order of its own, so that a taste for the first or last one favours nobody."""
     order = sorted(texts)
     random.Random(f"{seed}/{reviewer}").shuffle(order)
     seats = dict(zip(ascii_uppercase, order, strict=False))
-    return Ballot(reviewer, seats, {letter: texts[seat] for letter, seat in seats.items()})
+    return Paper(reviewer, seats, {letter: texts[seat] for letter, seat in seats.items()})
 
 
 def anonymous(text: str, advocates: Sequence[Advocate]) -> str:

@@ -8,6 +8,7 @@ from bot.core.posts import button, literal, paragraphs
 from bot.formats.chamber import Chamber, Format, Request
 from bot.formats.debate.motion import Framing, Said, all_told, clarify, frame
 from bot.formats.display import close
+from bot.formats.outcome import Outcome
 from bot.formats.prompting import prompt
 
 MOST_QUESTIONS = 6
@@ -27,6 +28,7 @@ async def grill(chamber: Chamber, request: GrillRequest) -> str:
     framing, said = await interview(chamber, request.interviewer, request.question)
     motion = framing.motion
     buttons = [button(_("Debate it"), "challenge", chamber.run_id)]
+    await chamber.conclude(Outcome(question=request.question, conclusion=motion))
     await close(chamber, _("**Your motion**\n{motion}", motion=literal(motion)), buttons=buttons, answer=True)
     return paragraphs(motion, *("\n".join(exchange) for exchange in said))
 

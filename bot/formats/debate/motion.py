@@ -24,6 +24,7 @@ class Framing(BaseModel):
     debatable: bool
     motion: str = Field(description="One sentence. Empty if there is no motion yet.")
     rivals: list[str] = Field([], description="Of a choice between options, the same sentence for each other option.")
+    otherwise: str = Field("", description="With no rivals, what is done if the motion falls, in one sentence.")
     facts: list[str] = Field([], description="Every fact, figure and constraint that the founder gave, one each.")
     question: str | None = Field(None, description="For the founder, if there is no motion yet.")
 
@@ -34,6 +35,12 @@ class Framing(BaseModel):
         if self.debatable and not self.motion:
             raise ValueError("a debatable request needs its motion")
         return self
+
+    @property
+    def alternative(self) -> str:
+        """The course that wins if the motion falls. Among several rivals, only the chair can say."""
+        courses = self.rivals or [" ".join(self.otherwise.split())]
+        return courses[0] if len(courses) == 1 else ""
 
 
 async def frame(chamber: Chamber, step: str, seat: Seat, task: str, told: str) -> Framing:
@@ -59,9 +66,8 @@ def all_told(question: str, said: Said) -> str:
 
 async def clarify(chamber: Chamber, name: str, seat: Seat, framing: Framing) -> tuple[str, str]:
     asked = (framing.question or "").strip() or _("What exactly are you thinking of doing?")
-    question = Question(
-        _("**{name} asks:** {question}", name=literal(seat.title), question=literal(asked)), hint=_("Your answer")
-    )
+    text = _("**{name} asks:** {question}", name=literal(seat.title), question=literal(asked))
+    question = Question(text, hint=_("Your answer"), about=asked)
     return asked, await chamber.wait(name, question)
 
 

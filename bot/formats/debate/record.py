@@ -5,13 +5,13 @@ from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field
 from fractions import Fraction
 
-from bot.formats.chamber import Failure
+from bot.formats.chamber import Answer, Failure
 
 _OPPOSED = {"for": {"against"}, "against": {"for"}, "conditional": {"against"}, None: {"against"}}
 
 
 @dataclass(frozen=True)
-class Position:
+class Case:
     """What a seat argued in the blind round."""
 
     seat: str
@@ -24,7 +24,7 @@ class Position:
 
 
 @dataclass(frozen=True)
-class Review:
+class CrossReview:
     """What a seat made of the others."""
 
     text: str = ""  # here and below, names stand in place of the reviewer's letters
@@ -40,7 +40,7 @@ class Review:
 
 
 @dataclass(frozen=True)
-class Ruling:
+class Judgement:
     """The chair's verdict, in its parts."""
 
     verdict: str = ""
@@ -54,9 +54,10 @@ class Ruling:
 class Record:
     """A debate as far as it has got."""
 
-    positions: Sequence[Position]
-    reviews: Mapping[str, Review] = field(default_factory=dict)  # by reviewer
+    positions: Sequence[Case]
+    reviews: Mapping[str, CrossReview] = field(default_factory=dict)  # by reviewer
     absent: Sequence[Failure] = ()
+    answers: Sequence[Answer] = ()  # of both rounds
 
     @property
     def seats(self) -> list[str]:
@@ -65,7 +66,7 @@ class Record:
     def name(self, seat: str) -> str:
         return next(position.name for position in self.positions if position.seat == seat)
 
-    def last_word(self, position: Position) -> Position | Review:
+    def last_word(self, position: Case) -> Case | CrossReview:
         """Where a seat ended, which may not be where it began."""
         review = self.reviews.get(position.seat)
         return review if review and review.side else position
@@ -76,22 +77,24 @@ class Record:
     def ranks(self) -> dict[str, int]:
         return tally({seat: review.ranking for seat, review in self.reviews.items() if review.ranking})
 
-    def opposes(self, position: Position, ruling: Ruling) -> bool:
-        return self.last_word(position).side in _OPPOSED[ruling.side]
+    def opposes(self, position: Case, judgement: Judgement) -> bool:
+        return self.last_word(position).side in _OPPOSED[judgement.side]
 
-    def standing(self, ruling: Ruling) -> list[Position]:
+    def standing(self, judgement: Judgement) -> list[Case]:
         """Whose objections are shown, opponents first. The chair's word alone strikes out none."""
 
-        def defeated(position: Position) -> bool:
-            answered = position.seat in ruling.defeated and bool(self.rebutters(position.seat))
-            return answered and not self.opposes(position, ruling)
+        def defeated(position: Case) -> bool:
+            answered = position.seat in judgement.defeated and bool(self.rebutters(position.seat))
+            return answered and not self.opposes(position, judgement)
 
-        left = (position for position in self.positions if not defeated(position))
-        return sorted(left, key=lambda each: (not self.opposes(each, ruling), self.last_word(each).side == ruling.side))
+        def order(position: Case) -> tuple[bool, bool]:
+            return not self.opposes(position, judgement), self.last_word(position).side == judgement.side
+
+        return sorted((position for position in self.positions if not defeated(position)), key=order)
 
 
 def tally(rankings: Mapping[str, Sequence[str]]) -> dict[str, int]:
-    """Each seat's rank, by its mean place on the other seats' ballots. Equal means share a rank."""
+    """Each seat's rank, by its mean place on the other seats' papers. Equal means share a rank."""
     places = defaultdict(list)
     for reviewer, ranking in rankings.items():
         for place, seat in enumerate(seat for seat in ranking if seat != reviewer):

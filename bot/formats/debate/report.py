@@ -6,21 +6,14 @@ from bot.core.language import N_, _
 from bot.core.markup import plain
 from bot.core.posts import Post, literal, paragraphs, quote
 from bot.core.text import shorten
-from bot.formats import summary as brief
-from bot.formats.debate.record import Position, Record, Review, Ruling
+from bot.formats import wording
+from bot.formats.debate.record import Case, CrossReview, Judgement, Record
 from bot.formats.debate.request import DebateRequest
-from bot.formats.display import CUT_OFF, absences
-from bot.formats.excerpts import headline
+from bot.formats.display import CUT_OFF, absences, caveats
+from bot.formats.outcome import Outcome
 from bot.formats.stances import MARKS, OPPOSITES
 
 VERDICT = N_("**Verdict**")
-
-_SIDES: dict[str | None, str] = {"for": N_("for"), "against": N_("against"), "conditional": N_("conditional")}
-_FATES: dict[str | None, str] = {
-    "for": N_("The motion carries."),
-    "against": N_("The motion falls."),
-    "conditional": N_("It carries on a condition."),
-}
 
 
 def opening(request: DebateRequest, motion: str) -> Post:
@@ -37,58 +30,40 @@ def clashes(record: Record) -> Post:
     return Post(text=paragraphs(_("🎯 **Where they clashed**"), *exchanges), answer=True)
 
 
-def sections(record: Record, ruling: Ruling, *, cut_off: bool = False) -> str:
+def sections(record: Record, judgement: Judgement, *, cut_off: bool = False) -> str:
     """All that follows the first heading."""
     return paragraphs(
-        ruling.verdict or _("The chair gave no verdict."),
+        judgement.verdict or _("The chair gave no verdict."),
         _(CUT_OFF) if cut_off else None,
         _("**Consensus**"),
-        ruling.consensus or _("The chair named no common ground."),
+        judgement.consensus or _("The chair named no common ground."),
         _("**Dissent worth weighing**"),
-        _dissent(record, ruling),
+        _dissent(record, judgement),
         _("**Vote table**"),
         _votes(record),
         absences(record.absent),
         _("**What would change the verdict**"),
-        ruling.would_change or _("The chair named nothing. Start with the objections above."),
+        judgement.would_change or _("The chair named nothing. Start with the objections above."),
     )
 
 
-def summary(motion: str, record: Record, ruling: Ruling) -> brief.Summary:
-    opposite = OPPOSITES.get(ruling.side or "")
-    positions = [
-        brief.Position(
-            step=f"position/{each.seat}",
-            name=each.name,
-            words=_stand(record.last_word(each).side, record.last_word(each).claim or each.text),
-            dissents=bool(opposite) and record.last_word(each).side == opposite,
-        )
-        for each in record.positions
-    ]
-    return brief.Summary(question=motion, conclusion=headline(ruling.verdict), step="verdict", positions=positions)
-
-
-def outcome(summary: brief.Summary, record: Record, ruling: Ruling) -> str:
+def closing(outcome: Outcome) -> str:
     """What the phone shows when it rings."""
-    fate = _(_FATES.get(ruling.side, N_("The debate is over.")))
-    sides = Counter(record.last_word(position).side for position in record.positions)
-    count = ", ".join(f"{number} {_side(side)}" for side, number in sides.most_common())
-    if len(sides.keys() - {None}) > 1:
+    sides = Counter(position.vote for position in outcome.positions)
+    count = ", ".join(f"{number} {wording.side(side)}" for side, number in sides.most_common())
+    if len(sides.keys() - {"no side"}) > 1:
         seats = _("The seats still disagree: {count}.", count=count)
     else:
         seats = _("The seats: {count}.", count=count)
-    return paragraphs(f"**{fate}** {literal(summary.conclusion)}", seats)
-
-
-def _stand(side: str | None, claim: str) -> str:
-    return f"{_side(side).capitalize()}: {headline(claim)}"
+    result = literal(f"{wording.result(outcome)} {seats}".strip())
+    return paragraphs(f"**{literal(outcome.conclusion)}**", result, caveats(outcome))
 
 
 def _side(side: str | None) -> str:
-    return _(_SIDES.get(side, N_("no side given")))
+    return wording.side(side or "no side")
 
 
-def _clash(record: Record, reviewer: str, review: Review) -> str:
+def _clash(record: Record, reviewer: str, review: CrossReview) -> str:
     name = literal(record.name(reviewer))
     lines = [f"**{name}**"]
     if review.target:
@@ -105,17 +80,17 @@ def _clash(record: Record, reviewer: str, review: Review) -> str:
     return "\n".join(filter(None, lines))
 
 
-def _dissent(record: Record, ruling: Ruling) -> str:
-    standing = record.standing(ruling)
+def _dissent(record: Record, judgement: Judgement) -> str:
+    standing = record.standing(judgement)
     settled = ", ".join(literal(position.name) for position in record.positions if position not in standing)
-    objections = (_objection(record, position, ruling) for position in standing)
+    objections = (_objection(record, position, judgement) for position in standing)
     return paragraphs(*objections, settled and _("Defeated in cross-review, the chair finds: {names}.", names=settled))
 
 
-def _objection(record: Record, position: Position, ruling: Ruling) -> str:
+def _objection(record: Record, position: Case, judgement: Judgement) -> str:
     rebutters = ", ".join(literal(record.name(seat)) for seat in record.rebutters(position.seat))
     last, name = record.last_word(position), literal(position.name)
-    agrees = last.side == ruling.side and last.side in OPPOSITES
+    agrees = last.side == judgement.side and last.side in OPPOSITES
     claim = "" if agrees or (last is position and not position.risk) else last.claim
     # With no risk marked, code cannot tell which part is the objection, so all of it stays.
     words = paragraphs(claim, position.risk or position.text)
@@ -136,7 +111,7 @@ def _votes(record: Record) -> str:
     return "\n".join([*(_vote(record, position, ranks) for position in best_first), f"*{note}*"])
 
 
-def _vote(record: Record, position: Position, ranks: dict[str, int]) -> str:
+def _vote(record: Record, position: Case, ranks: dict[str, int]) -> str:
     side, review, rank = record.last_word(position).side, record.reviews.get(position.seat), ranks.get(position.seat)
     facts = [f"{MARKS.get(side, '▫️')} {literal(position.name)}", _side(side)]
     if position.side not in (side, None):

@@ -7,11 +7,12 @@ from dataclasses import dataclass
 from string import ascii_uppercase
 
 from bot.figures.check import confidence_in
+from bot.formats.rankings import tidied, without_remarks
 
 MARK = "🗳"
 
-_LOOKALIKES = str.maketrans("АВСЕ", "ABCE")  # a seat that writes in Cyrillic
-_LETTER = re.compile(r"\W*(?:[^\W\d]{3,}:?\s+)?\W?([A-E])(?:[.)]\s.*|\s*\(.*|\s+[—–-]\s.*|[^\w=/&~≈]*)")
+_PLACE = re.compile(r"\W*(?:[^\W\d]{3,}:?\s+)?\W?(?P<letter>[A-E])(?P<remark>\s*(?:[.,:;)·|—–-]|\d).*|[^\w=/&~≈]*)")
+_TIE = re.compile(r"\W*[A-E]\W*(?:\d.*)?")  # what follows the first letter in "A, B"
 _BARE_RANKING = re.compile(r"\W*[A-E](?:\s*>\s*[A-E])+\W*(?:\d+\s?%\W*)?")
 
 
@@ -53,17 +54,18 @@ def ballot_in(answer: str, options: Sequence[str]) -> Ballot | None:
     """None unless every place in the ranking is one option, and no option has two."""
     lines = [line for line in answer.splitlines() if line.strip()]
     line = next((line for line in reversed(lines) if _is_ballot(line)), "").rpartition(MARK)[2]
-    places = re.sub(r"[*_`]|\(?\b\d{1,3}\s?%.*", "", line).replace("&gt;", ">").split(">")
-    ranking = [option for place in places if (option := _option_at(place, options))]
-    if len(set(ranking)) < len(places):
+    letters = _letters_in(without_remarks(_with_letters(tidied(line), options)), len(options))
+    by_letter = dict(zip(ascii_uppercase, options, strict=False))
+    if not letters or len(set(letters)) < len(letters) or not set(letters) <= set(by_letter):
         return None
-    return Ballot(ranking, confidence_in(line))
+    confidence = confidence_in(without_remarks(line)) or confidence_in(line)
+    return Ballot([by_letter[letter] for letter in letters], confidence)
 
 
 def prose_of(answer: str) -> str:
     """Without the ballot, whose letters mean something only to the seat that wrote them."""
-    lines = (line for line in answer.splitlines() if not _BARE_RANKING.fullmatch(line))
-    return "\n".join(re.sub(rf"[*_` ]*{MARK}.*", "", line) for line in lines).strip()
+    lines = (line for line in answer.splitlines() if MARK in line or not _is_ballot(line))
+    return "\n".join(line.partition(MARK)[0].rstrip("*_` ") if MARK in line else line for line in lines).strip()
 
 
 def duel(ballots: Iterable[Ballot], one: str, other: str) -> tuple[int, int]:
@@ -82,12 +84,30 @@ def winner(ballots: Sequence[Ballot], options: Sequence[str]) -> str | None:
 
 
 def _is_ballot(line: str) -> bool:
-    return MARK in line or bool(_BARE_RANKING.fullmatch(line))
+    return MARK in line or bool(_BARE_RANKING.fullmatch(without_remarks(tidied(line))))
 
 
-def _option_at(place: str, options: Sequence[str]) -> str | None:
-    words = place.strip("\ufe0f :,.").casefold()
-    if named := next((option for option in options if option.rstrip(".").casefold() == words), None):
-        return named
-    found = _LETTER.fullmatch(place.translate(_LOOKALIKES))
-    return dict(zip(ascii_uppercase, options, strict=False)).get(found[1]) if found else None
+def _with_letters(line: str, options: Sequence[str]) -> str:
+    """An option that is given a place in its own words, which may hold brackets or a `>`, becomes its letter."""
+    letters = {tidied(option).rstrip(". "): letter for option, letter in zip(options, ascii_uppercase, strict=False)}
+    for words in sorted((words for words in letters if len(words) > 1), key=len, reverse=True):
+        place = rf"(^|>)[\s:]*(?:{letters[words]}[.):]?\s+)?{re.escape(words)}(?=\.?\s*(?:$|[>,;(\[—–·]))"
+        line = re.sub(place, rf"\1 {letters[words]}", line, flags=re.IGNORECASE)
+    return line
+
+
+def _letters_in(line: str, most: int) -> list[str]:
+    """Best first, or none if a place is unclear. A `>` inside a remark, as in "if churn > 4%", opens no place."""
+    letters: list[str] = []
+    remark = ""
+    for piece in line.split(">"):
+        place = _PLACE.fullmatch(piece.rstrip())
+        in_remark = bool(re.search(r"\w", remark))
+        if in_remark and (not place or len(letters) == most or re.search(r"\b[A-E]$", remark)):
+            remark = piece.rstrip()
+        elif place and not _TIE.fullmatch(place["remark"]):
+            letters.append(place["letter"])
+            remark = place["remark"]
+        else:
+            return []
+    return letters

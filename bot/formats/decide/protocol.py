@@ -7,16 +7,18 @@ from typing import Any
 from bot.config.personas import Seat
 from bot.core.language import _
 from bot.core.posts import Post, literal, paragraphs
-from bot.formats import facts
+from bot.formats import facts, wording
 from bot.formats.chamber import Aborted, Answer, Ask, Chamber, Format, Question, Request, split
 from bot.formats.council import CouncilRequest, council
 from bot.formats.decide import card
-from bot.formats.decide.ballots import ballot_in, lettered, rotations, shuffled
+from bot.formats.decide.ballots import ballot_in, lettered, prose_of, rotations, shuffled
 from bot.formats.decide.count import Count, Vote
 from bot.formats.decide.frame import Frame
+from bot.formats.decide.outcome import FRAME, outcome_of
 from bot.formats.display import absences, close, reasoning_buttons
 from bot.formats.mentions import Mentioned
 from bot.formats.prompting import prompt
+from bot.formats.speeches import mark_on
 
 QUORUM = 2
 TYPICAL_SEATS = 4
@@ -29,6 +31,7 @@ class DecideRequest(Request):
     chair: Seat
     specialists: Sequence[Seat]  # the default council, which fills empty seats and takes what is no choice
     others: Sequence[Seat]
+    fitting: Sequence[str] = ()  # ids that the question calls for, to take the seats that the frame leaves empty
     brief: bool = False  # how that council is shown
 
     @property
@@ -55,10 +58,9 @@ async def decide(chamber: Chamber, request: DecideRequest) -> str:
     verdict = await _verdict(chamber, request, frame, count)
 
     answers = [*(vote.answer for vote in count.votes), *count.unreadable, verdict]
-    summary = card.summary(frame, count, verdict)
-    text = card.text(summary, count, verdict)
-    await close(chamber, text, summary, more=reasoning_buttons(chamber, answers), answer=True)
-    return card.conclusion(summary, verdict)
+    outcome = outcome_of(frame, request.framer.name, count, verdict)
+    await close(chamber, card.text(outcome), outcome, more=reasoning_buttons(chamber, answers), answer=True)
+    return prose_of(verdict.text) or literal(outcome.conclusion)
 
 
 async def _frame(chamber: Chamber, request: DecideRequest) -> Frame:
@@ -67,7 +69,7 @@ async def _frame(chamber: Chamber, request: DecideRequest) -> Frame:
     def objection(frame: Frame) -> str | None:
         return facts.objection(request.question, frame.words) if frame.is_a_choice else None
 
-    ask = Ask("frame", request.framer, task, shape=Frame, objection=objection)
+    ask = Ask(FRAME, request.framer, task, shape=Frame, objection=objection)
     frame = (await chamber.ask(ask, _("Framing the choice"))).read(Frame)
     known = facts.whole(request.question, frame.words, frame.facts)
     return frame.model_copy(update={"facts": known, "options": shuffled(frame.options, chamber.run_id)})
@@ -82,7 +84,8 @@ async def _hand_to_the_council(chamber: Chamber, request: DecideRequest) -> str:
 async def _ask_for_missing(chamber: Chamber, frame: Frame) -> Frame:
     asked = "\n".join(f"- {literal(question)}" for question in frame.missing)
     text = paragraphs(_("**This could change the answer.** Reply with what you know:"), asked)
-    reply = await chamber.wait("missing", Question(text, {SKIP: _("Go on without")}, hint=_("Your answer")))
+    question = Question(text, {SKIP: _("Go on without")}, hint=_("Your answer"), about=" ".join(frame.missing))
+    reply = await chamber.wait("missing", question)
     if reply == SKIP:
         return frame
     answered = f"{' '.join(frame.missing)} → {reply}"
@@ -103,7 +106,8 @@ async def _vote(chamber: Chamber, request: DecideRequest, frame: Frame) -> Count
     count = Count(frame.options, votes, [answer for answer, ballot in ballots if not ballot], absent)
     if len(votes) < QUORUM:
         heading = _("**No verdict:** it takes two ballots that can be counted.")
-        text = paragraphs(heading, absences(absent), card.spoilt(count), _("Resume asks only those seats again."))
+        spoilt = (f"⚠️ {literal(wording.sentence(mark_on(each, 'unreadable')))}" for each in count.unreadable)
+        text = paragraphs(heading, absences(absent), "\n".join(spoilt), _("Resume asks only those seats again."))
         raise Aborted(text, [*absent, *count.unreadable])
     return count
 
@@ -117,11 +121,11 @@ async def _verdict(chamber: Chamber, request: DecideRequest, frame: Frame, count
 
 
 def _bench(request: DecideRequest, frame: Frame) -> list[Seat]:
-    """Those whom the frame asked for, by id or by role, then the rest."""
+    """Those whom the frame asked for, by id or by role, then those whom the question calls for, then the rest."""
     seats = {seat.id: seat for seat in (*request.specialists, *request.others)}
     ids = {seat.role.lower(): seat.id for seat in seats.values()} | {each: each for each in seats}
     wanted = (ids.get(name.lower().strip("@ ")) for name in frame.advisers)
-    return [seats[each] for each in dict.fromkeys([*wanted, *seats]) if each]
+    return [seats[each] for each in dict.fromkeys([*wanted, *request.fitting, *seats]) if each in seats]
 
 
 def _choice(options: Sequence[str], answer: Answer) -> dict[str, Any]:

@@ -52,6 +52,7 @@ async def analyse(chamber: Chamber, proceedings: Proceedings) -> Proceedings:
         asks = [turn(proceedings, "evidence", lens, "exhibits", Exhibits) for lens in request.lenses]
         answers, absent = await _hear(chamber, asks, _("Gathering evidence"), absent)
         exhibits = {answer.seat: await asyncio.to_thread(_checked, answer, proceedings) for answer in answers}
+        proceedings = replace(proceedings, exhibits=exhibits)
     asks = [turn(proceedings, "analysis", lens, "analysis", shape, exhibits=own) for lens, own in exhibits.items()]
     answers, absent = await _hear(chamber, asks, _("Examining"), absent)
     opinions = [_opinion(answer.seat, answer.read(shape), proceedings.ballot) for answer in answers]

@@ -6,7 +6,7 @@ from dataclasses import dataclass, replace
 from bot.config.personas import Seat
 from bot.core.language import _
 from bot.formats.review.findings import Point
-from bot.formats.review.shapes import BLOCKING, Clash, Reply, Ruling, Severity
+from bot.formats.review.shapes import BLOCKING, Clash, Move, Ruling, Severity
 
 
 @dataclass(frozen=True)
@@ -28,8 +28,12 @@ class Remark:
 
     round: int
     lens: Seat
-    reply: Reply | None  # None if it gave none
+    reply: Move | None  # None if it gave none
     source: str | None = None  # the file in which its quote was found
+
+    @property
+    def step(self) -> str:
+        return f"round{self.round}/{self.lens.id}"
 
 
 @dataclass(frozen=True)
@@ -76,7 +80,7 @@ class Conflict:
         return replace(self, sides=self.sides if everyone_conceded else sides, remarks=[*self.remarks, *remarks])
 
 
-def _moved(side: Side, reply: Reply | None) -> Side:
+def _moved(side: Side, reply: Move | None) -> Side:
     if side.out or not reply or reply.move == "MAINTAIN":
         return side
     if reply.move == "CONCEDE":

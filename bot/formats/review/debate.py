@@ -82,4 +82,4 @@ def _question(proceedings: Proceedings, conflict: Conflict) -> Question:
         str(camp): _("Side with {names}", names=names(side.lens for side in sides))
         for camp, sides in conflict.camps.items()
     }
-    return Question(text, camps | {LEAVE_OPEN: _("Leave it open")}, cancel=None, width=1)
+    return Question(text, camps | {LEAVE_OPEN: _("Leave it open")}, cancel=None, width=1, about=conflict.topic)

@@ -27,7 +27,7 @@ class Mode:
 
 MODES = {
     "review": Mode(N_("Review of {subject}"), shapes.Review, (3, 7)),
-    "decision": Mode(N_("Decision on {subject}"), shapes.Decision, (3, 7)),
+    "decision": Mode(N_("Decision on {subject}"), shapes.OptionVote, (3, 7)),
     "gap_analysis": Mode(N_("Gap analysis of {subject}"), shapes.GapAnalysis, (3, 7)),
     "investigation": Mode(N_("Investigation of {subject}"), shapes.Investigation, (3, 12)),
     "strategic": Mode(N_("Strategic review of {subject}"), shapes.Strategy, (3, 12)),

@@ -11,7 +11,7 @@ from bot.formats.review.conflicts import Conflict, after_conflicts
 from bot.formats.review.findings import Issue, Opinion, Point, merged
 from bot.formats.review.modes import MODES
 from bot.formats.review.request import ReviewRequest
-from bot.formats.review.shapes import ABSTAIN, Audit, Dimension
+from bot.formats.review.shapes import ABSTAIN, Audit, Dimension, Exhibit
 
 
 @dataclass(frozen=True)
@@ -20,6 +20,7 @@ class Proceedings:
 
     request: ReviewRequest
     options: Mapping[str, str] = field(default_factory=dict)  # of a decision, by letter
+    exhibits: Mapping[Seat, Sequence[tuple[Exhibit, str | None]]] = field(default_factory=dict)  # each with its file
     opinions: Sequence[Opinion] = ()
     absent: Sequence[Failure] = ()
     points: Sequence[Point] = ()

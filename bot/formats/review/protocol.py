@@ -9,10 +9,11 @@ from bot.formats.display import close
 from bot.formats.review.analysis import analyse, consolidate, letter_options
 from bot.formats.review.debate import debate, escalate
 from bot.formats.review.filing import Report
+from bot.formats.review.message import conclusion, message
+from bot.formats.review.outcome import outcome_of
 from bot.formats.review.proceedings import Proceedings
 from bot.formats.review.report import report
 from bot.formats.review.request import ReviewRequest, agree_on_board
-from bot.formats.review.summary import conclusion, message, summary
 
 log = structlog.get_logger()
 
@@ -29,22 +30,26 @@ async def review(chamber: Chamber, request: ReviewRequest) -> str:
     if request.attended and any(conflict.open for conflict in proceedings.conflicts):
         await _file(chamber, "filed/interim", proceedings)  # the founder may never answer, and has paid already
         proceedings = await escalate(chamber, proceedings)
-    if filed := await _file(chamber, "filed", proceedings):
+    name, filed = await _file(chamber, "filed", proceedings)
+    if filed:
         await chamber.show("report", filed)
-    text = paragraphs(message(proceedings), None if filed else _(NO_REPORT))
-    await close(chamber, text, summary(proceedings), answer=True)
+    outcome = outcome_of(proceedings, name)
+    text = paragraphs(message(proceedings, outcome), None if filed else _(NO_REPORT))
+    await close(chamber, text, outcome, answer=True)
     return conclusion(proceedings)
 
 
-async def _file(chamber: Chamber, step: str, proceedings: Proceedings) -> Post | None:
+async def _file(chamber: Chamber, step: str, proceedings: Proceedings) -> tuple[str, Post | None]:
+    """The report's name, and the message that carries it."""
     try:
         record = Report(
             title=proceedings.request.title, verdict=proceedings.verdict.label, markdown=report(proceedings)
         )
     except Exception:  # the verdict and the actions must reach the founder regardless
         log.exception("the report could not be made")
-        return None
-    return record.post(await chamber.keep(step, record))
+        return "", None
+    name = await chamber.keep(step, record)
+    return name, record.post(name)
 
 
 REVIEW = Format("review", ReviewRequest, review, terminal="review", reads_paths=True, evaluation={"no-confirm": "yes"})

@@ -70,7 +70,7 @@ def _finding(label: str, issue: Issue) -> str:
     return paragraphs(
         f"### {label} · {issue.severity} · {line(lead.finding.title)}",
         f"{_raised_by(lead)} {line(lead.finding.detail)}",
-        f"> {_quoted(lead.finding, lead.source)}" if lead.finding.quote else _("*Unverified: no quote was given.*"),
+        f"> {quoted(lead.finding, lead.source)}" if lead.finding.quote else _("*Unverified: no quote was given.*"),
         _("**Recommendation:** {action}", action=line(lead.action)),
         _("Also raised by:") if others else None,
         _bullets(map(_duplicate, others)),
@@ -81,7 +81,7 @@ def _duplicate(point: Point) -> str:
     """In full, since the moderator may have merged two different problems."""
     finding = point.finding
     words = f"{line(finding.title)}. {line(finding.detail)} → {line(point.action)}"
-    return f"{_raised_by(point)} {words} {_quoted(finding, point.source)}".strip()
+    return f"{_raised_by(point)} {words} {quoted(finding, point.source)}".strip()
 
 
 def _raised_by(point: Point) -> str:
@@ -90,7 +90,7 @@ def _raised_by(point: Point) -> str:
     return f"**{line(point.lens.name)}** ({notes}):"
 
 
-def _quoted(quoting: Quoting, source: str | None) -> str:
+def quoted(quoting: Quoting, source: str | None) -> str:
     where = line(shown_name(source)) if source else _("**unverified**: not found in the text")
     return quoting.quote and f"“{line(quoting.quote)}” ({where})"
 
@@ -125,7 +125,7 @@ def _conflict(conflict: Conflict) -> str:
 
 def _remark(remark: Remark) -> Sequence[str]:
     reply = remark.reply
-    said = (reply.move, f"{line(reply.evidence)} {_quoted(reply, remark.source)}") if reply else (_("no answer"), "")
+    said = (reply.move, f"{line(reply.evidence)} {quoted(reply, remark.source)}") if reply else (_("no answer"), "")
     return str(remark.round), line(remark.lens.name), *said
 
 

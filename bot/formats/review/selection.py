@@ -12,12 +12,18 @@ from bot.core.language import _, ngettext
 from bot.core.text import shorten
 from bot.formats.review.modes import FULL_TECHNICAL, MODES, PRESETS, SIZES, Size
 
-CSO = "cso"
+CSO, LEGAL, FINANCE = "cso", "legal", "finance"
 
 _KINDS = {
     "decision": ("ADR", "architecture decision record"),
     "gap_analysis": ("gap analysis",),
 }
+_DEAL = ("term sheet", "termsheet", "summary of terms", "liquidation preference", "valuation cap", "future equity")
+_CLAUSES = ("governing law", "governed by the laws", "the parties agree", "in witness whereof", "indemnify", "hereby")
+_CONTRACT = re.compile(
+    r"(?<![^\W_])(?:SAFEs?|NDA|MSA|(?i:(?<!api.)(?<!data.)contracts?|agreements?|terms of service|contratos?|acuerdo))"
+    r"(?![^\W_])|(?i:vertrag|vereinbarung|догов[іо]р|угод[аиуі]|контракт)"
+)
 _CHANGE = re.compile(r"([+\u2212–—-]) ?@?(\w[\w-]*)[\s,]*")
 
 
@@ -96,7 +102,8 @@ def select(lenses: Sequence[Persona], documents: Sequence[Document], focus: str,
     elif preset:
         sitting = dict.fromkeys(preset.lenses, _("in {preset}", preset=flags["preset"]))
     else:
-        sitting = _called_for(hits, most)
+        needed = {lens: why for lens, why in _needed(documents, focus, text).items() if lens in hits}
+        sitting = _called_for(hits, needed, most)
     if empty.cso_stays:
         sitting.setdefault(CSO, _("must sit on an audit") if mode == "audit" else _("this touches governance"))
     if len(sitting) > most:
@@ -147,9 +154,17 @@ def _size_flag(flags: Mapping[str, str]) -> str | None:
     return next(iter(given), None)
 
 
-def _called_for(hits: Mapping[str, Counter[str]], most: int) -> dict[str, str]:
+def _needed(documents: Sequence[Document], focus: str, text: str) -> dict[str, str]:
+    """A contract always gets a lawyer, however many other lenses its words call for. A deal gets finance too."""
+    titles = "\n".join([focus, *(f"{each.name}\n{title_of(each.text)}" for each in documents)])
+    if mentions(_DEAL, text) or re.search(r"\bSAFE\b", titles.replace("_", " ")):
+        return dict.fromkeys((LEGAL, FINANCE), _("these are the terms of a deal"))
+    return {LEGAL: _("this is a contract")} if _CONTRACT.search(titles) or len(mentions(_CLAUSES, text)) > 1 else {}
+
+
+def _called_for(hits: Mapping[str, Counter[str]], needed: Mapping[str, str], most: int) -> dict[str, str]:
     """When too many match, those with the most different words sit."""
-    matching = [lens for lens, found in hits.items() if found and lens != CSO]
-    ranked = sorted(matching, key=lambda lens: (-len(hits[lens]), -hits[lens].total()))[: most - 1]
+    matching = [lens for lens, found in hits.items() if found and lens != CSO and lens not in needed]
+    ranked = sorted(matching, key=lambda lens: (-len(hits[lens]), -hits[lens].total()))[: most - 1 - len(needed)]
     reasons = {lens: _("mentions {words}", words=", ".join(dict(hits[lens].most_common(3)))) for lens in ranked}
-    return {CSO: _("sits by default")} | reasons
+    return {CSO: _("sits by default"), **needed, **reasons}

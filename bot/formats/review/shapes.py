@@ -109,7 +109,7 @@ class Review(_Analysis):
     verdict: Annotated[Literal["APPROVE", "APPROVE_WITH_CONDITIONS", "REQUEST_CHANGES"], Capitals]
 
 
-class Decision(_Analysis):
+class OptionVote(_Analysis):
     """A vote on the options."""
 
     assessments: Sequence[Assessment]
@@ -143,7 +143,7 @@ class Audit(_Analysis):
     verdict: Annotated[Literal["NON_COMPLIANT", "PARTIAL", "COMPLIANT"], Capitals]
 
 
-Analysis = Review | Decision | GapAnalysis | Investigation | Strategy | Audit
+Analysis = Review | OptionVote | GapAnalysis | Investigation | Strategy | Audit
 
 
 class Options(Frozen):
@@ -182,7 +182,7 @@ class Consolidation(Frozen):
     conflicts: Sequence[Clash]
 
 
-class Reply(Quoting):
+class Move(Quoting):
     """A lens's move in one conflict."""
 
     conflict: int
@@ -195,5 +195,5 @@ class Reply(Quoting):
 class Replies(Frozen):
     """A lens's moves in a round of debate."""
 
-    replies: Sequence[Reply]
+    replies: Sequence[Move]
     verdict: Annotated[str | None, Capitals] = Field(description="Your new verdict, only if it has changed.")

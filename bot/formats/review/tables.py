@@ -6,7 +6,7 @@ from collections.abc import Iterable, Sequence
 from bot.core.language import _
 from bot.core.posts import paragraphs
 from bot.formats.review.proceedings import Proceedings
-from bot.formats.review.shapes import SEVERITIES, Decision, Gap, Investigation
+from bot.formats.review.shapes import SEVERITIES, Gap, Investigation, OptionVote
 from bot.formats.review.wording import line, names
 
 
@@ -35,7 +35,7 @@ def _option(proceedings: Proceedings, letter: str) -> str:
     rows = (
         (line(opinion.lens.name), line("; ".join(each.pros)), line("; ".join(each.cons)), each.risk)
         for opinion in proceedings.opinions
-        if isinstance(opinion.analysis, Decision)
+        if isinstance(opinion.analysis, OptionVote)
         for each in opinion.analysis.assessments
         if each.option.upper().removeprefix("OPTION").strip().startswith(letter)
     )

@@ -29,6 +29,10 @@ class View:
         return literal(self.first.seat.name)
 
     @property
+    def last(self) -> Answer:
+        return self.second or self.first
+
+    @property
     def sections(self) -> dict[str, str]:
         later = read_sections(self.second.text, SECOND) if self.second else {}
         return read_sections(self.first.text, FIRST[self.first.seat.id]) | later
@@ -65,8 +69,9 @@ class Rounds:
 
     first: Sequence[Answer]
     absent: Sequence[Failure]
-    second: Sequence[Answer]
     round2: str  # performed or skipped, and why
+    second: Sequence[Answer] = ()
+    absent_later: Sequence[Failure] = ()  # from round 2
 
     @property
     def views(self) -> list[View]:

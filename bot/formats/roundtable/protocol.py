@@ -9,13 +9,12 @@ from bot.config.personas import Seat
 from bot.core.evidence import Frozen
 from bot.core.language import N_, _
 from bot.core.posts import Post, literal, paragraphs, quote
-from bot.formats.chamber import Aborted, Answer, Ask, Chamber, Format, Question, Request, split
-from bot.formats.display import absences, close, estimated
-from bot.formats.excerpts import headline
+from bot.formats.chamber import Aborted, Answer, Ask, Chamber, Failure, Format, Question, Request, split
+from bot.formats.display import absences, caveats, close, estimated
 from bot.formats.prompting import prompt
 from bot.formats.roundtable.layout import Rounds, layout
+from bot.formats.roundtable.outcome import outcome_of
 from bot.formats.roundtable.sections import FIRST, SECOND
-from bot.formats.summary import Position, Summary
 
 TITLE = N_("**🏛️ Council Answer**")
 Round2 = Literal["always", "ask", "quick", "off"]
@@ -51,32 +50,32 @@ async def roundtable(chamber: Chamber, request: RoundtableRequest) -> str:
         raise Aborted(
             paragraphs(_("**Sorry: too few seats answered for a roundtable.**"), absences(absent), remedy), absent
         )
-    rounds = Rounds(first, absent, *await _cross_examine(chamber, request, first))
+    rounds = await _cross_examine(chamber, request, first, absent)
 
     task = prompt("roundtable/captain", question=request.question, **vars(rounds))
     frame = partial(layout, rounds, request.searches)
     answer = await chamber.ask(Ask("captain", request.captain, task, _(TITLE), frame, calls=4, concludes=True))
     if request.log_under:
         await chamber.keep("log", SessionLog(home=request.log_under, markdown=_log(request, rounds, frame(answer))))
-    summary = _summary(request, rounds, answer)
-    await close(chamber, f"**{literal(summary.conclusion)}**", summary)
+    outcome = outcome_of(request.question, rounds, request.searches, answer)
+    await close(chamber, paragraphs(f"**{literal(outcome.conclusion)}**", caveats(outcome)), outcome)
     return answer.text
 
 
 async def _cross_examine(
-    chamber: Chamber, request: RoundtableRequest, first: Sequence[Answer]
-) -> tuple[list[Answer], str]:
+    chamber: Chamber, request: RoundtableRequest, first: Sequence[Answer], absent: Sequence[Failure]
+) -> Rounds:
+    rounds = partial(Rounds, first, absent)
     if request.round2 in ("quick", "off"):
-        return [], _("skipped (quick run)") if request.round2 == "quick" else _("skipped (off in the settings)")
+        return rounds(_("skipped (quick run)") if request.round2 == "quick" else _("skipped (off in the settings)"))
     if request.round2 == "ask":
-        options = {"yes": _("Yes, cross-examine"), "no": _("No, answer now")}
-        if await chamber.wait("round2", Question(_("Round 1 is in. Run round 2?"), options, cancel=None)) == "no":
-            return [], _("skipped (your choice)")
+        asked, options = _("Round 1 is in. Run round 2?"), {"yes": _("Yes, cross-examine"), "no": _("No, answer now")}
+        if await chamber.wait("round2", Question(asked, options, cancel=None, about=asked)) == "no":
+            return rounds(_("skipped (your choice)"))
     asks = [_ask(request, "r2", answer.seat, "second", sections=SECOND, first=first) for answer in first]
     second, failed = split(await chamber.ask_all(asks, _("Round 2")))
-    if not second:
-        return [], _("failed, so this answer rests on round 1.") + f"\n{absences(failed)}"
-    return second, "\n".join([_("performed"), absences(failed)]).strip()
+    how = _("performed") if second else _("failed, so this answer rests on round 1.")
+    return rounds(f"{how}\n{absences(failed)}".strip(), second, failed)
 
 
 def _ask(request: RoundtableRequest, round: str, seat: Seat, template: str, **values: object) -> Ask:
@@ -89,19 +88,6 @@ def _opening(request: RoundtableRequest) -> Post:
     names = literal(", ".join(seat.name for seat in request.seats))
     seated = _("**Roundtable:** {names}, then the {captain}.", names=names, captain=literal(request.captain.name))
     return Post(text=f"{seated}\n{estimated(request.estimate)}")
-
-
-def _summary(request: RoundtableRequest, rounds: Rounds, answer: Answer) -> Summary:
-    positions = [
-        Position(
-            step=(view.second or view.first).step,
-            name=view.first.seat.name,
-            words=headline(view.position or view.first.text),
-            dissents=view.side == "against",
-        )
-        for view in rounds.views
-    ]
-    return Summary(question=request.question, conclusion=headline(answer.text), step=answer.step, positions=positions)
 
 
 def _log(request: RoundtableRequest, rounds: Rounds, answer: str) -> str:

@@ -1,7 +1,6 @@
 """Templates to HTML. Everything is escaped, and nothing marks a value safe."""
 
 import asyncio
-import json
 from datetime import date, datetime, tzinfo
 from pathlib import Path
 from typing import Any
@@ -16,7 +15,8 @@ from bot.core.language import spoken
 from bot.core.money import dollars
 from bot.core.text import shorten
 from bot.decisions.wording import outcome_of, source_of
-from bot.formats.decide.ballots import prose_of
+from bot.formats import wording
+from bot.formats.stages import stage_of
 from bot.store.audit import tokens
 
 
@@ -38,15 +38,6 @@ def _clock(context: jinja2.runtime.Context, when: datetime) -> str:
     return f"{when.astimezone(context['zone']):%H:%M}"
 
 
-def _fields(answer: str) -> dict[str, Any] | None:
-    """What a seat wrote for code to read."""
-    try:
-        fields = json.loads(answer)
-    except (ValueError, RecursionError):
-        return None
-    return fields if isinstance(fields, dict) else None
-
-
 _templates = jinja2.Environment(
     loader=jinja2.FileSystemLoader(Path(__file__).with_name("templates")),
     autoescape=True,
@@ -56,14 +47,14 @@ _templates = jinja2.Environment(
     lstrip_blocks=True,
     auto_reload=False,
 )
-_templates.globals |= {"gettext": language._, "ngettext": language.ngettext, "spoken": spoken}
+_templates.globals |= {"gettext": language._, "ngettext": language.ngettext, "spoken": spoken, "wording": wording}
 _templates.filters |= {
     "day": _day,
     "clock": _clock,
     "number": lambda number: format_decimal(number, locale=spoken()),
-    "fields": _fields,
     "spans": markup.spans,
-    "without_ballot": prose_of,
+    "sentence": wording.sentence,
+    "stage": lambda turn: stage_of(turn.step, turn.persona),
     "dollars": dollars,
     "shorten": shorten,
     "tokens": tokens,

@@ -6,10 +6,10 @@ from bot.config.personas import Seat
 from bot.core.markup import plain
 from bot.formats.chamber import Answer
 from bot.formats.debate import report
-from bot.formats.debate.anonymity import Ballot, anonymous, ballot_for
+from bot.formats.debate.anonymity import Paper, anonymous, paper_for
 from bot.formats.debate.motion import is_diff
-from bot.formats.debate.reading import position_of, ranking_of, review_of, ruling_of
-from bot.formats.debate.record import Position, Record, Review, Ruling, tally
+from bot.formats.debate.reading import case_of, judgement_of, ranking_of, review_of
+from bot.formats.debate.record import Case, CrossReview, Judgement, Record, tally
 from bot.formats.debate.request import Advocate
 
 SEATS = list("wxyz")
@@ -19,7 +19,7 @@ TEXTS = {
     "B": "Ми не маємо грошей на другу команду.",
     "C": "We ship it on Friday.",
 }
-BALLOT = Ballot("y", dict(zip("ABC", SEATS, strict=False)), TEXTS)
+PAPER = Paper("y", dict(zip("ABC", SEATS, strict=False)), TEXTS)
 rankings = st.dictionaries(st.sampled_from(SEATS), st.permutations(SEATS))
 sides = st.sampled_from(["for", "against", "conditional", None])
 marked_prose = st.lists(
@@ -64,13 +64,13 @@ def test_no_name_survives_wherever_it_stands(before, name, after):
 
 @given(st.integers(), st.sampled_from(SEATS), st.permutations(SEATS))
 def test_a_ballot_has_every_position_once_and_is_the_same_on_every_pass(seed, reviewer, order):
-    ballot = ballot_for(reviewer, NAMES, seed)
-    assert ballot == ballot_for(reviewer, {seat: NAMES[seat] for seat in order}, seed)
+    ballot = paper_for(reviewer, NAMES, seed)
+    assert ballot == paper_for(reviewer, {seat: NAMES[seat] for seat in order}, seed)
     assert sorted(ballot.seats.values()) == SEATS and ballot.texts[ballot.own] == NAMES[reviewer]
 
 
 def test_every_order_comes_up():
-    assert len({tuple(ballot_for("w", NAMES, seed).seats.values()) for seed in range(300)}) == 24
+    assert len({tuple(paper_for("w", NAMES, seed).seats.values()) for seed in range(300)}) == 24
 
 
 @pytest.mark.parametrize(
@@ -104,8 +104,9 @@ def test_a_unanimous_order_is_the_result(order):
         ("**B** → A → C. A close call.", "BAC"),
         ("Рейтинг: В > А > С", "BAC"),
         ("排名：Ｂ＞Ａ＞Ｃ", "BAC"),
-        ("1. Position B\n2. Position C\n3. Position A", "BCA"),
+        ("1. Case B\n2. Case C\n3. Case A", "BCA"),
         ("B, A", "BA"),
+        ("[B] (60%, though A is close) > [A] > [C]", "BAC"),
         ("B > C", None),
         ("B > B > A > C", None),
         ("B > A = C", None),
@@ -131,12 +132,12 @@ def test_a_ranking_is_whole_or_unread(text, order):
     ],
 )
 def test_a_quote_must_be_in_the_position_that_it_attacks(text, target, verified):
-    review = review_of(answer(text), BALLOT, NAMES)
+    review = review_of(answer(text), PAPER, NAMES)
     assert (review.target, review.verified, review.rebuttal) == (target, verified, "No.")
 
 
 def test_a_position_is_read_in_any_language():
-    position = position_of(answer("**🔴 Проти.**\n1. 🟢 не тут\n- ⚠️ Гроші скінчаться."), "W")
+    position = case_of(answer("**🔴 Проти.**\n1. 🟢 не тут\n- ⚠️ Гроші скінчаться."), "W")
     assert (position.side, position.claim, position.risk) == ("against", "**Проти.**", "Гроші скінчаться.")
 
 
@@ -144,14 +145,14 @@ def test_a_position_is_read_in_any_language():
     ("line", "defeated"), [("1, 3", "wy"), ("Спростовано: 2.", "x"), ("0", ""), ("12", ""), ("None; 2 stands", "")]
 )
 def test_the_chair_strikes_out_only_by_a_plain_list(line, defeated):
-    assert ruling_of(f"🟢 Go\n🧹 {line}", SEATS).defeated == set(defeated)
+    assert judgement_of(f"🟢 Go\n🧹 {line}", SEATS).defeated == set(defeated)
 
 
 @given(st.lists(sides, min_size=4, max_size=4), sides, st.sampled_from(SEATS[1:]), st.booleans())
 def test_no_chair_can_drop_an_unanswered_objection_or_an_opponent(stances, verdict, target, verified):
-    positions = [Position(s, s, "", side, risk=f"risk-{s}") for s, side in zip(SEATS, stances, strict=True)]
-    record = Record(positions, {"w": Review(target=target, verified=verified)})
-    shown = report.sections(record, Ruling(side=verdict, defeated=frozenset(SEATS)))
+    positions = [Case(s, s, "", side, risk=f"risk-{s}") for s, side in zip(SEATS, stances, strict=True)]
+    record = Record(positions, {"w": CrossReview(target=target, verified=verified)})
+    shown = report.sections(record, Judgement(side=verdict, defeated=frozenset(SEATS)))
     for position in positions:
         if not (verified and position.seat == target) or {position.side, verdict} == {"for", "against"}:
             assert position.risk in shown
@@ -159,9 +160,9 @@ def test_no_chair_can_drop_an_unanswered_objection_or_an_opponent(stances, verdi
 
 @given(marked_prose, marked_prose, marked_prose)
 def test_the_headings_stand_whatever_anyone_wrote(first, second, third):
-    positions = [position_of(answer(first), "W"), Position("x", "X", ""), Position("y", "Y", "")]
-    record = Record(positions, {"y": review_of(answer(second), BALLOT, NAMES)})
-    shown = plain(report.sections(record, ruling_of(third, SEATS))).splitlines()
+    positions = [case_of(answer(first), "W"), Case("x", "X", ""), Case("y", "Y", "")]
+    record = Record(positions, {"y": review_of(answer(second), PAPER, NAMES)})
+    shown = plain(report.sections(record, judgement_of(third, SEATS))).splitlines()
     assert {"Consensus", "Dissent worth weighing", "Vote table", "What would change the verdict"} <= set(shown)
     assert "Y" in report.clashes(record).text
 

@@ -54,7 +54,7 @@ async def test_a_whole_debate(bot):
     clashes = bot.find("Where they clashed").text
     assert clashes.count("quote not found") == 1 and "Pragmatist is right" in clashes
     assert [message for message in bot.messages() if message.rang] == [bot.last()]
-    assert bot.last().text.startswith("The motion falls. Keep billing in the app") and not bot.telegram.refusals
+    assert bot.last().text.startswith("Keep billing in the app") and not bot.telegram.refusals
     assert "The seats still disagree" in bot.last().text and bot.button("Record decision")
 
 

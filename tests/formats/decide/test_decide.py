@@ -21,7 +21,7 @@ async def test_blind_rotated_ballots_and_one_card(bot):
 
     assert "HERON" in frame.prompt
     assert not any(lean in call.prompt for call in (*ballots, verdict) for lean in ("HERON", "OSPREY"))
-    assert {call.seat for call in ballots} == {"Iryna", "Daryna", "Oleksii"}
+    assert {call.seat for call in ballots} == {"Iryna", "Daryna", "Olena"}  # a price calls for product, not for servers
     assert sorted(next(iter(shown_to(call))) for call in ballots) == sorted(OPTIONS)
     assert all("pay by card" in call.prompt and call.answer in verdict.prompt for call in ballots)
     assert f"Ranking: {FLAT} > " in verdict.prompt
@@ -31,7 +31,7 @@ async def test_blind_rotated_ballots_and_one_card(bot):
 
     progress, card = bot.messages()[before:]
     assert card.rang and not progress.rang and card.text.startswith("Serhii would take a price by usage.")
-    assert f"✅ {USAGE}: Iryna, Oleksii" in card.text and "Daryna: Daryna would take a flat fee." in card.text
+    assert f"✅ {USAGE}: Iryna, Olena" in card.text and "Daryna: View" in card.text
     assert await bot.press("Daryna") == [] and f"🗳 {FLAT} > " in bot.last().text
     (follow_up,) = await bot.say("Why flat?", reply_to=bot.last())
     assert follow_up.seat == "Daryna"
@@ -52,13 +52,13 @@ async def test_the_card_says_when_the_board_was_split_or_overruled_and_stays_sho
 
 
 async def test_a_ballot_that_fails_or_is_garbled_is_named_and_resume_asks_only_those(bot):
-    script, trouble = board(all_for(SEAT)), {"Daryna": "🗳 A > A", "Oleksii": Say(status=400)}
+    script, trouble = board(all_for(SEAT)), {"Daryna": "🗳 A > A", "Olena": Say(status=400)}
     bot.models.script = lambda call: trouble.get(call.seat) or script(call)
     await bot.say(QUESTION)
-    assert all(words in bot.last().text for words in ("No verdict", "Oleksii could not", "be read: Daryna"))
-    del trouble["Oleksii"]
-    assert sorted(call.seat for call in await bot.press("Resume")) == ["Daryna", "Oleksii", "Serhii"]
-    assert f"✅ {SEAT}: Iryna, Oleksii" in bot.last().text and "be read: Daryna" in bot.last().text
+    assert all(words in bot.last().text for words in ("No verdict", "Olena could not", "be read: Daryna"))
+    del trouble["Olena"]
+    assert sorted(call.seat for call in await bot.press("Resume")) == ["Daryna", "Olena", "Serhii"]
+    assert f"✅ {SEAT}: Iryna, Olena" in bot.last().text and "be read: Daryna" in bot.last().text
     assert (await choices(bot))["ballot/legal"] is None
 
 

@@ -15,7 +15,7 @@ from bot.formats.review.conflicts import Remark, after_conflicts, conflicts_in
 from bot.formats.review.findings import Point, merged
 from bot.formats.review.modes import MODES, PRESETS
 from bot.formats.review.selection import mentions, mode_of, select
-from bot.formats.review.shapes import SEVERITIES, Clash, Dimension, Finding, Reply
+from bot.formats.review.shapes import SEVERITIES, Clash, Dimension, Finding, Move
 from tests.formats.review.script import clash, finding, reply
 
 LENSES = in_order(load_personas([bundled("personas")])["review"].values())
@@ -126,7 +126,7 @@ def test_a_finding_falls_only_with_its_side(severity, upheld, moves, still_open,
     said = Clash(**clash("Now?", ("qa", "No.", 1), ("cso", "Yes.", 1, 9), ("nobody", "Maybe."), upheld=upheld))
     (conflict,) = conflicts_in([said], [QA, CSO], [at_stake])
     if moves:
-        replies = [move and Reply(**reply(move)) for move in moves]
+        replies = [move and Move(**reply(move)) for move in moves]
         conflict = conflict.after([Remark(1, *each) for each in zip((QA, CSO), replies, strict=True)])
     assert (conflict.open, not after_conflicts(at_stake, [conflict]).closed) == (still_open, stands)
 

@@ -123,8 +123,8 @@ async def test_each_mode_has_its_own_verdict_and_table(bot):
     bot.models.script = answering(
         {
             "Options": {"options": ["Move at once", "Move in steps"]},
-            "Decision": analysis("B", assessments=weighed),
-            ("QA", "Decision"): analysis("H", assessments=[]),
+            "OptionVote": analysis("B", assessments=weighed),
+            ("QA", "OptionVote"): analysis("H", assessments=[]),
             "GapAnalysis": analysis("GAPS_IDENTIFIED", finding("Tests", now="None", wanted="A replay")),
             "Investigation": analysis("STATE_MAPPED", components=[component]),
             "Strategy": analysis("PLAN_APPROVED"),
@@ -228,6 +228,6 @@ async def test_the_terminal_annotates_the_file_and_leaves_conflicts_open_when_to
 
 async def test_a_term_sheet_calls_legal_and_finance_and_any_adviser_can_be_named(bot):
     await bot.say("/review --dry-run", file=("offer.txt", b"Term sheet. Liquidation preference: 2x participating."))
-    assert "Daryna legal: mentions term sheet" in bot.last().text and "Iryna finance: mentions" in bot.last().text
+    assert "Daryna legal: these are the terms" in bot.last().text and "Iryna finance: these" in bot.last().text
     await bot.say("/review --dry-run --agents @growth,@council-pm,@pm Ship it in May.")
     assert all(name in bot.last().text for name in ("Marta", "Olena", "Project Manager"))

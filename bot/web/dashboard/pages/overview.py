@@ -3,9 +3,9 @@
 from datetime import timedelta
 from typing import Any
 
-from bot.formats.summary import Summary
+from bot.formats.outcome import Outcome
 from bot.library import search
-from bot.runs import conclusions
+from bot.runs.answers import outcomes_of
 from bot.store import ledger, listings, runs
 from bot.store.database import Row, Tx
 from bot.web.dashboard.visit import Visit
@@ -32,6 +32,7 @@ async def page(tx: Tx, visit: Visit) -> dict[str, Any]:
     }
 
 
-async def _concluded(tx: Tx, chat_id: int, most: int, *, multi_seat: bool) -> list[tuple[Row, Summary]]:
+async def _concluded(tx: Tx, chat_id: int, most: int, *, multi_seat: bool) -> list[tuple[Row, Outcome]]:
     found = await listings.concluded(tx, chat_id, most, multi_seat=multi_seat)
-    return [(run, await conclusions.in_brief(tx, run)) for run in found]
+    outcomes = await outcomes_of(tx, [run.id for run in found])
+    return [(run, outcomes[run.id]) for run in found if run.id in outcomes]

@@ -1,48 +1,99 @@
-"""One run in full."""
+"""One run in full: its outcome, and the turns behind it."""
 
 from collections import defaultdict
 from collections.abc import Sequence
+from dataclasses import dataclass
 from typing import Any
 
+from bot.core.language import _
 from bot.core.money import ZERO
+from bot.core.posts import TERMINAL, literal
 from bot.figures.check import Figure
-from bot.runs import conclusions
-from bot.runs.conclusions import Conclusion
-from bot.store import attachments, decisions, runs
+from bot.formats.chamber import Answer
+from bot.formats.outcome import Mark, Outcome
+from bot.formats.stages import stage_of
+from bot.library.search import prose, speaker_of
+from bot.runs.answers import answers_of
+from bot.store import attachments, audit, decisions, listings, reports, runs
 from bot.store.database import Row, Tx
+from bot.store.runs import Run
 from bot.web.dashboard.problems import not_found
 from bot.web.dashboard.visit import Visit
+
+
+@dataclass(frozen=True)
+class TurnCard:
+    """A turn's audit row, with what the outcome says of it."""
+
+    turn: Row
+    answer: Answer | None
+    name: str
+    text: str  # Markdown
+    ranking: Sequence[str] = ()
+    marks: Sequence[Mark] = ()
 
 
 async def page(tx: Tx, visit: Visit) -> dict[str, Any]:
     run = await runs.get(tx, visit.number("run_id") or 0)
     if not run or run.chat_id != visit.chat_id:
         raise not_found()
-    conclusion = await conclusions.of(tx, run)
+    said, turns = await answers_of(tx, run), await audit.of_run(tx, run.id)
+    outcome, answers = said.outcome, {answer.step: answer for answer in said.answers}
+    cards = [_card(turn, answers.get(turn.step), outcome) for turn in turns]
+    # A review's verdict is code's, so its last turn is one among the others.
+    chairs = [card for card in cards if outcome and card.answer and card.turn.step == outcome.step]
+    final = next((card for card in chairs if "/" not in card.turn.step or not run.multi_seat), None)
+    report = await reports.of_run(tx, run)
     return {
         "run": run,
-        "conclusion": conclusion,
-        "rounds": _rounds([turn for turn in conclusion.turns if turn is not conclusion.final]),
-        "rankings": {each.step: each.ranking for each in conclusion.summary.positions},
-        "figures": _figures(conclusion),
+        "asker": await _asker(tx, visit, run),
+        "outcome": outcome,
+        "final": final,
+        "stages": _stages([card for card in cards if card is not final]),
+        "figures": _figures(said.answers),
         "attachments": await attachments.listed(tx, run.id),
-        "cost": sum((turn.cost_usd for turn in conclusion.turns), ZERO),
+        "turns": len(turns),
+        "cost": sum((turn.cost_usd for turn in turns), ZERO),
         "decision": await decisions.of_run(tx, visit.chat_id, run.id),
+        "report": report,
+        "shows_report": bool(report and visit.text("report")),
+        "follow_ups": await runs.follow_ups(tx, run),
     }
 
 
-def _rounds(turns: Sequence[Row]) -> list[list[Row]]:
-    """A step is named round/seat. Where it is only a seat's id, the run has one round."""
-    rounds = defaultdict(list)
-    for turn in turns:
-        rounds["" if turn.step == turn.persona else turn.step.partition("/")[0]].append(turn)
-    return list(rounds.values())
+def _card(turn: Row, answer: Answer | None, outcome: Outcome | None) -> TurnCard:
+    """Until a run has its outcome, nothing has been read, so an answer stands as it was written."""
+    answer = answer if turn.status == "success" else None
+    if not outcome:
+        written = answer.text if answer else ""
+        return TurnCard(
+            turn, answer, speaker_of(turn), written if prose(written) == written else literal(prose(written))
+        )
+    speech, marks = outcome.speech(turn.step), outcome.marks_of(turn.step)
+    name = speech.name if speech else next((mark.name for mark in marks), speaker_of(turn))
+    if not (answer and speech):
+        return TurnCard(turn, answer, name, "")
+    return TurnCard(turn, answer, name, speech.text, speech.ranking, marks)
 
 
-def _figures(conclusion: Conclusion) -> dict[Figure, list[str]]:
+def _stages(cards: Sequence[TurnCard]) -> dict[str, list[TurnCard]]:
+    stages = defaultdict(list)
+    for card in cards:
+        stages[stage_of(card.turn.step, card.turn.persona)].append(card)
+    return stages
+
+
+async def _asker(tx: Tx, visit: Visit, run: Run) -> str:
+    """Empty if their name was never learnt."""
+    if run.user_id == TERMINAL:
+        return _("Terminal")
+    return run.user_name or (await listings.names(tx)).get(run.user_id, "")
+
+
+def _figures(answers: Sequence[Answer]) -> dict[Figure, list[str]]:
     """Each figure once, with the seats that gave it."""
     givers = defaultdict(list)
-    for answer in conclusion.answers.values():
+    for answer in answers:
         for figure in answer.figures:
             givers[figure].append(answer.seat.name)
     return givers

@@ -6,13 +6,14 @@ from collections.abc import Sequence
 from bot.core.language import _
 from bot.core.posts import paragraphs, quote
 from bot.core.text import shorten
-from bot.formats.display import absences
+from bot.formats import wording
+from bot.formats.display import absences, caveats
+from bot.formats.outcome import Outcome
 from bot.formats.review.conflicts import Conflict
 from bot.formats.review.findings import Issue
 from bot.formats.review.proceedings import Proceedings
 from bot.formats.review.shapes import Investigation
-from bot.formats.review.wording import grounds, line, names, vote
-from bot.formats.summary import Option, Position, Summary
+from bot.formats.review.wording import grounds, line, names
 
 SHOWN = 3  # findings, unless more are blocking
 LISTED = 5
@@ -22,50 +23,25 @@ _MARKS = {
 }
 
 
-def message(proceedings: Proceedings) -> str:
-    return paragraphs(conclusion(proceedings), _roll(proceedings), absences(proceedings.absent))
-
-
-def summary(proceedings: Proceedings) -> Summary:
-    verdict, request = proceedings.verdict, proceedings.request
-    positions = [
-        Position(
-            step=f"analysis/{each.lens.id}",
-            name=each.lens.name,
-            words=f"{each.vote}: {shorten(each.analysis.summary, 280)}",
-            dissents=each.vote not in verdict.backing,
-        )
-        for each in proceedings.opinions
-    ]
-    options = [
-        Option(
-            text=text,
-            backers=[each.lens.name for each in proceedings.opinions if each.vote == letter],
-            chosen=letter == verdict.choice,
-        )
-        for letter, text in proceedings.options.items()
-    ]
-    decided = proceedings.options[verdict.choice] if verdict.choice else request.subject
-    conclusion = f"{verdict.label}: {decided}"
-    return Summary(
-        question=request.question,
-        conclusion=conclusion,
-        step=f"consolidation/{request.moderator.id}",
-        positions=positions,
-        options=options,
-    )
+def message(proceedings: Proceedings, outcome: Outcome) -> str:
+    return paragraphs(conclusion(proceedings), _roll(outcome), caveats(outcome), absences(proceedings.absent))
 
 
 def conclusion(proceedings: Proceedings) -> str:
     """The part that is worth recalling later, or appending to the document."""
     label = proceedings.verdict.label
     mark = next((mark for mark, labels in _MARKS.items() if label in labels), "🟡")
+    opening = "\n".join([f"{mark} **{label}** · {line(proceedings.request.subject)}", *grounds(proceedings)])
+    return paragraphs(opening, findings_in_brief(proceedings))
+
+
+def findings_in_brief(proceedings: Proceedings) -> str:
     conditions = dict.fromkeys(each for opinion in proceedings.opinions for each in opinion.analysis.conditions)
+    conditional = proceedings.verdict.label == "APPROVE_WITH_CONDITIONS"
     return paragraphs(
-        "\n".join([f"{mark} **{label}** · {line(proceedings.request.subject)}", *grounds(proceedings)]),
         _findings(proceedings.open_issues),
         _particulars(proceedings),
-        _listed(_("Conditions"), list(conditions)) if label == "APPROVE_WITH_CONDITIONS" else None,
+        _listed(_("Conditions"), list(conditions)) if conditional else None,
         "\n".join(map(_conflict, proceedings.conflicts)),
     )
 
@@ -111,16 +87,14 @@ def _conflict(conflict: Conflict) -> str:
     return f"⚖️ {_brief(conflict.topic)} {_brief(conflict.standing[0].position)} ({losers})"
 
 
-def _roll(proceedings: Proceedings) -> str:
+def _roll(outcome: Outcome) -> str:
     """Lenses by their votes. One that ends against the verdict keeps its own words."""
-    votes = dict.fromkeys(map(vote, proceedings.opinions))
-    roll = (f"{each}: {line(names(one.lens for one in proceedings.opinions if vote(one) == each))}" for each in votes)
-    title = _("**Why they differ**") if proceedings.options and not proceedings.verdict.choice else _("**Dissent**")
-    dissent = "\n".join(
-        f"**{line(each.lens.name)}:** {_brief(each.analysis.summary)}"
-        for each in proceedings.opinions
-        if each.vote not in proceedings.verdict.backing
-    )
+    voters: dict[str, list[str]] = {}
+    for position in outcome.positions:
+        voters.setdefault(wording.vote(position), []).append(position.name)
+    roll = (f"{_brief(vote)}: {line(', '.join(lenses))}" for vote, lenses in voters.items())
+    title = _("**Why they differ**") if outcome.options and not outcome.choice else _("**Dissent**")
+    dissent = "\n".join(f"**{line(each.name)}:** {_brief(each.dissent)}" for each in outcome.dissenters)
     return paragraphs("\n".join([_("**Votes**"), *roll]), dissent and f"{title}\n{quote(dissent)}")
 
 

@@ -1,0 +1,27 @@
+"""The parts of an outcome that every format makes from its turns in the same way."""
+
+from collections.abc import Iterable
+
+from bot.figures.check import miscalculated
+from bot.formats.chamber import Answer, Failure, TurnResult
+from bot.formats.outcome import Mark, MarkKind, Speech
+
+
+def speech_of(answer: Answer, text: str | None = None) -> Speech:
+    """With the text for people, where that is not the answer's own."""
+    return Speech(step=answer.step, name=answer.seat.name, text=(answer.text if text is None else text).strip())
+
+
+def mark_on(turn: TurnResult, kind: MarkKind, subject: str = "", result: str = "") -> Mark:
+    return Mark(kind=kind, step=turn.step, name=turn.seat.name, subject=subject, result=result)
+
+
+def marks_of(answers: Iterable[Answer], absent: Iterable[Failure] = ()) -> list[Mark]:
+    """Seats that gave no answer, wrong figures, and answers that were cut off."""
+    marks = [mark_on(failure, "absent") for failure in absent]
+    for answer in answers:
+        for wrong in miscalculated(answer.figures):
+            marks.append(mark_on(answer, "miscalculated", wrong.written, wrong.should_be or ""))
+        if answer.cut_off:
+            marks.append(mark_on(answer, "cut_off"))
+    return marks
