@@ -1,0 +1,58 @@
+"""The functions that the engine is trusted with. A test holds each one equal to LibreOffice's.
+
+The engine knows more. But a function that it gets wrong in a branch that the saved workbook does not take, or inside
+IFERROR, would pass the comparison with the saved results. So any other is treated as one that cannot be computed.
+"""
+
+
+def _names(text: str) -> frozenset[str]:
+    return frozenset(text.split())
+
+
+# These work on single values. Given a range, Excel takes the cell in line with the formula, or each cell of an array.
+OF_VALUES = _names(
+    """IF IFS IFERROR IFNA SWITCH NOT TRUE FALSE NA ISBLANK ISNUMBER ISTEXT ISERROR ISERR ISNA ISEVEN ISODD
+    ABS SIGN SQRT POWER EXP LN LOG LOG10 PI MOD QUOTIENT INT TRUNC ROUND ROUNDUP ROUNDDOWN MROUND CEILING FLOOR
+    CEILING.MATH FLOOR.MATH PMT IPMT PPMT CUMIPMT CUMPRINC PV FV NPER RATE RRI EFFECT NOMINAL SLN SYD DB DDB
+    DATE YEAR MONTH DAY EDATE EOMONTH DAYS DAYS360 DATEDIF YEARFRAC WEEKDAY WEEKNUM TODAY NOW
+    TEXT VALUE LEFT RIGHT MID LEN TRIM UPPER LOWER SUBSTITUTE FIND SEARCH REPT CONCATENATE CHAR EXACT ADDRESS
+    NORM.DIST NORM.INV NORM.S.DIST NORM.S.INV NORMDIST NORMINV NORMSDIST NORMSINV"""
+)
+OF_SHEETS = _names("SUM AVERAGE MIN MAX COUNT COUNTA")  # these also take Jan:Dec!B2
+OF_RANGES = OF_SHEETS | _names(
+    """AND OR XOR N LET CHOOSE PRODUCT SUMPRODUCT SUBTOTAL COUNTBLANK SUMIF SUMIFS COUNTIF COUNTIFS AVERAGEIF AVERAGEIFS
+    MAXIFS MINIFS MEDIAN LARGE SMALL RANK RANK.EQ PERCENTILE PERCENTILE.INC QUARTILE QUARTILE.INC GEOMEAN STDEV STDEV.S
+    STDEV.P VAR VAR.S VAR.P CORREL RSQ COVARIANCE.P COVARIANCE.S SLOPE INTERCEPT FORECAST FORECAST.LINEAR
+    NPV XNPV IRR XIRR MIRR NETWORKDAYS WORKDAY CONCAT TEXTJOIN
+    INDEX MATCH XMATCH LOOKUP VLOOKUP HLOOKUP XLOOKUP OFFSET INDIRECT ROW ROWS COLUMN COLUMNS
+    TRANSPOSE SEQUENCE FILTER SORT"""
+)
+TRUSTED = OF_VALUES | OF_RANGES
+
+OF_THE_CLOCK = _names("TODAY NOW")
+RANDOM = _names("RAND RANDBETWEEN RANDARRAY")
+STEPPED = _names("INT TRUNC ROUNDUP ROUNDDOWN CEILING FLOOR CEILING.MATH FLOOR.MATH")  # 3.0000000000000004 is 3 to them
+GIVING_ARRAYS = _names("TRANSPOSE SEQUENCE FILTER SORT")
+PASSING_ARRAYS = _names("IF IFERROR IFNA CHOOSE LET")  # the engine applies no others to each cell of one
+
+# Where a function of ranges takes a single value, counting from 0.
+_SINGLE_ARGUMENTS = {
+    place: _names(names)
+    for place, names in {
+        0: "CHOOSE N MATCH XMATCH LOOKUP VLOOKUP HLOOKUP XLOOKUP RANK RANK.EQ NPV XNPV FORECAST FORECAST.LINEAR "
+        "INDIRECT NETWORKDAYS WORKDAY",
+        1: "SUMIF COUNTIF AVERAGEIF INDEX OFFSET LARGE SMALL PERCENTILE PERCENTILE.INC QUARTILE QUARTILE.INC "
+        "NETWORKDAYS WORKDAY",
+        2: "INDEX OFFSET VLOOKUP HLOOKUP",
+        3: "OFFSET",
+        4: "OFFSET",
+    }.items()
+}
+
+
+def takes_one_value(name: str, place: int) -> bool:
+    if name in ("SUMIFS", "AVERAGEIFS", "MAXIFS", "MINIFS"):
+        return place > 0 and place % 2 == 0
+    if name == "COUNTIFS":
+        return place % 2 == 1
+    return name in OF_VALUES or name in _SINGLE_ARGUMENTS.get(place, ())

@@ -1,0 +1,113 @@
+"""A model as its author sees it: labelled inputs, labelled rows of results, and the headings over them."""
+
+import re
+from collections.abc import Iterator
+from dataclasses import dataclass, field
+from itertools import groupby
+from typing import Literal
+
+from bot.core.text import shorten
+from bot.workbooks.addresses import Area, Cell
+from bot.workbooks.contents import Contents, Value
+from bot.workbooks.model import FinancialModel
+
+_MAIN = re.compile(
+    r"cash|runway|burn|revenue|\b[am]rr\b|ebitda|net (income|profit)|valuation|post-money|ownership"
+    r"|umsatz|liquidit|kasse|gewinn|ingresos|caja|efectivo|beneficio|дохід|вируч|виторг|грош|кошт|прибут",
+    re.IGNORECASE,
+)
+
+
+@dataclass
+class Row:
+    """Neighbouring cells of one kind."""
+
+    kind: Literal["inputs", "results", "headings"]
+    label: str
+    cells: list[Cell] = field(default_factory=list)
+    remark: str = ""  # words after the last figure of the line
+
+    @property
+    def area(self) -> Area:
+        return self.cells[0].area._replace(right=self.cells[-1].column)
+
+    @property
+    def is_main(self) -> bool:
+        return self.kind == "results" and bool(_MAIN.search(self.label))
+
+
+def rows_of(model: FinancialModel, values: dict[Cell, Value]) -> Iterator[Row]:
+    """Of the visible sheets, in their order. A number that no formula reads is left out."""
+    contents = model.contents
+    shown = {sheet: number for number, sheet in enumerate(contents.sheets) if sheet not in contents.hidden_sheets}
+    filled = (
+        cell for cell, value in values.items() if cell.sheet in shown and (value != "" or cell in contents.formulas)
+    )
+    switches = _switches(model)
+    for _, cells in groupby(sorted(filled, key=lambda cell: (shown[cell.sheet], cell)), lambda cell: cell[:2]):
+        line = list(cells)
+        if _is_headings(line, values, contents) and not (len(line) < 4 and switches.intersection(line[1:])):
+            yield Row("headings", "", line)
+        else:
+            yield from _split(line, values, model, switches)
+
+
+def label_of(cell: Cell, contents: Contents) -> str:
+    """The nearest words to its left, or else just above it."""
+    to_left = (cell._replace(column=column) for column in range(cell.column - 1, 0, -1))
+    for near in (*to_left, cell._replace(row=cell.row - 1)):
+        if isinstance(text := contents.values.get(near), str) and len(text.strip()) > 2:
+            return shorten(text, 60)
+    return ""
+
+
+def _split(line: list[Cell], values: dict[Cell, Value], model: FinancialModel, switches: set[Cell]) -> list[Row]:
+    rows: list[Row] = []
+    words: list[str] = []
+    for cell in line:
+        value, formula = values[cell], model.translations.get(cell)
+        is_input = not formula or not (formula.reads or formula.functions)  # =1200*12 is one too
+        is_verdict = not is_input and cell != line[0] and (bool(rows) or cell == line[-1])
+        if isinstance(value, str) and not is_verdict and not (words and cell in switches):
+            words.append(value)
+            continue
+        if is_input and not model.dependencies.is_read(cell):
+            continue
+        kind: Literal["inputs", "results"] = "inputs" if is_input else "results"
+        is_next = bool(rows) and (kind == "results" or rows[-1].cells[-1].column == cell.column - 1)
+        if words or not is_next or rows[-1].kind != kind:
+            label = " · ".join(shorten(each, 50) for each in words[:3]) or (rows[-1].label if rows else "")
+            rows.append(Row(kind, label or label_of(cell, model.contents)))
+            words = []
+        rows[-1].cells.append(cell)
+    if rows and words:
+        rows[-1].remark = shorten(" · ".join(words), 80)
+    return rows
+
+
+def _is_headings(line: list[Cell], values: dict[Cell, Value], contents: Contents) -> bool:
+    """Words, dates, or years or months counted one by one."""
+    numbers = [
+        value for cell in line if isinstance(value := values[cell], float) and contents.formats.get(cell) != "date"
+    ]
+    dates = [cell for cell in line if isinstance(values[cell], float) and contents.formats.get(cell) == "date"]
+    if not numbers:
+        return len(dates) > 2 or (len(line) > 2 and not dates)
+    counts_up = len(numbers) > 2 and numbers == [numbers[0] + step for step in range(len(numbers))]
+    return counts_up and (numbers[0] in (0, 1) or 1990 < numbers[0] < 2100)
+
+
+def _switches(model: FinancialModel) -> set[Cell]:
+    """Text that steers a formula, such as the name of a scenario."""
+    steering = {"IF", "IFS", "SWITCH", "MATCH", "XMATCH", "XLOOKUP", "VLOOKUP", "HLOOKUP"}
+    formulas = (each for each in model.translations.values() if each.functions & steering)
+    read = {area.first for each in formulas for area in each.reads if area.size == 1}
+    return {cell for cell in read - model.translations.keys() if isinstance(model.contents.values.get(cell), str)}
+
+
+def written(cell: Cell, value: Value, contents: Contents) -> str:
+    """A value in few characters, as a script would write it."""
+    typed = contents.typed(cell, value)
+    if isinstance(typed, float):
+        return f"{typed:.0f}" if abs(typed) >= 1e5 else f"{typed:.6g}"
+    return shorten(str(typed), 30)

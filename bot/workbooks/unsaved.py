@@ -1,0 +1,19 @@
+"""Results for a workbook that was saved without any, as QuickBooks and other programs do."""
+
+from datetime import UTC, datetime
+
+from bot.workbooks import reader
+from bot.workbooks.addresses import Cell
+from bot.workbooks.contents import ErrorValue, Value, WorkbookError
+from bot.workbooks.model import FinancialModel
+
+
+def missing_results(data: bytes) -> dict[Cell, Value]:
+    """For each formula with no saved result, or in a workbook where every one is 0. None if it cannot be computed."""
+    try:
+        contents = reader.read(data)
+        missing = [cell for cell in contents.formulas if cell not in contents.values]
+        results = FinancialModel(contents, datetime.now(UTC)).results({}) if missing else {}
+    except WorkbookError:
+        return {}
+    return {cell: None if isinstance(results.get(cell), ErrorValue) else results.get(cell) for cell in missing}

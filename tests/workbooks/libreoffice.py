@@ -1,0 +1,39 @@
+"""LibreOffice as the judge of what a workbook comes to."""
+
+import io
+import re
+import shutil
+import subprocess
+import zipfile
+
+import pytest
+
+from bot.workbooks import reader
+
+needed = pytest.mark.skipif(not shutil.which("soffice"), reason="LibreOffice is not installed")
+_ALWAYS_RECOMPUTE = """<oor:items xmlns:oor="http://openoffice.org/2001/registry">
+<item oor:path="/org.openoffice.Office.Calc/Formula/Load">
+<prop oor:name="OOXMLRecalcMode"><value>0</value></prop></item>
+</oor:items>"""
+
+
+def recomputed(files, folder):
+    """Each workbook's values, by its name. One start serves them all."""
+    settings = folder / "profile/user/registrymodifications.xcu"
+    settings.parent.mkdir(parents=True, exist_ok=True)
+    settings.write_text(_ALWAYS_RECOMPUTE)
+    for name, data in files.items():
+        (folder / name).write_bytes(data)
+    profile = f"-env:UserInstallation={(folder / 'profile').as_uri()}"
+    command = ["soffice", profile, "--headless", "--convert-to", "xlsx", "--outdir", "out", *files]
+    subprocess.run(command, cwd=folder, check=True, capture_output=True)
+    return {name: reader.read((folder / "out" / name).read_bytes()).values for name in files}
+
+
+def without_results(data):
+    """So that the judge cannot repeat what it was told."""
+    source = zipfile.ZipFile(io.BytesIO(data))
+    with zipfile.ZipFile(copy := io.BytesIO(), "w") as archive:
+        for name in source.namelist():
+            archive.writestr(name, re.sub(rb"(</f>|<f [^>]*/>)<v>[^<]*</v>", rb"\1", source.read(name)))
+    return copy.getvalue()
