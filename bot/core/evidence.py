@@ -58,7 +58,8 @@ class References(Frozen):
     decisions: tuple[int, ...] = ()  # those that match the question, best first
     notes: tuple[int, ...] = ()
     passages: tuple[tuple[int, int], ...] = ()  # a document, and where in it the passage starts
-    tables: tuple[str, ...] = ()  # digests of the names of those that were sent with it
+    uploads: tuple[int, ...] = ()  # the spreadsheets that were sent with it, whose tables are told in full
+    versions: tuple[int, ...] = ()  # those of them that were replied to, and are read though they are not current
     thread: tuple[int, ...] = ()  # the runs that it continues, oldest first
     step: str = ""  # the answer that it replies to, in the last of them
 

@@ -1,8 +1,9 @@
 """Reading all the files of a request."""
 
 import asyncio
+import hashlib
 from collections.abc import Callable, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from typing import TYPE_CHECKING, TypeVar
 
 from bot.core.errors import UserError
@@ -11,9 +12,8 @@ from bot.core.isolation import Stopped, TooSlow, isolated
 from bot.core.language import _, ngettext
 from bot.core.text import duration
 from bot.files import archives, kinds, limits
-from bot.files.upload import Part, Summary, Unreadable, Upload
+from bot.files.upload import Part, SentTable, Summary, Unreadable, Upload
 from bot.tables.names import unique
-from bot.tables.sheet import Table
 
 if TYPE_CHECKING:
     from bot.store.datasets import Dataset
@@ -54,7 +54,13 @@ async def read(uploads: Sequence[Upload], linked: Sequence[Part] = ()) -> Readin
 
 
 async def parts_of(file: Upload) -> list[Part]:
-    return await _run(kinds.read, file)
+    parts = await _run(kinds.read, file)
+    if not any(isinstance(part, SentTable) for part in parts):
+        return parts
+    digest = hashlib.sha256(file.name.encode(errors="replace") + b"\0")
+    await asyncio.to_thread(digest.update, file.data)
+    mark, workbook = digest.hexdigest(), file.data if file.is_workbook else None
+    return [replace(part, digest=mark, workbook=workbook) if isinstance(part, SentTable) else part for part in parts]
 
 
 async def _unzipped(uploads: Sequence[Upload]) -> list[Upload]:
@@ -117,13 +123,15 @@ def _sorted(parts: list[Part]) -> Reading:
     notes = [part.text for part in parts if isinstance(part, Summary)]
     if len(notes) > _MOST_SUMMARIES:
         notes = [ngettext("Read {n} file.", "Read {n} files.", len(notes))]
+    seen = set()  # a file may be both attached and replied to
     for part in parts:
         if isinstance(part, str):
             notes.append(part)
-        elif isinstance(part, Table):
+        elif isinstance(part, SentTable) and (part.digest, part.name) not in seen:
+            seen.add((part.digest, part.name))
             name = unique(part.name, datasets)
-            datasets[name] = Dataset(name, part.summary, part.parquet, part.displayed, part.source)
-            if name != part.name:
+            datasets[name] = replace(Dataset(**vars(part)), name=name)
+            if name != part.name and part.source != datasets[part.name].source:
                 notes.append(
                     _("Two tables would be called {name}, so the later one is {other}.", name=part.name, other=name)
                 )

@@ -7,19 +7,23 @@ import duckdb
 
 from bot.core.language import _, ngettext
 from bot.files import plain
-from bot.files.upload import Part, Summary, Unreadable, Upload
-from bot.tables import delimited
+from bot.files.upload import Part, SentTable, Summary, Unreadable, Upload
+from bot.tables import delimited, duck
 from bot.tables.build import Built, build
-from bot.tables.sheet import BadTable
+from bot.tables.sheet import BadTable, Table
 
-_WORKBOOKS = (b"PK\3\4", b"\xd0\xcf\x11\xe0")  # by content: a bank's "XLS" is often text
 _MOST_NOTES = 4
 
 
 def read(file: Upload) -> list[Part]:
     gc.disable()  # in this short-lived process, it would only walk the same million rows again and again
     try:
-        return _workbook(file) if file.data.startswith(_WORKBOOKS) else _delimited(file)
+        parts = _workbook(file) if file.is_workbook else _delimited(file)
+        with duck.connect() as db:
+            return [
+                SentTable(**vars(part), latest=duck.latest_date(db, part.parquet)) if isinstance(part, Table) else part
+                for part in parts
+            ]
     except BadTable as reason:
         raise Unreadable(str(reason)) from None
     except duckdb.OutOfMemoryException:

@@ -1,6 +1,7 @@
 """A file as it arrives, and what a reader makes of it."""
 
 from dataclasses import dataclass, field
+from datetime import date
 from pathlib import PurePosixPath
 from typing import TypeAlias
 
@@ -14,6 +15,15 @@ class Summary:
     """The receipt's sentence on what was read of one file."""
 
     text: str
+
+
+@dataclass(frozen=True)
+class SentTable(Table):
+    """A table, with what tells its file from the other versions."""
+
+    latest: date | None = None  # in its first column of dates
+    digest: str = ""  # of the file's name and bytes
+    workbook: bytes | None = field(default=None, repr=False)  # the file as it was sent, unless it is text
 
 
 Part: TypeAlias = Document | Image | Table | Summary | str  # a string says what was left out, or is ambiguous
@@ -31,6 +41,11 @@ class Upload:
     @property
     def suffix(self) -> str:
         return PurePosixPath(self.name).suffix.lower()
+
+    @property
+    def is_workbook(self) -> bool:
+        """Of a spreadsheet, and by its content: a bank's "XLS" is often text."""
+        return self.data.startswith((b"PK\3\4", b"\xd0\xcf\x11\xe0"))
 
 
 class Unreadable(Exception):

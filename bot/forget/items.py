@@ -52,7 +52,7 @@ async def tables(tx: Tx, chat_id: int, kept: Sequence[datasets.Listed]) -> Item:
     """An earlier export may have had the same name, so its words can be of any age."""
     trace = Trace([name for table in kept for name in (table.name, table.source)])
     for table in kept:
-        await trace.learn(await datasets.in_full(tx, chat_id, table.name) or "")
+        await trace.learn(await datasets.in_full(tx, table))
     return Item(trace, None, ("query_tables", "read"))
 
 

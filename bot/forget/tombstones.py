@@ -18,7 +18,13 @@ FLUSH_TRIES = 5
 RUNS_AT_ONCE = 10
 ROWS_AT_ONCE = 100
 # Rows that are tiny, or megabytes.
-_AT_ONCE = {schema.note_terms: 8_000, schema.datasets: 1, schema.documents: 2, schema.attachments: 2}
+_AT_ONCE = {
+    schema.note_terms: 8_000,
+    schema.datasets: 1,
+    schema.workbooks: 1,
+    schema.documents: 2,
+    schema.attachments: 2,
+}
 _KEPT = (runs, invocations, outbox, schema.sent, schema.lanes)  # blanked instead, or wordless; all others are emptied
 _WORDLESS_METADATA = ("seat", "council", "councilStep", "estimated", "searches")
 

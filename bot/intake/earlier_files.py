@@ -2,7 +2,6 @@
 
 from bot.core.evidence import Document, Evidence, Image
 from bot.files import Reading
-from bot.library.selection import mark_of
 from bot.routing.event import Event
 from bot.store import documents
 from bot.store.database import Tx
@@ -23,7 +22,7 @@ def with_receipt(event: Event, evidence: Evidence) -> Evidence:
     """The seats are told how the files were read, and get their tables in full."""
     assert evidence.references
     notes = [note for kept in event.incoming.kept for note in kept.notes]
-    marks = [mark_of(name) for kept in event.incoming.kept for name in kept.tables]
-    references = evidence.references.model_copy(update={"tables": (*marks, *evidence.references.tables)})
+    uploads = [upload for kept in event.incoming.kept for upload in kept.uploads]
+    references = evidence.references.model_copy(update={"uploads": tuple(uploads)})
     receipt = "\n".join([*notes, evidence.receipt]).strip()
     return evidence.model_copy(update={"references": references, "receipt": receipt})

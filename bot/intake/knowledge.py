@@ -1,27 +1,59 @@
 """What a request's seats are told, and the files that its chat keeps for them."""
 
 from collections.abc import Sequence
+from dataclasses import dataclass
 
 from bot.core.evidence import Document, Evidence, Image, References
 from bot.core.text import count, shorten
 from bot.decisions import scores
 from bot.files import Reading
 from bot.files.limits import MAX_FILES, MAX_IMAGES
-from bot.intake.tables import keep_tables
-from bot.library import selection
+from bot.intake.tables import first_sent, keep_tables
 from bot.routing.event import Event
-from bot.store import chats, documents, forecasts, runs
+from bot.store import chats, documents, forecasts, runs, uploads
 from bot.store.database import Tx
 from bot.store.runs import REQUEST, Run
+from bot.store.uploads import Version
 
 LONGEST_THREAD = 20  # runs; recall finds the older ones
 LONGEST_QUOTE = 1_500  # characters
 
 
-async def keep(tx: Tx, event: Event, reading: Reading) -> dict[documents.File, int]:
-    """Put what was read in the library, where it waits for the person's question. Returns each file's id."""
-    await keep_tables(tx, event, reading.datasets)
-    return await documents.keep(tx, event.place, event.person.id, [*reading.documents, *reading.images])
+@dataclass(frozen=True)
+class KeptFiles:
+    """What the files of a message are stored as."""
+
+    ids: dict[documents.File, int]
+    versions: list[Version]
+    replied_to: set[int]  # the uploads that are of the message replied to
+
+
+async def keep(tx: Tx, event: Event, reading: Reading) -> KeptFiles:
+    """Put what was read in the library, where it waits for the person's question."""
+    versions = await keep_tables(tx, event, reading.datasets)
+    files: list[documents.File] = [*reading.documents, *reading.images]
+    replied_to = {each.id for n, each in enumerate(versions) if first_sent(tx, event, each.name, versions[:n])}
+    return KeptFiles(await documents.keep(tx, event.place, event.person.id, files), versions, replied_to)
+
+
+async def identified(tx: Tx, chat_id: int, evidence: Evidence, whole: Evidence, kept: KeptFiles) -> Evidence:
+    """With the ids that its files have been stored under. `whole` has them as they were before any was abridged."""
+    pairs = zip(evidence.documents, whole.documents, strict=True)
+    texts = tuple(told.model_copy(update={"id": kept.ids.get(file, file.id)}) for told, file in pairs)
+    images = tuple(image.model_copy(update={"id": kept.ids.get(image, image.id)}) for image in evidence.images)
+    references = evidence.references and await _with_uploads(tx, chat_id, evidence.references, kept)
+    return evidence.model_copy(update={"documents": texts, "images": images, "references": references})
+
+
+async def _with_uploads(tx: Tx, chat_id: int, references: References, kept: KeptFiles) -> References:
+    """An old file that was replied to is read in place of the current one, until the thread gets another of them."""
+    read = {version.series: version.id for version in await uploads.among(tx, chat_id, references.versions)}
+    for version in reversed(kept.versions):  # a message's own files come first, and outrank the one replied to
+        read.pop(version.series, None)
+        if version.id in kept.replied_to and (version.appended or version != await uploads.top(tx, version.series)):
+            read[version.series] = version.id
+    told = (*references.uploads, *(version.id for version in kept.versions))
+    return references.model_copy(update={"uploads": told[-MAX_FILES:], "versions": tuple(read.values())})
 
 
 async def waiting(tx: Tx, event: Event, besides: Reading) -> Reading:
@@ -37,11 +69,7 @@ async def waiting(tx: Tx, event: Event, besides: Reading) -> Reading:
 
 async def about(tx: Tx, event: Event, reading: Reading, language: str) -> Evidence:
     """What came with a request, and references to what its chat knows now."""
-    references = References(
-        as_of=tx.now,
-        since=await chats.fresh_since(tx, event.place),
-        tables=tuple(selection.mark_of(table.name) for table in reading.datasets),
-    )
+    references = References(as_of=tx.now, since=await chats.fresh_since(tx, event.place))
     return Evidence(
         today=tx.today,
         language=language,
@@ -61,8 +89,11 @@ async def continuing(tx: Tx, evidence: Evidence, run: Run, step: str, quote: str
     earlier = Evidence.model_validate(request["evidence"]) if request else Evidence(today=tx.today)
     before = earlier.references or References(as_of=tx.now)
     thread = (*before.thread, run.id)[-LONGEST_THREAD:]
-    tables = (*before.tables, *evidence.references.tables) if files else evidence.references.tables
-    references = evidence.references.model_copy(update={"thread": thread, "step": step, "tables": tables[-MAX_FILES:]})
+    references = evidence.references.model_copy(update={"thread": thread, "step": step})
+    if files:
+        sent = (*before.uploads, *references.uploads)[-MAX_FILES:]
+        versions = () if references.uploads else before.versions
+        references = references.model_copy(update={"uploads": sent, "versions": versions})
     changes = {"references": references, "quote": shorten(quote, LONGEST_QUOTE)}
     if files:
         whole = [each.model_copy(update={"most": 0}) for each in earlier.documents]

@@ -1,12 +1,12 @@
 """From a command to a run: the steps that every format shares."""
 
-from collections.abc import Mapping, Sequence
+from collections.abc import Sequence
 from dataclasses import dataclass, replace
 from typing import Any, TypedDict
 
 from bot.config.file import Defaults
 from bot.core.errors import Declined, UserError
-from bot.core.evidence import REPLIED_TO, Document, Evidence, Image
+from bot.core.evidence import REPLIED_TO, Document, Evidence
 from bot.core.language import N_, _
 from bot.core.posts import Post, paragraphs, remark
 from bot.files import Reading, Upload, check_limits, read_links
@@ -73,8 +73,9 @@ class Intake:
             await event.reply(paragraphs(heading, request.outline(), notes, estimated(request.estimate)))
             return
         async with event.at_the_gates() as tx:
-            ids = await knowledge.keep(tx, event, self.files)
-            request = request.model_copy(update={"evidence": _identified(request.evidence, whole, ids)})
+            kept = await knowledge.keep(tx, event, self.files)
+            evidence = await knowledge.identified(tx, event.chat_id, request.evidence, whole, kept)
+            request = request.model_copy(update={"evidence": evidence})
             if notes:
                 await event.say(tx, notes)
             command = command or event.incoming.command or format.name
@@ -139,14 +140,6 @@ async def gather_again(event: Event, run_id: str, command: str) -> Intake:
 async def _replied_to(tx: Tx, event: Event, quoted: Quoted) -> Document:
     origin = await outbox.origin_of(tx, event.chat_id, quoted.message_id)
     return Document(name=REPLIED_TO, text=quoted.text, run=(origin.run_id or 0) if origin else 0)
-
-
-def _identified(evidence: Evidence, whole: Evidence, ids: Mapping[Document | Image, int]) -> Evidence:
-    """With the ids that its files have been stored under. `whole` has them as they were before any was abridged."""
-    pairs = zip(evidence.documents, whole.documents, strict=True)
-    texts = tuple(told.model_copy(update={"id": ids.get(file, file.id)}) for told, file in pairs)
-    images = tuple(image.model_copy(update={"id": ids.get(image, image.id)}) for image in evidence.images)
-    return evidence.model_copy(update={"documents": texts, "images": images})
 
 
 async def read(event: Event, attachments: Sequence[Attachment], typed: str = "") -> Reading:

@@ -1,66 +1,95 @@
-"""Keeping the tables that came with a message."""
+"""Keeping the spreadsheets that came with a message, and saying what became of each."""
 
-import zlib
 from collections.abc import Sequence
+from datetime import datetime
 
 from bot.core.language import _
-from bot.core.posts import TERMINAL, Post, button, literal, paragraphs
+from bot.core.posts import Post, button, literal, paragraphs
 from bot.core.text import shorten
+from bot.library import versions
+from bot.library.versions import Arrival
 from bot.routing.event import Event
-from bot.store import datasets, decisions
+from bot.store import datasets
 from bot.store.database import Tx
 from bot.store.datasets import Dataset, Listed
-from bot.tables.exports import FIGURES, same_series
+from bot.store.uploads import Version
+from bot.tables import exports
 
 
-async def keep_tables(tx: Tx, event: Event, tables: Sequence[Dataset]) -> None:
-    for source in dict.fromkeys(table.source for table in tables):
-        others = {table.name for table in tables if table.source != source}  # sent together, so neither is the next
-        before = [table for table in await datasets.listed(tx, event.chat_id) if table.name not in others]
-        await _keep_file(tx, event, [table for table in tables if table.source == source], before)
-
-
-def key_of(source: str) -> str:
-    """A file's name, short enough for a button."""
-    return f"{zlib.crc32(source.encode()):x}"
-
-
-async def _keep_file(tx: Tx, event: Event, tables: list[Dataset], before: list[Listed]) -> None:
-    names, source = {table.name for table in tables}, tables[0].source
-    replaced = {old.name: old for old in before if old.name in names}
-    earlier = [old for old in before if old.name not in names]
-    series = {new.name: [old for old in earlier if same_series(old, new)] for new in tables}
-    is_next = event.chat_id != TERMINAL and any(found for name, found in series.items() if not name.endswith(FIGURES))
-
-    offered = []
-    watching = False
+async def keep_tables(tx: Tx, event: Event, tables: Sequence[Dataset]) -> list[Version]:
+    """Returns the version that each file is kept as. One that was only replied to may not be current."""
+    files: dict[str, list[Dataset]] = {}
     for table in tables:
-        follows = None
-        if table.name in replaced:
-            follows = replaced[table.name].follows
-        elif is_next and series[table.name]:
-            follows = min(series[table.name], key=lambda old: bool(old.follows)).name  # the newest that is settled
-            offered.append(follows)
-        await datasets.put(tx, event.chat_id, table, follows)
-        await decisions.table_replaced(tx, event.chat_id, table.name)
-        for old in series[table.name] if follows else ():
-            watching |= await decisions.table_replaced(tx, event.chat_id, old.name)
-    for old in earlier:  # the figures of the file's last version, if this one needs no such table
-        if old.name.endswith(FIGURES) and old.source == source and old.name.removesuffix(FIGURES) in replaced:
-            await datasets.remove(tx, event.chat_id, old.name)
-    if offered:
-        await event.say(tx, _offer(source, offered, watching))
+        files.setdefault(table.digest, []).append(table)
+    kept: list[Version] = []
+    for file in files.values():
+        besides, earlier = [version.series for version in kept], first_sent(tx, event, file[0].source, kept)
+        arrival = await versions.keep(tx, event.chat_id, event.rights, file, besides=besides, first_sent=earlier)
+        kept.append(arrival.version)
+        if receipt := await _receipt(tx, arrival):
+            await event.say(tx, receipt)
+    return kept
 
 
-def _offer(source: str, olds: list[str], watching: bool) -> Post:
+def names_of(tables: Sequence[Listed]) -> str:
+    return shorten(", ".join(table.name for table in tables), 150)
+
+
+def first_sent(tx: Tx, event: Event, name: str, kept: Sequence[Version]) -> datetime | None:
+    """When the message replied to was sent, if this file is that message's. A message's own files are read first."""
+    quoted = event.incoming.quoted
+    own = [attachment.name for attachment in event.incoming.attachments]
+    if not quoted or own.count(name) > sum(version.name == name for version in kept):
+        return None
+    theirs = [attachment.name for attachment in quoted.attachments]
+    is_theirs = name in theirs or (not own and any(each.lower().endswith(".zip") for each in theirs))
+    return (quoted.sent_at or tx.now) if is_theirs else None
+
+
+async def _receipt(tx: Tx, arrival: Arrival) -> Post | None:
+    if arrival.replaced:
+        return _new_version(arrival, await datasets.of_upload(tx, arrival.version.id))
+    if arrival.follows:
+        return _offer(arrival)
+    if not arrival.renamed:
+        return None
+    text = _(
+        "📊 {file} is kept as {tables}, since {taken} is another file's.",
+        file=literal(arrival.version.name),
+        tables=literal(shorten(", ".join(arrival.renamed.values()), 150)),
+        taken=literal(next(iter(arrival.renamed))),
+    )
+    return Post(text=text)
+
+
+def _new_version(arrival: Arrival, tables: Sequence[Listed]) -> Post:
+    version, lineages = arrival.version, {table.lineage for table in tables}
+    dropped = [table for table in arrival.replaced if table.lineage not in lineages]
+    text = paragraphs(
+        _(
+            "📊 {file} is now the current version of {tables}. The one before is kept.",
+            file=literal(version.name),
+            tables=literal(names_of(tables)),
+        ),
+        _("It no longer has {tables}.", tables=literal(names_of(dropped))) if dropped else None,
+        _("Its dates are older than those of the one before.") if exports.is_older(tables, arrival.replaced) else None,
+    )
+    keys = [button(_("Undo"), "undo-version", version.id)]
+    is_one_list = len(tables) == len(arrival.replaced) == 1
+    if is_one_list and not version.follows and exports.same_columns(tables[0], arrival.replaced[0]):
+        keys.append(button(_("Append instead"), "append-version", version.id))
+    return Post(text=text, buttons=[keys])
+
+
+def _offer(arrival: Arrival) -> Post:
     text = paragraphs(
         _(
             "📊 {file} looks like the next export of {tables}. Both are kept until you choose.",
-            file=literal(source),
-            tables=literal(shorten(", ".join(olds), 200)),
+            file=literal(arrival.version.name),
+            tables=literal(names_of(arrival.follows)),
         ),
-        _("I am checking your tripwires on the new one.") if watching else None,
+        _("I am checking your tripwires on the new one.") if arrival.watched else None,
     )
     labels = {"replace": _("Replace"), "append": _("Append"), "both": _("Keep both")}
-    keys = [button(label, "next-export", choice, key_of(source)) for choice, label in labels.items()]
+    keys = [button(label, "settle-export", choice, arrival.version.id) for choice, label in labels.items()]
     return Post(text=text, buttons=[keys])

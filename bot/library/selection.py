@@ -1,15 +1,15 @@
 """What a run's seats could be told of each kind, in their words, what matters most first."""
 
 import asyncio
-import hashlib
 import itertools
 from collections.abc import Collection, Sequence
 
 from bot.core.evidence import Document, References
+from bot.core.posts import paragraphs
 from bot.core.text import shorten
 from bot.library.locations import places
 from bot.library.search import best_places
-from bot.store import datasets, decisions, documents, notes
+from bot.store import datasets, decisions, documents, notes, uploads
 from bot.store.database import Row, Tx
 from bot.store.decisions import Decision
 from bot.store.terms import keywords, terms
@@ -17,6 +17,10 @@ from bot.store.terms import keywords, terms
 DECISIONS, NOTES, PASSAGES = 10, 10, 3
 DOCUMENTS_SEARCHED = 2
 LONGEST_TABLE = 4_000  # characters, of one that was not sent with the question
+_REPLIED_TO = (
+    "The founder replied to this one file, so in this conversation {name} has its rows alone. "
+    "The chat has other versions, and {name}_history has the rows of them all."
+)
 
 
 async def choose(tx: Tx, chat_id: int, question: str, references: References, told: Collection[int]) -> References:
@@ -71,11 +75,13 @@ async def tables(
 ) -> tuple[list[Document], list[Document]]:
     """Those sent with the question, in full; and the others, those that it names first and then the newest."""
     attached, others = {table.name: table for table in sent}, []
-    for table in await datasets.listed(tx, chat_id):
+    series = {version.series for version in await uploads.among(tx, chat_id, references.uploads)}
+    for table in await datasets.listed(tx, chat_id, references.versions):
         if table.name in attached:
             continue
-        if mark_of(table.name) in references.tables:
-            attached[table.name] = Document(name=table.name, text=await datasets.in_full(tx, chat_id, table.name) or "")
+        if table.series in series:
+            remark = _REPLIED_TO.format(name=table.name) if table.upload_id in references.versions else None
+            attached[table.name] = Document(name=table.name, text=paragraphs(remark, await datasets.in_full(tx, table)))
         else:
             cut = "\n[… the rest is left out]" if len(table.summary) > LONGEST_TABLE else ""
             others.append(Document(name=table.name, text=table.summary[:LONGEST_TABLE] + cut))
@@ -103,11 +109,6 @@ async def names(
 
 def table_line(table: Document) -> str:
     return f"Table: {table.name}"
-
-
-def mark_of(table: str) -> str:
-    """Refers to a table without keeping its name."""
-    return hashlib.sha256(table.encode()).hexdigest()[:12]
 
 
 def _note(tx: Tx, note: Row) -> str:

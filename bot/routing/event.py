@@ -11,6 +11,7 @@ from bot.config.file import Config
 from bot.config.personas import Personas
 from bot.core.errors import Declined
 from bot.core.evidence import Document, Frozen
+from bot.core.items import Rights
 from bot.core.language import _
 from bot.core.posts import Place, Post
 from bot.routing.flags import Flag, Parsed, parse
@@ -58,7 +59,7 @@ class Kept(Frozen):
     """Attachments that were read and stored when they came, so that a later question need not read them again."""
 
     documents: Sequence[int] = ()
-    tables: Sequence[str] = ()
+    uploads: Sequence[int] = ()
     notes: Sequence[str] = ()  # how they were read
 
 
@@ -82,6 +83,7 @@ class Quoted(Frozen):
     excerpt: bool = False  # the text is only the part that the reply quoted
     attachments: Sequence[Attachment] = ()
     author: Person | None = None  # None for the bot itself, and in another chat
+    sent_at: datetime | None = None
 
 
 class Incoming(Frozen):
@@ -141,6 +143,10 @@ class Event:
     @property
     def person(self) -> Person:
         return self.incoming.person
+
+    @property
+    def rights(self) -> Rights:
+        return Rights(self.person.id, self.owner)
 
     @property
     def text(self) -> str:
@@ -218,9 +224,9 @@ class Event:
         if not self.owner:
             raise Declined(_("Only an owner can do that. Ask one of them."))
 
-    def require_author(self, user_id: int) -> None:
-        """What a person asked, said or recorded is theirs to steer, and any owner's."""
-        if not self.owner and user_id != self.person.id:
+    def require_author(self, user_id: int | None) -> None:
+        """What a person asked, sent or recorded is theirs to steer, change or forget, and any owner's."""
+        if not self.rights.cover(user_id):
             raise Declined(_("That is for the person who started it, or an owner."))
 
     async def run(self, tx: Tx, run_id: int | str, *, steer: bool = False) -> Run:

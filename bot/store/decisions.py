@@ -1,6 +1,5 @@
 """Recorded decisions. Each is also a note, so that recall finds it."""
 
-import re
 from collections.abc import Collection
 from dataclasses import dataclass
 from datetime import date, datetime, timedelta
@@ -12,6 +11,7 @@ import sqlalchemy as sa
 from bot.core.posts import Place
 from bot.store import follow_ups, forecasts, notes
 from bot.store.database import Tx
+from bot.store.datasets import words_in
 from bot.store.schema import decisions
 
 REVIEW_AFTER = timedelta(days=30)  # unless somebody names a day
@@ -173,22 +173,14 @@ async def unchecked(tx: Tx) -> list[Decision]:
     return await selected(tx, _waiting(decisions.c.unchecked_since, tx.now))
 
 
-async def table_replaced(tx: Tx, chat_id: int, table: str) -> bool:
-    """Mark the tripwires that read this table, if any. They are checked after the commit, since a query can be slow."""
+async def tables_changed(tx: Tx, chat_id: int, names: Collection[str]) -> bool:
+    """Mark the tripwires that read these tables, if any. They are checked after the commit: a query can be slow."""
     watching = await selected(tx, _in_force(chat_id).where(decisions.c.tripwire_sql.is_not(None)))
-    if due := [each.id for each in watching if _naming(table).search(each.tripwire_sql or "")]:
+    due = [each.id for each in watching if not words_in(each.tripwire_sql or "").isdisjoint(names)]
+    if due:
         await tx.run(decisions.update().where(decisions.c.id.in_(due)).values(unchecked_since=tx.now))
         tx.signal(Unchecked())
     return bool(due)
-
-
-async def table_renamed(tx: Tx, chat_id: int, old: str, new: str) -> None:
-    for each in await selected(tx, _of(chat_id).where(decisions.c.tripwire_sql.is_not(None))):
-        await update(tx, each.id, tripwire_sql=_naming(old).sub(new, each.tripwire_sql or ""))
-
-
-def _naming(table: str) -> re.Pattern[str]:
-    return re.compile(rf"(?<!\w){re.escape(table)}(?!\w)", re.IGNORECASE)
 
 
 def _of(chat_id: int) -> sa.Select[Any]:

@@ -146,6 +146,7 @@ outbox = table(
     required("pending", sa.Boolean),
     required("changed_at", Moment, index=True),
     sa.Column("delivered_at", Moment),
+    sa.Column("wordless", sa.Boolean, index=True),  # false while its words are due to go, and true once they have
     sa.UniqueConstraint("chat_id", "name"),
     sa.Index(None, "pending", "chat_id", "id"),
 )
@@ -219,17 +220,61 @@ drafts = table(
 
 facts = table("facts", required("text", Words), required("stated_on", sa.Date))
 
-datasets = sa.Table(
-    "datasets",
+uploads = table(
+    "uploads",  # each spreadsheet that was sent
+    required("chat_id", sa.BigInteger),
+    sa.Column("user_id", sa.BigInteger),
+    required("name", Words),
+    required("stem", Words),  # the same for files that count as having one name
+    required("digest", Words),
+    required("stored_at", Moment),
+    required("series", Words),  # shared by the versions of one file
+    sa.Column("rank", sa.Integer),  # in its series; null once undone
+    required("current", sa.Boolean, default=False),
+    required("appended", sa.Boolean, default=False),  # to the version below it
+    required("doubted", sa.Boolean, default=False),  # so it may trip a wire, but clears none
+    sa.Column("follows", Words),  # the series whose next export it is, until someone says what to do with it
+    sa.Index(None, "chat_id", "current"),
+    sa.Index(None, "chat_id", "stem", "series"),
+    sa.Index(None, "chat_id", "digest"),
+    sa.Index(None, "series", "rank"),
+)
+
+workbooks = sa.Table(
+    "workbooks",  # as they were sent
+    metadata,
+    key("upload_id", sa.BigInteger, sa.ForeignKey("uploads.id", ondelete="CASCADE")),
+    required("chat_id", sa.BigInteger),
+    required("outline", Words, default=""),  # a model's inputs and rows, for seats
+    required("data", sa.LargeBinary),
+)
+
+datasets = table(
+    "datasets",  # the tables of each upload
+    required("chat_id", sa.BigInteger),
+    required("upload_id", sa.BigInteger, sa.ForeignKey("uploads.id", ondelete="CASCADE"), index=True),
+    required("lineage", Words),  # shared by the versions of one table
+    required("name", Words),
+    sa.Column("alias", Words),  # the name that it had before it joined another table
+    sa.Column("latest", sa.Date),
+    required("conventions", Json),
+    sa.Column("key_column", Words),  # by which its rows replace those that it is appended to
+    sa.Column("joined_summary", Words),  # of its rows together with those
+    required("summary", Words),
+    required("displayed", Words),
+    required("parquet", sa.LargeBinary),  # last, so that SQLite reads the rest without it
+    sa.Index(None, "chat_id", "lineage", "name", "alias"),
+)
+
+links = sa.Table(
+    "links",  # from an item to what was made from it
     metadata,
     key("chat_id", sa.BigInteger),
-    key("name", Words),
-    required("stored_at", Moment),
-    required("source", Words, server_default=""),  # the file's name
-    sa.Column("follows", Words),  # the table whose next export it is, until someone says what to do with it
-    required("summary", Words),
-    required("displayed", Words, server_default=""),
-    required("parquet", sa.LargeBinary),
+    key("source_kind", Words),
+    key("source_id", sa.BigInteger),
+    key("made_kind", Words),
+    key("made_id", sa.BigInteger),
+    sa.Index(None, "chat_id", "made_kind", "made_id"),
 )
 
 documents = table(
@@ -257,6 +302,7 @@ group_members = sa.Table(
     key("user_id", sa.BigInteger),
     key("chat_id", sa.BigInteger),
     required("title", Words),
+    required("gone", sa.Boolean, server_default=sa.false()),
 )
 
 notes = table(
@@ -267,6 +313,7 @@ notes = table(
     required("text", Words),
     required("created_at", Moment),
     required("user_name", Words, server_default=""),  # in a group
+    sa.Column("user_id", sa.BigInteger),  # of a founder's own note
     sa.Index(None, "chat_id", "kind", "source_id"),
 )
 

@@ -4,7 +4,7 @@ from collections.abc import Iterator
 
 import sqlalchemy as sa
 
-from bot.store import chats, outbox, runs
+from bot.store import chats, datasets, outbox, runs
 from bot.store.database import Tx
 from bot.store.schema import lanes, metadata, sent
 
@@ -19,6 +19,7 @@ async def move(tx: Tx, old: int, new: int) -> None:
     await outbox.leave_behind(tx, old, new)
     if settings := await chats.settings(tx, old):
         await chats.configure(tx, new, **settings | await chats.settings(tx, new))
+    await datasets.make_way(tx, old, new)
     waiting = await runs.having(tx, ["waiting"], old)
     for table in metadata.sorted_tables:
         if "chat_id" in table.c and table not in _STAY:

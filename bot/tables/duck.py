@@ -1,9 +1,15 @@
 """DuckDB, as both the reader and the queries use it."""
 
+import uuid
+from collections.abc import Iterator
+from contextlib import contextmanager
+from datetime import date
 from functools import cache
-from pathlib import Path
 
 import duckdb
+from fsspec.implementations.memory import MemoryFileSystem  # type: ignore[import-untyped]
+
+SCRATCH = "memory"  # the file system through which DuckDB gets and gives bytes
 
 
 def connect() -> duckdb.DuckDBPyConnection:
@@ -17,6 +23,7 @@ def connect() -> duckdb.DuckDBPyConnection:
             "python_enable_replacements": False,
         }
     )
+    db.register_filesystem(MemoryFileSystem())
     return db.execute("SET TimeZone = 'UTC'")
 
 
@@ -28,10 +35,34 @@ def quoted(name: str) -> str:
     return '"' + name.replace('"', '""') + '"'
 
 
+@contextmanager
+def scratch(data: bytes = b"") -> Iterator[str]:
+    """The path of a file in memory. One on disk would outlive a kill, and so what the founder has had forgotten."""
+    files, path = MemoryFileSystem(), f"{SCRATCH}:///{uuid.uuid4().hex}"
+    files.pipe_file(path, data)
+    try:
+        yield path
+    finally:
+        files.rm_file(path)
+
+
 def parquet(db: duckdb.DuckDBPyConnection, table: str) -> bytes:
-    """By way of a scratch file in the working directory."""
-    db.execute(f"COPY {table} TO 'table.parquet' (COMPRESSION zstd, COMPRESSION_LEVEL 1)")
-    return Path("table.parquet").read_bytes()
+    with scratch() as path:
+        db.execute(
+            f"COPY {table} TO '{path}' (FORMAT parquet, COMPRESSION zstd, COMPRESSION_LEVEL 1, USE_TMP_FILE false)"
+        )
+        return bytes(MemoryFileSystem().cat_file(path))
+
+
+def latest_date(db: duckdb.DuckDBPyConnection, parquet: bytes) -> date | None:
+    """In a table's first column of dates."""
+    with scratch(parquet) as path:
+        rows = db.read_parquet(path)
+        dated = (
+            name for name, kind in zip(rows.columns, rows.types, strict=True) if str(kind) in ("DATE", "TIMESTAMP")
+        )
+        column = next(dated, None)
+        return rows.aggregate(f"max({quoted(column)})::DATE").fetchall()[0][0] if column else None
 
 
 @cache

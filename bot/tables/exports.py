@@ -1,88 +1,115 @@
-"""Next month's export of a kept table: recognising it, and appending it."""
+"""How a spreadsheet relates to a kept one: as its new version, as its next export, or not at all."""
 
 import re
 from collections.abc import Sequence
-from pathlib import Path
-from typing import TYPE_CHECKING
 
-from bot.core.language import _
-from bot.tables import months, summary
-from bot.tables.sheet import BadTable, Table
+from bot.store.datasets import Dataset, Listed
+from bot.tables import file_names, summary
+from bot.tables.names import FIGURES
 
-if TYPE_CHECKING:  # the child process imports this module, and has no use for SQLAlchemy
-    from bot.store.datasets import Dataset, Listed
+Tables = Sequence[Dataset] | Sequence[Listed]  # those of one file
 
-FIGURES = "_figures"  # ends the name of a file's table of figures
-_DATE_OR_COPY = re.compile(r"(?:[qhvw]|fy)?|st|nd|rd|th|t|z|at|to|am|pm|copy|of|kopie|copie|copia|копия|копія")
-
-
-def same_series(one: "Dataset | Listed", other: "Dataset | Listed") -> bool:
-    """Whether they have the same columns, and names that differ only by a date or a copy mark."""
-    if one.name == other.name or _columns(one.summary) != _columns(other.summary):
-        return False
-    words, others = (set(re.split(r"[\d_]+", table.name)) for table in (one, other))
-    return all(_DATE_OR_COPY.fullmatch(word) or months.is_month(word) for word in words ^ others)
+_SHEET = re.compile(r"^[\d,]+ rows? from .*?, sheet “(.*?)”", re.MULTILINE)
+_SAYS_NOTHING = re.compile(
+    r"((work)?sheet|tabelle|blatt|hoja|feuil(le)?|foglio|planilha|аркуш|лист|table|page|data|export|report)? ?\d*"
+)
 
 
-def stand_ins(named: Sequence["Listed"], kept: Sequence["Listed"]) -> dict[str, str]:
-    """For each of the tables that has one, its newest export that nobody has yet decided about."""
-    waiting = [table for table in reversed(kept) if table.follows and table not in named]
-    return {
-        old.name: new.name
-        for old in named
-        for new in waiting
-        if same_series(old, new) and new.stored_at > old.stored_at
-    }
+def is_version(kept: Sequence[Listed], sent: Tables) -> bool:
+    """Whether a file of the same name is the same file: it shares a sheet, or most of a table's columns."""
+    for old in _flat(kept):
+        for new in _flat(sent):
+            same_sheet = _sheet(old) == _sheet(new) and not _SAYS_NOTHING.fullmatch(_sheet(new))
+            if same_sheet or _overlap(old, new) > 0.5:
+                return True
+    return False
 
 
-def append(old: Table, new: Table) -> tuple[Table, int]:
-    """One table, and how many rows were in both. Only rows with a date are taken to be the same row twice."""
-    from bot.tables import duck
-
-    db = duck.connect()
-    kinds: dict[str, set[str]] = {}
-    parts = []
-    for number, table in enumerate((old, new)):
-        Path(f"{number}.parquet").write_bytes(table.parquet)
-        part = db.read_parquet(f"{number}.parquet")
-        [counts] = part.aggregate("count(COLUMNS(*))").fetchall()
-        selected = [f"{number} AS _part"]
-        for name, kind, cells in zip(map(duck.quoted, part.columns), map(str, part.types), counts, strict=True):
-            selected.append(name if cells else f"NULL AS {name}")  # an empty column has no type of its own
-            if cells and name != '"_row"':
-                kinds.setdefault(name, set()).add(
-                    "number" if duck.is_numeric(kind) else kind.replace("TIMESTAMP", "DATE")
-                )
-        parts.append(f"SELECT {', '.join(selected)} FROM '{number}.parquet'")
-    remarks = _remarks(old, new)
-    if clash := next((name for name, each in kinds.items() if len(each) > 1), None):
-        raise BadTable(_("Their column {column} holds different kinds of values. Replace, or keep both.", column=clash))
-
-    dated = " OR ".join(f"{name} NOT NULL" for name, each in kinds.items() if each == {"DATE"}) or "false"
-    columns = ", ".join(kinds)
-    db.execute(f"""
-        CREATE TABLE stacked AS
-        SELECT *, row_number() OVER (PARTITION BY _part, {columns}) AS _nth FROM ({" UNION ALL BY NAME ".join(parts)});
-        CREATE TABLE joined AS SELECT * EXCLUDE (_part, _nth) FROM stacked
-        QUALIFY NOT ({dated}) OR _part = min(_part) OVER (PARTITION BY _nth, {columns}) ORDER BY _part, _row
-    """)
-    text = summary.write(db, "joined", f"several exports, the latest being {new.source}", remarks, [])
-    repeated = len(db.table("stacked")) - len(db.table("joined"))
-    return Table(old.name, text, duck.parquet(db, "joined"), source=new.source), repeated
+def same_series(kept: Tables, sent: Tables) -> bool:
+    """Whether they have a table with the same columns, and names that differ only by a date or a copy mark."""
+    shared = any(same_columns(old, new) for old in _flat(kept) for new in _flat(sent))
+    return shared and file_names.are_alike(kept[0].source, sent[0].source)
 
 
-def _remarks(old: Table, new: Table) -> dict[str, str]:
-    """The remarks on their columns, which must agree on each one's currency."""
-    remarks = {column.name: column.remark for column in summary.columns(old.summary)}
-    for name, _type, remark in summary.columns(new.summary):
-        units = {each.rpartition("; ")[2] for each in (remark, remarks.get(name, ""))}
-        if sum(unit.startswith("in ") and unit != "in UTC" for unit in units) > 1:
-            raise BadTable(_("Their column {column} is in different units. Replace, or keep both.", column=name))
-        remarks[name] = remark or remarks.get(name, "")
-    return remarks
+def same_columns(one: Dataset | Listed, other: Dataset | Listed) -> bool:
+    return _columns(one) == _columns(other)
 
 
-def _columns(text: str) -> set[str]:
+def is_older(sent: Tables, kept: Sequence[Listed]) -> bool:
+    """By the dates in their names, or else by those in their rows."""
+    name, other = sent[0].source, kept[0].source
+    if file_names.is_earlier(name, other) or file_names.is_earlier(other, name):
+        return file_names.is_earlier(name, other)
+    paired = pairs(kept, sent)
+    dates = [(new.latest, paired[new.name].latest) for new in _flat(sent) if new.name in paired]
+    earlier = [new < old for new, old in dates if new and old]
+    return bool(earlier) and all(earlier)
+
+
+def pairs(kept: Sequence[Listed], sent: Tables) -> dict[str, Listed]:
+    """For each new table that has one, by its name, the kept table that it is a version of."""
+    alone = len(_flat(kept)) == len(_flat(sent)) == 1
+
+    def likeness(old: Listed, new: Dataset | Listed) -> float:
+        if _is_figures(old) or _is_figures(new):
+            return float(_is_figures(old) and _is_figures(new))
+        if _sheet(old) and _sheet(old) == _sheet(new):
+            return 2 + _overlap(old, new)
+        if alone:
+            return 1
+        # Two sheets of a model often have the same columns, so these decide only where a sheet has no name.
+        return _overlap(old, new) if not (_sheet(old) and _sheet(new)) else 0
+
+    scored = [(likeness(old, new), old.name == new.name, new.name, old) for old in kept for new in sent]
+    found: dict[str, Listed] = {}
+    for score, _same_name, name, old in sorted(scored, key=lambda each: each[:2], reverse=True):
+        if score > 0.5 and name not in found and old not in found.values():
+            found[name] = old
+    return found
+
+
+def by_file(tables: Sequence[Listed]) -> dict[str, list[Listed]]:
+    """The tables of each series, in the order given."""
+    files: dict[str, list[Listed]] = {}
+    for table in tables:
+        files.setdefault(table.series, []).append(table)
+    return files
+
+
+def stand_ins(kept: Sequence[Listed]) -> dict[str, Listed]:
+    """For each lineage that has one, its table in the newest next export that nobody has decided about yet."""
+    files = list(by_file(kept).values())
+    found: dict[str, Listed] = {}
+    for sent in reversed([file for file in files if file[0].follows]):
+        for earlier in files:
+            if earlier[0].upload_id < sent[0].upload_id and same_series(earlier, sent):
+                paired = pairs(earlier, sent)
+                found |= {paired[new.name].lineage: new for new in sent if new.name in paired}
+    return found
+
+
+def _flat(tables: Tables) -> list[Dataset | Listed]:
+    """Without the table of figures, whose columns are the same in every file."""
+    return [table for table in tables if not _is_figures(table)]
+
+
+def _is_figures(table: Dataset | Listed) -> bool:
+    return FIGURES in table.name and {"label", "period", "value"} <= _columns(table)
+
+
+def _sheet(table: Dataset | Listed) -> str:
+    found = _SHEET.search(table.summary[:400])
+    return found[1].casefold() if found else ""
+
+
+def _overlap(one: Dataset | Listed, other: Dataset | Listed) -> float:
+    """The share of their columns that both have. A table that has only gained or lost some is mostly the same."""
+    fewer, more = sorted((_columns(one), _columns(other)), key=len)
+    share = len(fewer & more) / (len(more) or 1)
+    return max(share, 0.6) if len(fewer) > 1 and fewer <= more else share
+
+
+def _columns(table: Dataset | Listed) -> set[str]:
     """Without those that only one month's stray cells may have called for."""
-    names = {column.name for column in summary.columns(text)}
+    names = {column.name for column in summary.columns(table.summary)} - {"_row"}
     return names - {f"{name}_{beside}" for name in names for beside in ("text", "unit")}

@@ -1,28 +1,29 @@
 """Read-only SQL over a chat's tables, and nothing else."""
 
 import re
-from collections.abc import Mapping, Sequence
-from dataclasses import dataclass
-from pathlib import Path
-from typing import TYPE_CHECKING, Any
+from collections.abc import Collection, Sequence
+from dataclasses import dataclass, field
+from typing import Any
 
 from bot.core.isolation import Stopped, isolated
+from bot.core.items import Item
 from bot.core.text import shorten, storable
-from bot.tables import summary
-
-if TYPE_CHECKING:  # the child process imports this module, and has no use for SQLAlchemy
-    from bot.store.database import Database
-    from bot.store.datasets import Listed
+from bot.store import datasets
+from bot.store.database import Database, Row, Tx
+from bot.store.datasets import HISTORY, Listed, words_in
+from bot.tables import execution, exports, summary
+from bot.tables.appending import Export
+from bot.tables.execution import Contents, UnknownTable
+from bot.tables.execution import QueryError as QueryError
+from bot.tables.summary import Column
 
 MAX_ROWS = 200
 MAX_CHARACTERS = 500_000
+MAX_HISTORY_BYTES = 100 * 2**20  # as Parquet
 SECONDS = 15
 _CATALOGUE = re.compile(r"information_schema|\b(duckdb|pg|sqlite)_|\bshow\b", re.IGNORECASE)
 _NARROW = "Filter or aggregate more, and check that every join has a condition."
-
-
-class QueryError(Exception):
-    """Why a query gave no result, in words that help its author mend it."""
+_HISTORY_COLUMNS = [Column("_file", "VARCHAR", ""), Column("_version", "INTEGER", ""), Column("_sent", "DATE", "")]
 
 
 @dataclass(frozen=True)
@@ -32,60 +33,98 @@ class Result:
     columns: tuple[str, ...]
     rows: tuple[tuple[Any, ...], ...]
     more: bool  # there were rows beyond these
+    sources: frozenset[Item] = field(default=frozenset(), compare=False)  # the uploads that it read
+    stand_ins: tuple[str, ...] = ()  # the next exports that it read in place of the tables it names
+    doubted: bool = False  # it read an older export, or one that its sender may not put in a table's place
 
 
-async def query(db: "Database", chat_id: int, sql: str, instead: Mapping[str, str] | None = None) -> Result:
-    """Only the tables that it names are loaded. `instead` gives some of them another table's rows."""
-    from bot.store import datasets
+class _Loader:
+    """Gathers the tables that one query names."""
 
+    def __init__(self, tx: Tx, chat_id: int, kept: Sequence[Listed], stand_ins: dict[str, Listed]) -> None:
+        self._tx, self._chat_id, self._stand_ins = tx, chat_id, stand_ins
+        self._kept = {table.lineage: table for table in kept}
+        self.contents = Contents(zone=str(tx.now.tzinfo))
+        self.uploads: set[int] = set()
+        self.stood_in: list[str] = []
+        self.doubted = False
+
+    async def load(self, sql: str, names: dict[str, str]) -> None:
+        words = words_in(sql)
+        for name, lineage in names.items():
+            if name in words and lineage in self._kept:
+                await self._table(name, self._kept[lineage])
+            if name + HISTORY in words and name + HISTORY not in names:
+                await self._history(name + HISTORY, lineage)
+        if _CATALOGUE.search(sql):
+            await self._catalogue()
+
+    async def _table(self, name: str, table: Listed) -> None:
+        if table.lineage in self._stand_ins:
+            table = self._stand_ins[table.lineage]
+            self.stood_in.append(table.name)
+        parts = await datasets.parts(self._tx, table)
+        self.doubted |= any(part.doubted for part in parts[-1:])
+        self.contents.tables[name] = self._read(parts)
+
+    async def _history(self, name: str, lineage: str) -> None:
+        if await datasets.bytes_of_history(self._tx, self._chat_id, lineage) > MAX_HISTORY_BYTES:
+            raise QueryError(f"{name} is too large to load. The founder can reply to one of its files to ask about it.")
+        self.contents.histories[name] = self._read(await datasets.history(self._tx, self._chat_id, lineage))
+
+    def _read(self, parts: Sequence[Row]) -> list[Export]:
+        if not parts:
+            raise QueryError("One of the tables has just been replaced or forgotten. Try again.")
+        self.uploads.update(part.upload_id for part in parts)
+        return exports_of(self._tx, parts)
+
+    async def _catalogue(self) -> None:
+        listed = {table.name: (table, summary.columns(table.summary)) for table in self._kept.values()}
+        for lineage in await datasets.with_history(self._tx, self._chat_id):
+            table = self._kept.get(lineage) or await datasets.last_of(self._tx, self._chat_id, lineage)
+            listed.setdefault(table.name + HISTORY, (table, [*summary.columns(table.summary), *_HISTORY_COLUMNS]))
+        for name, (table, columns) in listed.items():
+            if name not in self.contents.tables and name not in self.contents.histories:
+                self.contents.empty[name] = columns
+                self.uploads.add(table.upload_id)
+
+
+async def query(
+    db: Database,
+    chat_id: int,
+    sql: str,
+    *,
+    versions: Collection[int] = (),
+    next_exports: bool = False,
+    most: int = MAX_ROWS,
+    room: int = MAX_CHARACTERS,
+) -> Result:
+    """Run a query, loading only the tables that it names. It returns at most `most` rows and `room` characters.
+
+    The uploads in `versions` take the place of their files' current ones, and so, with `next_exports`, does a next
+    export that still waits for a tap.
+    """
     async with db.read() as tx:
-        kept = await datasets.listed(tx, chat_id)
-        tables = {}
-        for table in named(sql, kept):
-            if found := await datasets.get(tx, chat_id, (instead or {}).get(table.name, table.name)):
-                tables[table.name] = found.parquet
-    if not kept:
-        raise QueryError("This chat has no tables. They come from the spreadsheets that are sent to it.")
-    unnamed = [table for table in kept if table.name not in tables] if _CATALOGUE.search(sql) else []
-    empty = {table.name: summary.columns(table.summary) for table in unnamed}
-    known = shorten(", ".join(table.name for table in kept), 1000)
+        kept = await datasets.listed(tx, chat_id, versions)
+        if not kept:
+            raise QueryError("This chat has no tables. They come from the spreadsheets that are sent to it.")
+        loader = _Loader(tx, chat_id, kept, exports.stand_ins(kept) if next_exports else {})
+        await loader.load(sql, await datasets.names(tx, chat_id))
+    sources = frozenset(Item("upload", each) for each in loader.uploads)
     try:
-        return await isolated(_run, tables, empty, storable(sql), known, seconds=SECONDS)
+        columns, rows = await isolated(execution.run, loader.contents, storable(sql), most + 1, room, seconds=SECONDS)
     except Stopped as reason:
-        raise QueryError(f"The query was stopped: it {reason}. {_NARROW}") from None
+        raise QueryError(f"The query was stopped: it {reason}. {_NARROW}", sources) from None
+    except UnknownTable as error:
+        known = shorten(", ".join(table.name for table in kept), 1000)
+        listed = {Item("upload", table.upload_id) for table in kept}
+        raise QueryError(f"{error} The tables are: {known}.", sources | listed) from None
+    except QueryError as error:
+        raise QueryError(str(error), sources) from None
+    return Result(columns, tuple(rows[:most]), len(rows) > most, sources, tuple(loader.stood_in), loader.doubted)
 
 
-def named(sql: str, kept: Sequence["Listed"]) -> list["Listed"]:
-    return [table for table in kept if re.search(rf"(?<!\w){re.escape(table.name)}(?!\w)", sql.lower())]
-
-
-def _run(tables: dict[str, bytes], empty: dict[str, list[summary.Column]], sql: str, known: str) -> Result:
-    import duckdb
-
-    from bot.tables.duck import connect, quoted
-
-    db = connect()
-    try:
-        statements = db.extract_statements(sql)
-        # A PIVOT is parsed as MULTI. Whatever else hides there can only touch this throwaway copy.
-        if [statement.type.name for statement in statements] not in (["SELECT"], ["MULTI"]):
-            raise QueryError("Send exactly one SELECT statement. The tables are read-only.")
-        for number, (name, parquet) in enumerate(tables.items()):
-            Path(f"{number}.parquet").write_bytes(parquet)
-            db.execute(f"CREATE TABLE {quoted(name)} AS FROM '{number}.parquet'")
-        for name, columns in empty.items():
-            listed = ", ".join(f"{quoted(column.name)} {column.type}" for column in columns)
-            db.execute(f"CREATE TABLE {quoted(name)} ({listed or '_row INTEGER'})")
-        db.execute("SET enable_external_access = false; SET lock_configuration = true")
-        rows = db.execute(sql).fetchmany(MAX_ROWS + 1)
-    except duckdb.OutOfMemoryException:
-        raise Stopped("needed too much memory") from None
-    except duckdb.PermissionException:
-        raise QueryError(f"Files and the network are out of reach. The tables are: {known}.") from None
-    except duckdb.CatalogException as error:
-        raise QueryError(f"{str(error).splitlines()[0][:1000]} The tables are: {known}.") from None
-    except duckdb.Error as error:
-        raise QueryError(str(error)[:1000]) from None
-    if len(repr(rows)) > MAX_CHARACTERS:
-        raise QueryError("The result is too large. Select fewer columns or shorter values.")
-    return Result(tuple(column[0] for column in db.description), tuple(rows[:MAX_ROWS]), more=len(rows) > MAX_ROWS)
+def exports_of(tx: Tx, parts: Sequence[Row]) -> list[Export]:
+    return [
+        Export(each.parquet, each.summary, each.source, tx.day_of(each.stored_at), each.key_column) for each in parts
+    ]

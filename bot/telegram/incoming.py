@@ -114,6 +114,7 @@ def _quoted(message: Message, me: User) -> Quoted | None:
         text=excerpt or words(original),
         excerpt=bool(excerpt),
         attachments=attachments(original),
+        sent_at=original.date,
         author=None if original.from_user == me else _sender(original),
     )
 

@@ -12,9 +12,12 @@ _MAX_CHARACTERS = 12_000  # the result is paid for as input to the seat's next c
 
 async def _run(scope: Scope, arguments: dict[str, Any]) -> str:
     try:
-        return render(await query(scope.db, scope.chat_id, arguments["sql"]))
+        result = await query(scope.db, scope.chat_id, arguments["sql"], versions=scope.versions)
     except QueryError as error:
+        scope.read(error.sources)
         raise ToolError(str(error)) from None
+    scope.read(result.sources)
+    return render(result)
 
 
 def render(result: Result) -> str:
@@ -41,7 +44,8 @@ QUERY_TABLES = Tool(
         f"At most {MAX_ROWS} rows come back, so aggregate in SQL, and get all the figures you need in one query. "
         "The column _row is a row's number in the founder's file, for citing. "
         "information_schema.columns lists every table. A table that ends in _figures has each figure of a model "
-        "with its block, label and period."
+        "with its block, label and period. <table>_history has the rows of every version that was sent, "
+        "with _file, _version and _sent."
     ),
     schema=strings(sql="One SELECT statement, such as: SELECT month, sum(mrr) FROM revenue GROUP BY 1 ORDER BY 1"),
     run=_run,

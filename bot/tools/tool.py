@@ -1,10 +1,11 @@
 """What a tool is."""
 
-from collections.abc import Awaitable, Callable
+from collections.abc import Awaitable, Callable, Iterable
 from dataclasses import dataclass, field
 from typing import Any
 
 from bot.core.evidence import Frozen
+from bot.core.items import Item
 from bot.core.posts import AttachedFile, File, file_name
 from bot.store.database import Database
 
@@ -27,6 +28,12 @@ class Scope:
     found: frozenset[str] = frozenset()  # the URLs that this run's searches have returned
     blind: bool = False  # the seat must not see the founder's earlier questions
     attached: dict[str, AttachedFile] = field(default_factory=dict)  # in this turn so far, by name
+    versions: tuple[int, ...] = ()  # the earlier uploads that this run reads in place of the current ones
+    sources: set[Item] = field(default_factory=set)
+
+    def read(self, items: Iterable[Item]) -> None:
+        """Note that the call has read these, so that what it returned and attached is forgotten with them."""
+        self.sources.update(items)
 
     def attach(self, attached: AttachedFile) -> None:
         """Send a file with the seat's answer, in place of any that the turn has attached under that name."""

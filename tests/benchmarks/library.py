@@ -17,6 +17,7 @@ from bot.store import audit, chats, datasets, documents, notes, runs
 from tests.fakes.models import Models
 from tests.fakes.telegram import ADA, BEN, Telegram
 from tests.harness import Bot
+from tests.tables.keeping import keep_table
 
 DICE = random.Random(1)
 WORDS = ["".join(DICE.choices("abcdefghijklmnoprstu", k=DICE.randint(3, 9))) for _ in range(8_000)]
@@ -40,7 +41,7 @@ async def a_council(tx, number):
     if number % 10 == 0:
         await notes.add(tx, ADA, "note", f"Mark{number} {prose(30)}")
         await documents.keep(tx, Place(chat=ADA), BEN, [Document(name=f"{number}.txt", text=prose(10_000))])
-        await datasets.put(tx, ADA, datasets.Dataset(f"week_{number}", prose(400), DICE.randbytes(2_000_000)))
+        await keep_table(tx, ADA, datasets.Dataset(f"week_{number}", prose(400), DICE.randbytes(2_000_000)))
 
 
 async def longest_wait(bot, work):

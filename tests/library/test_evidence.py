@@ -8,6 +8,7 @@ from bot.store import datasets, decisions, documents, notes
 from tests.fakes.telegram import ADA, BEN, GROUP
 from tests.forget.traces import tables_with
 from tests.harness import on_both
+from tests.tables.keeping import keep_table
 
 CONTRACT = "\n\n".join(
     f"[Page {n}]\n{'The parties agree as follows. ' * 45}{'KESTREL may veto a sale.' * (n == 412)}"
@@ -22,12 +23,12 @@ async def a_year(tx):
     old = await decisions.add(tx, here, ADA, topic="Export", decision="Sell the export as PLOVER", rationale="")
     await decisions.replace(tx, old, by=1)
     await documents.keep(tx, here, ADA, [Document(name="old.txt", text=f"{filler * 99}\nThe export is DUNLIN's.")])
-    await datasets.put(tx, ADA, datasets.Dataset("export_use", "KNOT rows", b""))
+    await keep_table(tx, ADA, datasets.Dataset("export_use", "KNOT rows", b""))
     for week in range(60):
         await notes.add(tx, ADA, "note", f"{week} {filler * 45}")
         await decisions.add(tx, here, ADA, topic=f"Week {week}", decision=filler * 20, rationale=filler * 20)
         await documents.keep(tx, here, ADA, [Document(name=f"{'minutes ' * 30}{week}.txt", text=filler * 99)])
-        await datasets.put(tx, ADA, datasets.Dataset(f"week_{week}", filler * 99, b""))
+        await keep_table(tx, ADA, datasets.Dataset(f"week_{week}", filler * 99, b""))
     await documents.stop_waiting(tx, here)
 
 
@@ -37,7 +38,7 @@ async def test_after_a_year_seats_are_told_what_matters_in_a_fixed_size(bot):
     (first,) = await bot.say("/finance Do we drop the export?")
     await bot.db.transact(a_year)
     (call,) = await bot.say("/finance Do we drop the export?")
-    assert all(word in call.prompt for word in ("HERON", "OSPREY", "DUNLIN", "KNOT", "week_1", first.answer))
+    assert all(word in call.prompt for word in ("HERON", "OSPREY", "DUNLIN", "KNOT", "week_", first.answer))
     assert "PLOVER" not in call.prompt
     for _ in range(4):
         (call,) = await bot.say("And what of churn and prices?", reply_to=bot.last())

@@ -15,6 +15,7 @@ from bot.tables import query as queries
 from bot.tables.query import MAX_ROWS, QueryError, Result, query
 from bot.tools.query_tables import QUERY_TABLES, render
 from bot.tools.tool import Scope, ToolError
+from tests.tables.keeping import keep_table
 
 
 @pytest.fixture(scope="module")
@@ -25,9 +26,9 @@ def revenue():
 @pytest.fixture
 async def db(revenue, tmp_path):
     url = sa.make_url(f"sqlite:///{tmp_path}/council.db")
-    schema.datasets.create(sa.create_engine(url, poolclass=sa.NullPool))
+    schema.metadata.create_all(sa.create_engine(url, poolclass=sa.NullPool))
     db = Database(url.set(drivername="sqlite+aiosqlite"))
-    await db.transact(datasets.put, 1, revenue)
+    await db.transact(keep_table, 1, revenue)
     yield db
     await db.close()
 
@@ -77,10 +78,8 @@ async def test_only_the_named_tables_are_loaded_and_all_are_listed(db):
     as_0_1_0_wrote_it = (
         "1 row.\nColumns:\n- _row INTEGER (the row's number)\n- net DECIMAL(18,2) (headed “Net ($)”)\nAll rows:"
     )
-    await db.transact(
-        datasets.put, 1, datasets.Dataset("revenue_2", as_0_1_0_wrote_it, b"would fail if it were loaded")
-    )
-    await db.transact(datasets.put, 1, datasets.Dataset("rev", as_0_1_0_wrote_it, b"nor would this one"))
+    await db.transact(keep_table, 1, datasets.Dataset("revenue_2", as_0_1_0_wrote_it, b"would fail if it were loaded"))
+    await db.transact(keep_table, 1, datasets.Dataset("rev", as_0_1_0_wrote_it, b"nor would this one"))
     listing = "SELECT table_name, data_type, (SELECT count(*) FROM revenue) FROM information_schema.columns"
     assert (await query(db, 1, f"{listing} WHERE column_name IN ('net', 'mrr') ORDER BY 1")).rows == (
         ("rev", "DECIMAL(18,2)", 2),

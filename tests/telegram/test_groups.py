@@ -139,9 +139,6 @@ async def test_an_upgrade_moves_every_table_though_the_new_chat_has_rows(bot):
             for key in keyed_elsewhere:
                 row[key.name] = str(number) if isinstance(key.type, schema.Words) else number
             await tx.run(table.insert().values(row))
-        await tx.run(schema.datasets.update().where(schema.datasets.c.chat_id == GROUP).values(summary="newer"))
-        (table,) = await tx.all(schema.datasets.select().where(schema.datasets.c.chat_id == OLD))
-        await tx.run(schema.datasets.insert().values(table._asdict() | {"name": "other"}))
         await chats.configure(tx, OLD, preset="old", language="uk")
         await chats.configure(tx, GROUP, preset="new")
 
@@ -151,8 +148,5 @@ async def test_an_upgrade_moves_every_table_though_the_new_chat_has_rows(bot):
     for table in moving:
         assert {row.chat_id for row in await bot.rows(table.name)} == {GROUP}, table.name
     assert len(await bot.rows("runs")) == len(await bot.rows("notes")) == len(await bot.rows("note_terms")) == 2
-    assert [(row.name, row.summary) for row in await bot.rows("datasets")] == [
-        ("completed", "newer"),
-        ("other", "completed"),
-    ]
+    assert [row.name for row in await bot.rows("datasets")] == ["completed_before", "completed"]
     assert await bot.db.look(chats.settings, GROUP) == {"preset": "new", "language": "uk"}

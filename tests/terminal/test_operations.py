@@ -14,12 +14,14 @@ import pytest
 
 from bot.core.bundled import bundled
 from bot.store import archive, chats, migrate
-from bot.store.schema import datasets, facts, metadata
+from bot.store.datasets import Dataset
+from bot.store.schema import facts, metadata
 from bot.terminal.cli import main
 from tests.fakes.models import Say
 from tests.fakes.postgres import free_port
 from tests.fakes.telegram import ADA, TOKEN
 from tests.harness import KEY, Bot, Finished, on_both
+from tests.tables.keeping import keep_table
 
 PERSONA = "---\nname: Zoë\nrole: Legal\n{}---\nYou read the small print.\n"
 LATER_MIGRATION = """
@@ -113,7 +115,7 @@ async def test_an_installation_moves_from_sqlite_to_postgres_in_mid_run(bot, oth
     await bot.say("/legal Чи можна?\u2028'); --")
     async with bot.db.write() as tx:
         await state_a_fact(tx)
-        await tx.put(datasets, chat_id=ADA, name="mrr", summary="", parquet=bytes(range(256)), stored_at=tx.now)
+        await keep_table(tx, ADA, Dataset("mrr", "", bytes(range(256))))
         await chats.drop_draft(tx, dropped := await chats.add_draft(tx, ADA, ADA, {}))
     await bot.send("/council Do we hire?")
     await bot.until(lambda: "Olena" in bot.last().text and len(bot.models.calls) == 4)

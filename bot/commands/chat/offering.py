@@ -26,10 +26,10 @@ async def keep_and_offer(event: Event) -> None:
     else:
         asking = _("Who should look at this? Nothing is spent until you tap.")
     async with event.commit() as tx:
-        ids = await knowledge.keep(tx, event, reading)
+        files = await knowledge.keep(tx, event, reading)
         if incoming.attachments:
-            tables = [table.name for table in reading.datasets]
-            kept = [*incoming.kept, Kept(documents=list(ids.values()), tables=tables, notes=reading.notes)]
+            uploads = [version.id for version in files.versions]
+            kept = [*incoming.kept, Kept(documents=list(files.ids.values()), uploads=uploads, notes=reading.notes)]
             event.incoming = incoming.model_copy(update={"attachments": (), "kept": kept})
         await offer(tx, event, paragraphs(*map(remark, reading.notes), asking))
 

@@ -1,82 +1,138 @@
-"""What to do with a kept table's next export."""
+"""The buttons under a spreadsheet's receipt: replace, append, keep both, and undo."""
 
-from dataclasses import asdict, replace
+import zlib
+from collections.abc import Mapping
+from dataclasses import dataclass
 
-from bot.core.errors import Declined, UserError
-from bot.core.isolation import Stopped, isolated
+from bot.core.errors import Declined
 from bot.core.language import _, ngettext
-from bot.core.posts import literal, paragraphs
-from bot.core.text import shorten
-from bot.files import limits
-from bot.intake.tables import key_of
+from bot.core.posts import Post, button, literal, paragraphs
+from bot.intake.tables import names_of
+from bot.library import merging, versions
 from bot.routing.event import Event
 from bot.routing.routes import Routes
-from bot.store import datasets, decisions
+from bot.store import datasets, items, uploads
 from bot.store.database import Tx
-from bot.store.datasets import Dataset, Listed
-from bot.tables import exports
-from bot.tables.sheet import BadTable, Table
+from bot.store.datasets import Listed
+from bot.store.uploads import Version
+from bot.tables.appending import Appended
 
 routes = Routes()
 
 
+@dataclass(frozen=True)
+class Pairing:
+    """An upload, and the tables of the file that it may replace or be appended to."""
+
+    version: Version
+    sent: list[Listed]
+    kept: list[Listed]
+
+
 @routes.button("next-export")
-async def choose(event: Event, choice: str, key: str) -> None:
-    async with event.services.db.read() as tx:
-        pairs = await _pairs(tx, event.chat_id, key)
-    if not pairs:
-        raise Declined(_("That has been settled, or one of the tables is gone."))
-    merged, repeated = {}, 0
-    for old, new in pairs if choice != "both" else ():
-        merged[new.name], in_both = await _merged(event, choice, old, new)
-        repeated += in_both
+async def choose_by_name(event: Event, choice: str, checksum: str) -> None:
+    """Release 0.2.0's buttons name the file by a checksum."""
+    waiting = [each for each in await event.services.db.look(uploads.current, event.chat_id) if each.follows]
+    found = [each.id for each in waiting if f"{zlib.crc32(each.name.encode()):x}" == checksum]
+    await choose(event, choice, str(max(found, default=0)))
 
+
+@routes.button("settle-export")
+async def choose(event: Event, choice: str, upload_id: str) -> None:
+    db = event.services.db
+    pairing = await db.look(_next_export, event, choice, int(upload_id))
+    appended = await merging.try_appending(db, pairing.kept, pairing.sent) if choice == "append" else None
     async with event.commit() as tx:
-        await tx.lock(f"tables/{event.chat_id}")
-        if await _pairs(tx, event.chat_id, key) != pairs:
-            raise Declined(_("The tables have just changed. Look at /files."))
-        for old, new in pairs:
-            await datasets.set_apart(tx, event.chat_id, new.name)
-            if new.name in merged:
-                await datasets.put(tx, event.chat_id, merged[new.name])
-                await datasets.remove(tx, event.chat_id, new.name)
-                await decisions.table_renamed(tx, event.chat_id, new.name, old.name)
-            if choice == "append":  # a replacement was checked when it came
-                await decisions.table_replaced(tx, event.chat_id, old.name)
-        await event.edit(tx, _outcome(choice, pairs, repeated))
+        await items.lock(tx, event.chat_id)
+        if await _next_export(tx, event, choice, int(upload_id)) != pairing:
+            raise _changed()
+        if choice == "both":
+            await uploads.update(tx, pairing.version, follows=None, doubted=False)
+            text = _(
+                "📊 {file} is kept beside {tables}. A tripwire reads the table that it names.",
+                file=literal(pairing.version.name),
+                tables=literal(names_of(pairing.kept)),
+            )
+            await event.edit(tx, text)
+        else:
+            await _merge(tx, event, pairing, appended)
 
 
-async def _pairs(tx: Tx, chat_id: int, key: str) -> list[tuple[Listed, Listed]]:
-    kept = {table.name: table for table in await datasets.listed(tx, chat_id)}
-    sent = [table for table in kept.values() if key_of(table.source) == key]
-    return [(kept[new.follows], new) for new in sent if new.follows and new.follows in kept]
+@routes.button("append-version")
+async def append_instead(event: Event, upload_id: str) -> None:
+    pairing = await event.services.db.look(_new_version, event, int(upload_id))
+    appended = await merging.try_appending(event.services.db, pairing.kept, pairing.sent)
+    async with event.commit() as tx:
+        await items.lock(tx, event.chat_id)
+        if await _new_version(tx, event, int(upload_id)) != pairing:
+            raise _changed()
+        await _merge(tx, event, pairing, appended)
 
 
-async def _merged(event: Event, choice: str, old: Listed, new: Listed) -> tuple[Dataset, int]:
-    """The table under its old name, and the number of rows that both had."""
-    async with event.services.db.read() as tx:
-        earlier, later = [await datasets.get(tx, event.chat_id, table.name) for table in (old, new)]
-    if not earlier or not later:
-        raise Declined(_("That has been settled, or one of the tables is gone."))
-    if choice == "replace":
-        return replace(later, name=old.name), 0
-    try:
-        parts = Table(**asdict(earlier)), Table(**asdict(later))
-        table, repeated = await isolated(exports.append, *parts, seconds=limits.SECONDS)
-    except BadTable as reason:
-        raise UserError(str(reason)) from None
-    except Stopped:
-        raise UserError(_("Together they are too large for one table. Replace, or keep both.")) from None
-    return Dataset(table.name, table.summary, table.parquet, source=table.source), repeated
-
-
-def _outcome(choice: str, pairs: list[tuple[Listed, Listed]], repeated: int) -> str:
-    file, tables = literal(pairs[0][1].source), literal(shorten(", ".join(old.name for old, _new in pairs), 200))
-    if choice == "replace":
-        return _("📊 {file} has replaced the rows of {tables}.", file=file, tables=tables)
-    if choice == "both":
-        return _(
-            "📊 {file} is kept beside {tables}. A tripwire reads the table that it names.", file=file, tables=tables
+@routes.button("undo-version")
+async def undo(event: Event, upload_id: str) -> None:
+    async with event.commit() as tx:
+        await items.lock(tx, event.chat_id)
+        version, before = await _top_two(tx, event, int(upload_id))
+        await uploads.set_aside(tx, version)
+        await versions.announce(tx, event.chat_id, await datasets.lineages(tx, version.series))
+        text = _(
+            "↩️ Undone: {tables} is as it was before {file}, which stays among its versions in /files.",
+            tables=literal(names_of(await _tables_of(tx, before))),
+            file=literal(version.name),
         )
-    once = ngettext("{n} row was in both, and counts once.", "{n} rows were in both, and count once.", repeated)
-    return paragraphs(_("📊 {file} is appended to {tables}.", file=file, tables=tables), once if repeated else None)
+        await event.edit(tx, text)
+
+
+async def _merge(tx: Tx, event: Event, pairing: Pairing, appended: Mapping[str, Appended] | None) -> None:
+    await merging.merge(tx, pairing.version, pairing.kept, appended)
+    file, tables = literal(pairing.version.name), literal(names_of(await datasets.of_upload(tx, pairing.version.id)))
+    if appended is None:
+        text = _("📊 {file} has replaced the rows of {tables}.", file=file, tables=tables)
+    else:
+        repeated = sum(each.repeated for each in appended.values())
+        key = next((each.key for each in appended.values() if each.key), None)
+        once = ngettext("{n} row was in both, and counts once.", "{n} rows were in both, and count once.", repeated)
+        text = paragraphs(
+            _("📊 {file} is appended to {tables}.", file=file, tables=tables),
+            once if repeated else None,
+            _("Rows are matched by {column}, and the newer one is kept.", column=literal(key)) if key else None,
+        )
+    await event.edit(tx, Post(text=text, buttons=[[button(_("Undo"), "undo-version", pairing.version.id)]]))
+
+
+async def _next_export(tx: Tx, event: Event, choice: str, upload_id: int) -> Pairing:
+    offered = await uploads.get(tx, event.chat_id, upload_id)
+    version = await uploads.top(tx, offered.series) if offered else None  # it may have been sent again since
+    followed = await uploads.top(tx, version.follows) if version and version.follows else None
+    if not version or not followed:
+        raise Declined(_("That has been settled, or one of the tables is gone."))
+    event.require_author(version.user_id)
+    if choice != "both":
+        event.require_author(followed.user_id)
+    return Pairing(version, await _tables_of(tx, version), await _tables_of(tx, followed))
+
+
+async def _new_version(tx: Tx, event: Event, upload_id: int) -> Pairing:
+    version, before = await _top_two(tx, event, upload_id)
+    if version.appended:
+        raise _changed()
+    event.require_author(before.user_id)
+    return Pairing(version, await _tables_of(tx, version), await datasets.as_of(tx, before))
+
+
+async def _top_two(tx: Tx, event: Event, upload_id: int) -> tuple[Version, Version]:
+    version = await uploads.get(tx, event.chat_id, upload_id)
+    before = await uploads.previous(tx, version) if version else None
+    if not version or not before or version != await uploads.top(tx, version.series):
+        raise _changed()
+    event.require_author(version.user_id)
+    return version, before
+
+
+async def _tables_of(tx: Tx, version: Version) -> list[Listed]:
+    return [table for table in await datasets.listed(tx, version.chat_id) if table.series == version.series]
+
+
+def _changed() -> Declined:
+    return Declined(_("The tables have just changed. Look at /files."))

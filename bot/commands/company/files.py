@@ -1,6 +1,5 @@
 """/files: a chat's documents and tables, to open, share or forget."""
 
-from collections.abc import Sequence
 from dataclasses import dataclass
 from datetime import datetime
 from pathlib import PurePosixPath
@@ -8,8 +7,9 @@ from pathlib import PurePosixPath
 from bot.commands.company import labels
 from bot.core.evidence import Document, Image
 from bot.core.language import N_, _, ngettext
-from bot.core.posts import Button, File, Post, button, code_block, literal, page_turns, paragraphs, quote
+from bot.core.posts import File, Post, button, literal, page_turns, paragraphs, quote
 from bot.core.text import shorten
+from bot.intake.tables import names_of
 from bot.routing.event import Event
 from bot.routing.routes import Routes
 from bot.store import documents
@@ -53,17 +53,7 @@ async def open_file(event: Event, document_id: str) -> None:
     preview = quote(literal(shorten(first.text[: 2 * PREVIEW], PREVIEW))) if isinstance(first, Document) else ""
     keys = [button(_("Ask about it"), "ask-file", document_id), button(_("Download"), "send-file", document_id)]
     text = paragraphs(" · ".join(facts), preview)
-    await event.reply(Post(text=text, buttons=[keys, _disposal(event, "file", document_id)]))
-
-
-@routes.button("open-table")
-async def open_table(event: Event, mark: str) -> None:
-    tables = await event.services.db.look(labels.marked_tables, event.chat_id, mark)
-    others = (f"**{literal(table.name)}** · {literal(table.headline)}" for table in tables[1:PAGE])
-    summary = tables[0].summary
-    preview = code_block(summary if len(summary) <= 2 * PREVIEW else f"{summary[: 2 * PREVIEW]}…")
-    text = paragraphs(f"**{literal(tables[0].name)}**", preview, *others)
-    await event.reply(Post(text=text, buttons=[_disposal(event, "table", mark)]))
+    await event.reply(Post(text=text, buttons=[keys, labels.disposal(event, "file", document_id)]))
 
 
 @routes.button("send-file")
@@ -88,20 +78,13 @@ async def ask_about(event: Event, document_id: str) -> None:
         await event.say(tx, _("Your next question, to any adviser or to the council, goes with {name}.", name=name))
 
 
-def _disposal(event: Event, kind: str, mark: str) -> Sequence[Button]:
-    share = [button(_("Share"), "share", kind, mark)] if event.place.private else []
-    return [*share, button(_("Forget"), f"forget-{kind}", mark)]
-
-
 async def _page(tx: Tx, chat_id: int, skip: int) -> Post:
     lines = []
     for first, *_pictures in await documents.files(tx, chat_id):
         icon = "🖼" if first.media_type else "📄"
         lines.append(ListedFile(f"{icon} {documents.file_name(first.name)}", first.created_at, "file", first.id))
     for tables in await labels.table_files(tx, chat_id):
-        lines.append(
-            ListedFile(f"📊 {labels.names_of(tables)}", tables[0].stored_at, "table", labels.mark_of(tables[0]))
-        )
+        lines.append(ListedFile(f"📊 {names_of(tables)}", tables[0].stored_at, "table", tables[0].upload_id))
     if not lines:
         return Post(text=_("This chat has no files yet. Send a document or a spreadsheet, and it stays here."))
     lines.sort(key=lambda line: line.stored_at, reverse=True)

@@ -11,10 +11,11 @@ from bot.core.text import shorten
 from bot.decisions import cards
 from bot.forget import copies, erasure, items, tombstones
 from bot.forget.items import Item
+from bot.intake.tables import names_of
 from bot.library import search
 from bot.routing.event import Event
 from bot.routing.routes import Routes
-from bot.store import datasets, decisions, documents, notes, runs
+from bot.store import datasets, decisions, documents, notes, runs, uploads
 from bot.store.database import Row, Tx
 from bot.store.terms import keywords, terms
 
@@ -90,16 +91,14 @@ async def forget_file(event: Event, document_id: str) -> None:
 @routes.button("forget-table")
 async def forget_tables(event: Event, mark: str) -> None:
     async with event.services.db.read() as tx:
-        tables = await labels.marked_tables(tx, event.chat_id, mark)
+        version, tables = await labels.marked_tables(tx, event.chat_id, mark)
+        series = await uploads.of_series(tx, version.series)
+        for each in series:
+            event.require_author(each.user_id)
         item = await items.tables(tx, event.chat_id, tables)
-    names = [table.name for table in tables]
-    done = ngettext("🗑 The table is forgotten.", "🗑 The {n} tables of that file are forgotten.", len(names))
+    done = ngettext("🗑 The table is forgotten.", "🗑 The {n} tables of that file are forgotten.", len(tables))
     async with _forgetting(event, item, done) as tx:
-        for table in await datasets.listed(tx, event.chat_id):
-            if table.name in names:
-                await datasets.remove(tx, event.chat_id, table.name)
-            elif table.follows in names:
-                await datasets.set_apart(tx, event.chat_id, table.name)
+        await uploads.remove(tx, series)
 
 
 async def forget_decision(event: Event, decision_id: str) -> None:
@@ -158,7 +157,7 @@ async def _choices(tx: Tx, event: Event) -> list[Choice]:
     def matches(text: str) -> bool:
         return not event.text or bool(terms(text[:1000]) & wanted)
 
-    tables = [each for each in await labels.table_files(tx, event.chat_id) if matches(labels.names_of(each))]
+    tables = [each for each in await labels.table_files(tx, event.chat_id) if matches(names_of(each))]
     hits = await search.find(tx, event.chat_id, event.text, LISTED, length=150)
     unanswered = [run for run in await runs.recent(tx, event.chat_id, 100) if run.question and not run.conclusion]
     unanswered = [run for run in unanswered if run.format not in runs.BOOKKEEPING and matches(run.question)]
@@ -170,8 +169,8 @@ async def _choices(tx: Tx, event: Event) -> list[Choice]:
 
 
 def _table_choice(tables: Sequence[datasets.Listed]) -> Choice:
-    text = ngettext("**Table** · {names}", "**Tables** · {names}", len(tables), names=literal(labels.names_of(tables)))
-    return text, "forget-table", labels.mark_of(tables[0])
+    text = ngettext("**Table** · {names}", "**Tables** · {names}", len(tables), names=literal(names_of(tables)))
+    return text, "forget-table", tables[0].upload_id
 
 
 def _run_choice(tx: Tx, run: runs.Run) -> Choice:

@@ -1,18 +1,20 @@
 """How the things in a chat's library are shown, and how a button names them."""
 
 import hashlib
-from collections.abc import Sequence
 from datetime import datetime
 
 from bot.core.days import written
 from bot.core.errors import Declined
 from bot.core.language import N_, _
-from bot.core.posts import literal
+from bot.core.posts import Button, button, literal
 from bot.core.text import shorten
 from bot.library.search import Hit
-from bot.store import datasets, documents
+from bot.routing.event import Event
+from bot.store import datasets, documents, uploads
 from bot.store.database import Tx
 from bot.store.datasets import Listed
+from bot.store.uploads import Version
+from bot.tables import exports
 
 KINDS = {"note": N_("Note"), "decision": N_("Decision"), "verdict": N_("Answer"), "document": N_("Document")}
 
@@ -35,27 +37,28 @@ def described(tx: Tx, hit: Hit, most: int) -> str:
 
 
 async def table_files(tx: Tx, chat_id: int) -> list[list[Listed]]:
-    """Newest first. A workbook's tables go together, since they repeat each other's figures."""
-    found: dict[tuple[str, datetime], list[Listed]] = {}
-    for table in await datasets.listed(tx, chat_id):
-        found.setdefault((table.source or table.name, table.stored_at), []).append(table)
-    return list(found.values())
+    """The current tables of each spreadsheet, newest first."""
+    return list(exports.by_file(await datasets.listed(tx, chat_id)).values())
 
 
-def names_of(tables: Sequence[Listed]) -> str:
-    return shorten(", ".join(table.name for table in tables), 150)
+async def marked_tables(tx: Tx, chat_id: int, mark: str) -> tuple[Version, list[Listed]]:
+    """The current version and tables of the file that a button names by any of its uploads."""
+    named = await uploads.get(tx, chat_id, int(mark)) if mark.isdecimal() else None
+    for tables in await table_files(tx, chat_id):
+        is_meant = (named and named.series == tables[0].series) or mark in map(_old_mark, tables)
+        if is_meant and (version := await uploads.top(tx, tables[0].series)):
+            return version, tables
+    raise gone()
 
 
-def mark_of(table: Listed) -> str:
-    """Fits a button whatever the name, and tells this upload from a later one."""
+def _old_mark(table: Listed) -> str:
+    """How release 0.2.0's buttons name a table."""
     return hashlib.sha256(f"{table.name} {table.stored_at}".encode()).hexdigest()[:16]
 
 
-async def marked_tables(tx: Tx, chat_id: int, mark: str) -> list[Listed]:
-    for tables in await table_files(tx, chat_id):
-        if mark in map(mark_of, tables):
-            return tables
-    raise gone()
+def disposal(event: Event, kind: str, mark: object) -> list[Button]:
+    share = [button(_("Share"), "share", kind, mark)] if event.place.private else []
+    return [*share, button(_("Forget"), f"forget-{kind}", mark)]
 
 
 async def marked_file(tx: Tx, chat_id: int, document_id: int | str) -> list[documents.Entry]:

@@ -1,6 +1,6 @@
 """/remember and /recall: a chat's own notes, decisions, documents and answers."""
 
-from bot.commands.company import files, forgetting, labels, sharing, wiping
+from bot.commands.company import files, forgetting, labels, sharing, spreadsheets, wiping
 from bot.core.errors import UserError
 from bot.core.language import N_, _
 from bot.core.posts import Post, paragraphs
@@ -56,5 +56,5 @@ async def recall(event: Event) -> None:
         await event.reply(_("This chat has nothing to recall yet. /remember keeps a note."))
 
 
-for module in (files, sharing, forgetting, wiping):
+for module in (files, spreadsheets, sharing, forgetting, wiping):
     routes.include(module.routes)

@@ -1,18 +1,21 @@
 """Share: a copy of a decision, a document or a table, in a group where the person has used the bot."""
 
 from dataclasses import replace
+from functools import partial
 
 from bot.commands.company import labels
 from bot.core.errors import Declined
-from bot.core.language import _, ngettext
+from bot.core.language import _
 from bot.core.posts import Place, Post, button, literal, rows
 from bot.core.text import shorten
 from bot.decisions import cards
 from bot.intake.tables import keep_tables
+from bot.library import merging
 from bot.routing.event import Event
 from bot.routing.routes import Routes
-from bot.store import datasets, decisions, documents, groups
+from bot.store import decisions, documents, groups
 from bot.store.database import Tx
+from bot.store.datasets import Dataset
 
 routes = Routes()
 
@@ -34,8 +37,12 @@ async def choose_group(event: Event, kind: str, mark: str) -> None:
 
 @routes.button("share-with")
 async def share(event: Event, kind: str, mark: str, chat_id: str) -> None:
-    copy = {"decision": _copy_decision, "file": _copy_file, "table": _copy_tables}[kind]
     there = replace(event, incoming=event.incoming.model_copy(update={"place": Place(chat=int(chat_id))}))
+    if kind == "table":  # before the commit, since appended exports take a child process to join
+        version, tables = await event.services.db.look(labels.marked_tables, event.chat_id, mark)
+        copy = partial(_copy_tables, await merging.copy_of(event.services.db, version, tables))
+    else:
+        copy = partial({"decision": _copy_decision, "file": _copy_file}[kind])
     event.spend_button()
     async with event.commit() as tx:
         if not (title := (await _titles(tx, event)).get(there.chat_id)):
@@ -68,15 +75,8 @@ async def _copy_file(tx: Tx, event: Event, there: Event, document_id: str) -> No
     await there.say(tx, _("📄 {person} shared {name}. It is in /files.", person=person, name=name))
 
 
-async def _copy_tables(tx: Tx, event: Event, there: Event, mark: str) -> None:
-    tables = await labels.marked_tables(tx, event.chat_id, mark)
-    contents = [await datasets.get(tx, event.chat_id, table.name) for table in tables]
-    text = ngettext(
-        "📊 {person} shared the table {names}. It replaces any of that name here.",
-        "📊 {person} shared the tables {names}. They replace any of those names here.",
-        len(tables),
-        person=literal(event.person.name),
-        names=literal(labels.names_of(tables)),
-    )
-    await there.say(tx, text)
-    await keep_tables(tx, there, [table for table in contents if table])
+async def _copy_tables(tables: list[Dataset], tx: Tx, event: Event, there: Event, mark: str) -> None:
+    await labels.marked_tables(tx, event.chat_id, mark)  # it may have been forgotten meanwhile
+    person, name = literal(event.person.name), literal(tables[0].source)
+    await there.say(tx, _("📊 {person} shared {name}. It is in /files.", person=person, name=name))
+    await keep_tables(tx, there, tables)

@@ -11,11 +11,11 @@ from bot.decisions import cards
 from bot.routing.event import Event, Services
 from bot.routing.flags import Parsed
 from bot.routing.routes import Routes
-from bot.store import chats, datasets, decisions, outbox
+from bot.store import chats, decisions, outbox
 from bot.store.database import Tx
 from bot.store.decisions import Decision, Unchecked
-from bot.tables import display, exports
-from bot.tables.query import QueryError, Result, named, query
+from bot.tables import display
+from bot.tables.query import QueryError, Result, query
 
 routes = Routes()
 
@@ -25,15 +25,13 @@ ROWS_SHOWN = 5
 @routes.duty
 async def check_tripwires(services: Services) -> None:
     for decision in await services.db.look(decisions.unchecked):
-        sql, kept = decision.tripwire_sql or "", await services.db.look(datasets.listed, decision.chat_id)
-        newer = exports.stand_ins(named(sql, kept), kept)
         found: Result | QueryError
         try:
-            found = await query(services.db, decision.chat_id, sql, newer)
+            found = await query(services.db, decision.chat_id, decision.tripwire_sql or "", next_exports=True)
         except QueryError as error:
             found = error
         with speaking(await services.db.look(chats.language, decision.chat_id)):
-            await services.db.transact(_report, decision, found, list(newer.values()))
+            await services.db.transact(_report, decision, found)
 
 
 routes.urgent[Unchecked] = check_tripwires
@@ -67,16 +65,20 @@ def is_tripped(result: Result) -> bool:
     return any(cell is not False and cell is not None for row in result.rows for cell in row)
 
 
-async def _report(tx: Tx, checked: Decision, found: Result | QueryError, newer: list[str]) -> None:
+async def _report(tx: Tx, checked: Decision, found: Result | QueryError) -> None:
     before = await decisions.get(tx, checked.chat_id, checked.id, lock=True)
     if not before or before.unchecked_since != checked.unchecked_since:
         return  # another worker has reported it, or a newer table is waiting
+    if isinstance(found, Result) and found.doubted and not is_tripped(found):  # such an export clears nothing
+        await decisions.update(tx, before.id, unchecked_since=None)
+        return
     tripped = bool(before.tripped_at) if isinstance(found, QueryError) else is_tripped(found)
     since = (before.tripped_at or tx.now) if tripped else None
     decision = await decisions.update(tx, before.id, unchecked_since=None, tripped_at=since)
     if since != before.tripped_at:
         await cards.refresh(tx, decision)
     if news := _news(before, found):
+        newer = found.stand_ins if isinstance(found, Result) else ()
         checked_on = _("Checked on {tables}.", tables=literal(", ".join(newer))) if newer else None
         await outbox.put(tx, decision.place, news.model_copy(update={"text": paragraphs(news.text, checked_on)}))
 

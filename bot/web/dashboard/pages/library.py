@@ -17,7 +17,8 @@ async def page(tx: Tx, visit: Visit) -> dict[str, Any]:
     if document_id := visit.number("document"):
         return await _opened(tx, visit, document_id)
     if table := visit.text("table"):
-        return _part(visit, table, await datasets.in_full(tx, visit.chat_id, table))
+        found = [each for each in await datasets.listed(tx, visit.chat_id) if each.name == table]
+        return _part(visit, table, await datasets.in_full(tx, found[0]) if found else None)
     latest = await notes.latest(tx, visit.chat_id, NOTES + 1, kind="note")
     return {
         "opened": None,
