@@ -38,7 +38,7 @@ async def test_after_a_year_seats_are_told_what_matters_in_a_fixed_size(bot):
     (first,) = await bot.say("/finance Do we drop the export?")
     await bot.db.transact(a_year)
     (call,) = await bot.say("/finance Do we drop the export?")
-    assert all(word in call.prompt for word in ("HERON", "OSPREY", "DUNLIN", "KNOT", "week_", first.answer))
+    assert all(word in call.prompt for word in ("HERON", "OSPREY", "DUNLIN", "KNOT", "week_59", first.answer))
     assert "PLOVER" not in call.prompt
     for _ in range(4):
         (call,) = await bot.say("And what of churn and prices?", reply_to=bot.last())
