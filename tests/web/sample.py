@@ -14,6 +14,7 @@ from bot.formats.outcome import OUTCOME, Option, Outcome, Position, Speech
 from bot.formats.verdict import verdict_in
 from bot.store import datasets, decisions, documents, facts, forecasts, ledger, notes, schema
 from tests.fakes.telegram import ADA, BEN
+from tests.tables.keeping import keep_table
 
 LAST = 60
 MODELS = ("anthropic/claude-sonnet-5-6", "anthropic/claude-haiku-5-5")
@@ -163,7 +164,7 @@ async def library(tx, *, chat=ADA):
     terms = Document(name="Seed term sheet.pdf", text="[page 1]\n1. Valuation: $8,000,000, post-money.")
     await documents.keep(tx, Place(chat=chat), ADA, [terms])
     columns = "funnel: 12 rows\nmonth DATE, trials BIGINT, paid BIGINT\n2026-01-01 | 210 | 64"
-    await datasets.put(tx, chat, datasets.Dataset("funnel", columns, b""))
+    await keep_table(tx, chat, datasets.Dataset("funnel", columns, b""))
 
 
 async def company(tx):
