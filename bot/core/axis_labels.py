@@ -11,8 +11,10 @@ from babel.dates import format_date, format_skeleton
 from babel.numbers import format_compact_decimal, format_decimal
 
 from bot.core.language import ENGLISH, spoken
+from bot.core.text import shorten
 
 COMPACT_FROM = 10_000
+LONGEST_WORD = 20
 _SIGNS = {"USD": "$", "EUR": "€", "GBP": "£", "UAH": "₴", "JPY": "¥", "INR": "₹", "PERCENT": "%"}
 _ISO_DATE = re.compile(r"(\d{4}-\d\d)(-\d\d)?(?:[T ]00:00(?::00)?(?:Z|[+-]\d\d(?::\d\d)?)?)?")
 
@@ -27,6 +29,8 @@ def amount(value: float, unit: str, *, digits: int = 3, among: float = 0) -> str
     """A value in few characters, such as $1.25M. It is abbreviated if it is large, or stands `among` large ones."""
     size = abs(value)
     number = _abbreviated(size, digits) if max(size, among) >= COMPACT_FROM else None
+    if 0 < size < 1e-6:
+        number = f"{size:.3g}"
     if not number:  # every digit before the point stays, since a rounded 41.900 would pass for the exact figure
         rounded = Decimal(f"{size:.{max(digits, len(str(int(size))))}g}")
         number = format_decimal(rounded, locale=spoken(), decimal_quantization=False)
@@ -71,4 +75,5 @@ def calendar_labels(days: Sequence[date], *, months: bool) -> list[str]:
 
 
 def wrapped(label: str, width: int) -> str:
-    return "\n".join(textwrap.wrap(label, width, break_long_words=False, max_lines=3, placeholder="…")) or label
+    words = " ".join(shorten(word, LONGEST_WORD) for word in label.split())
+    return "\n".join(textwrap.wrap(words, width, break_long_words=False, max_lines=3, placeholder="…")) or label

@@ -4,15 +4,19 @@ import asyncio
 import textwrap
 from collections.abc import Callable
 from dataclasses import dataclass
+from functools import cache
 from io import BytesIO
 from typing import TYPE_CHECKING
+
+from bot.core import fonts
 
 if TYPE_CHECKING:
     from matplotlib.axes import Axes
 
 BLUE, ORANGE, GREY, INK = "#2a6fdb", "#e8710a", "#8a919c", "#20242b"
 QUIET, RULE = "#5d6670", "#e0e3e8"
-TITLE_LETTERS = 8  # to an inch
+FIRST_CJK = "\u2e80"
+TITLE_LETTERS = 9.5  # to an inch
 
 
 @dataclass(frozen=True)
@@ -50,5 +54,18 @@ def render(title: str, size: Size, draw: Callable[["Axes"], None]) -> bytes:
     draw(axes)
     for text in figure.findobj(Text):
         text.set_parse_math(False)  # or "$5 to $9" would be set as a formula
+        text.set_fontfamily(_families()[:2])
+        if any(character >= FIRST_CJK for character in text.get_text()):
+            text.set(fontfamily=_families(), fontweight="normal")  # it comes in one weight
     figure.savefig(picture := BytesIO(), format="png", metadata={"Software": None})
     return picture.getvalue()
+
+
+@cache
+def _families() -> list[str]:
+    """Each letter is drawn in the first that has it."""
+    from matplotlib.font_manager import fontManager
+
+    for path in (fonts.lato(), fonts.lato("Bold"), fonts.noto_cjk()):
+        fontManager.addfont(path)
+    return ["Lato", "DejaVu Sans", "Noto Sans CJK JP"]

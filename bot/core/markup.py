@@ -1,4 +1,4 @@
-"""Markdown to styled spans, keeping every word. Both doors draw from these."""
+"""Markdown to styled spans, keeping every word. The chat, the terminal and documents draw from these."""
 
 import re
 from collections.abc import Iterator, Sequence
@@ -11,38 +11,72 @@ from markdown_it.token import Token
 from markdown_it.tree import SyntaxTreeNode as Node
 
 from bot.core.formulas import formula_at, readable
+from bot.core.grids import Grid
+from bot.core.spans import Span, text_of
 from bot.core.text import storable
 
+PHONE = 36  # letters of a fixed width that fit across a message
+MOST_PICTURED = 40  # rows
 _DEEPEST = 20  # the parser drops whatever is nested deeper
 _WEB_LINK = re.compile(r"https?://([a-z0-9-]+\.)+[a-z]{2,}(:\d{2,4})?([/?#][!-~]{0,1500})?", re.IGNORECASE)
+_EDGES = re.compile(r"^\||(?<!\\)\|$")
 _STYLES = {"strong": "b", "em": "i", "s": "s"}
 
 
 @dataclass(frozen=True)
-class Span:
-    """A stretch of text that has one look."""
+class Tree:
+    """Parsed Markdown, with the lines that it came from."""
 
-    text: str
-    styles: frozenset[str] = frozenset()  # b, i, s, code, pre, blockquote
-    url: str | None = None
-
-    def styled(self, style: str) -> "Span":
-        return replace(self, styles=self.styles | {style})
+    root: Node
+    lines: Sequence[str]
 
 
-def spans(markdown: str) -> list[Span]:
-    markdown = storable(markdown).replace("\r\n", "\n").replace("\r", "\n")
+def tree(markdown: str) -> Tree | None:
+    """None if it is nested so deeply that the parser would drop some of it."""
+    markdown = _tidied(markdown)
     tokens = _parser().parse(markdown)
     if any(token.level >= _DEEPEST - 1 for token in tokens):
-        return [Span(markdown)]
+        return None
     for token in tokens:
         _unmark_literals(token.children or [])
-    found = _Walk(markdown.split("\n")).blocks(Node(tokens).children, "\n\n")
+    return Tree(Node(tokens), markdown.split("\n"))
+
+
+def spans(markdown: str, room: int = PHONE) -> list[Span]:
+    """A table keeps its columns if they fit in `room` letters."""
+    if not (parsed := tree(markdown)):
+        return [Span(_tidied(markdown))]
+    found = _Walk(parsed.lines, room).blocks(parsed.root.children, "\n\n")
     return [span for span in found if span.text]
 
 
 def plain(markdown: str) -> str:
-    return "".join(span.text for span in spans(markdown))
+    return text_of(spans(markdown, room=0))
+
+
+def wide_tables(markdown: str) -> list[Grid]:
+    """The tables that a phone is sent as pictures."""
+    if "|" not in markdown or not (parsed := tree(markdown)):
+        return []
+    grids = (grid(node, parsed.lines) for node in parsed.root.walk() if node.type == "table")
+    return [each for each in grids if _is_pictured(each)]
+
+
+def grid(table: Node, lines: Sequence[str]) -> Grid:
+    """Cells come from the source, since the parser drops surplus ones."""
+    start, end = table.map or (0, 0)
+    head, _, *body = (_cells(line) for line in lines[start:end])
+    length = max(map(len, (head, *body)))
+    rows = [[*map(_cell, row), *[[]] * (length - len(row))] for row in (head, *body)]
+    return Grid(rows[0], rows[1:])
+
+
+def _is_pictured(table: Grid) -> bool:
+    return 0 < len(table.body) <= MOST_PICTURED and table.aligned(PHONE) is None
+
+
+def _tidied(markdown: str) -> str:
+    return storable(markdown).replace("\r\n", "\n").replace("\r", "\n")
 
 
 @cache
@@ -81,6 +115,7 @@ class _Walk:
     """Goes through the parsed blocks, with the source's lines at hand."""
 
     source: Sequence[str]
+    room: int
 
     def blocks(self, nodes: Sequence[Node], between: str, depth: int = 0) -> Iterator[Span]:
         for index, node in enumerate(nodes):
@@ -92,7 +127,7 @@ class _Walk:
     def block(self, node: Node, depth: int) -> Iterator[Span]:
         match node.type:
             case "heading":
-                yield from (span.styled("b") for span in _inline(node))
+                yield from (span.styled("b") for span in inline(node))
             case "blockquote":
                 yield from (span.styled("blockquote") for span in self.blocks(node.children, "\n\n", depth))
             case "bullet_list" | "ordered_list":
@@ -108,34 +143,44 @@ class _Walk:
             case "hr":
                 yield Span("———")
             case "table":
-                yield from self.table(node)
+                yield from self.table(grid(node, self.source))
             case _:
-                yield from _inline(node)
+                yield from inline(node)
 
-    def table(self, node: Node) -> Iterator[Span]:
-        """As a list, since a phone is narrow. Cells come from the source: the parser drops surplus ones."""
-        start, end = node.map or (0, 0)
-        head, _, *body = (_cells(line) for line in self.source[start:end])
-        yield from (span.styled("i") for span in _cell(" · ".join(head)))
-        for first, *rest in body:
-            yield Span("\n• ")
-            yield from (span.styled("b") for span in _cell(first))
-            for label, cell in zip([*head[1:], *[""] * len(rest)], rest, strict=False):
-                yield Span(" · ")
-                yield from _cell(f"{label}: {cell}" if label else cell)
+    def table(self, table: Grid) -> Iterator[Span]:
+        """One that is too wide becomes a list, which is folded away where a picture shows it better."""
+        if (lines := table.aligned(self.room)) is not None:
+            yield Span(lines, frozenset({"pre"}))
+        elif self.room == PHONE and _is_pictured(table):
+            yield from (span.styled("folded") for span in _listed(table))
+        else:
+            yield from _listed(table)
+
+
+def _listed(table: Grid) -> Iterator[Span]:
+    for index, label in enumerate(filter(None, table.head)):
+        yield Span(" · " if index else "")
+        yield from (span.styled("i") for span in label)
+    for first, *rest in table.body:
+        yield Span("\n• ")
+        yield from (span.styled("b") for span in first)
+        for label, cell in zip(table.head[1:], rest, strict=True):
+            if cell:
+                yield Span(f" · {text_of(label)}: " if label else " · ")
+                yield from cell
 
 
 def _cells(line: str) -> list[str]:
-    return [cell.strip() for cell in re.split(r"(?<!\\)\|", line.lstrip("> \t").strip().strip("|"))]
+    return [cell.strip() for cell in re.split(r"(?<!\\)\|", _EDGES.sub("", line.lstrip("> \t").strip()))]
 
 
-def _cell(markdown: str) -> Iterator[Span]:
-    tokens = _parser().parseInline(markdown)
+def _cell(markdown: str) -> list[Span]:
+    tokens = _parser().parseInline(re.sub(r"(?i) *<br ?/?> *", "\n", markdown).replace("\\|", "|"))
     _unmark_literals(tokens[0].children or [])
-    return _inline(Node(tokens))
+    return [span for span in inline(Node(tokens)) if span.text]
 
 
-def _inline(node: Node) -> Iterator[Span]:
+def inline(node: Node) -> Iterator[Span]:
     match node.type:
         case "text" | "text_special":
             yield Span(node.content)
@@ -147,11 +192,11 @@ def _inline(node: Node) -> Iterator[Span]:
             yield from _link(node)
         case kind:
             for child in node.children:
-                yield from (span.styled(_STYLES[kind]) if kind in _STYLES else span for span in _inline(child))
+                yield from (span.styled(_STYLES[kind]) if kind in _STYLES else span for span in inline(child))
 
 
 def _link(node: Node) -> Iterator[Span]:
-    label = [span for child in node.children for span in _inline(child)]
+    label = [span for child in node.children for span in inline(child)]
     url = str(node.attrs.get("href") or node.attrs.get("src") or "")
     words = "".join(span.text for span in label).strip()
     if words and _WEB_LINK.fullmatch(url) and not any("code" in span.styles for span in label):

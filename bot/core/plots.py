@@ -20,7 +20,7 @@ if TYPE_CHECKING:
     from matplotlib.axes import Axes
 
 COLOURS = (BLUE, ORANGE, "#12907e", "#8a5cc7", "#c2406a", "#4a5260")
-LETTERS = 11  # to an inch
+LETTERS = 12.5  # to an inch
 STRIDES = (1, 2, 3, 4, 6, 12, 24, 36, 60, 120, 240, 500, 1000)  # between labels: what suits months suits the rest
 
 Kind = Literal["line", "bar", "stacked", "range"]

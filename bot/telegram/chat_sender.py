@@ -16,6 +16,7 @@ from bot.runs.heartbeat import Heartbeat
 from bot.store import chats, outbox, supergroups, workers
 from bot.store.database import Database
 from bot.store.outbox import Entry
+from bot.telegram import wide_tables
 from bot.telegram.errors import TOPIC_GONE, Stuck, says, shuts_out
 from bot.telegram.pacing import Bucket, Limits
 from bot.telegram.previewer import Previewer
@@ -104,6 +105,7 @@ class ChatSender:
         try:
             if not self._previewer.holds_back(entry):
                 await self._writer.deliver(entry)
+                await wide_tables.follow_with_pictures(self._db, entry)
         except ChatMigrated as moved:
             await self._db.transact(supergroups.move, self._chat_id, moved.new_chat_id)
             return

@@ -18,13 +18,14 @@ from bot.terminal import keyboard
 from bot.terminal.feed import Feed
 from bot.terminal.startup import tell
 
+TABLE_ROOM = 80
 _STYLES = {"b": "bold", "i": "italic", "s": "strike", "code": "cyan", "pre": "cyan", "blockquote": "dim"}
 _CONTROL = re.compile(r"[\x00-\x08\x0b-\x1f\x7f-\x9f]")  # a model's words must not steer the terminal
 
 
 def styled(markdown: str) -> Text:
     text = Text()
-    for span in spans(markdown):
+    for span in spans(markdown, TABLE_ROOM):
         style = Style.parse(" ".join(_STYLES[name] for name in span.styles) or "none")
         address = "" if span.url in (None, span.text) else f" ({span.url})"
         text.append(_CONTROL.sub("", span.text + address), style)

@@ -82,7 +82,7 @@ def test_literal_text_and_code_show_exactly(text):
         ("$5 to $10, 2*3*4, 2**3**4, __init__.py", "$5 to $10, 2*3*4, 2**3**4, __init__.py"),
         ("**Ship, but `watch\n```python\nx < 2", "**Ship, but `watch\nx < 2"),
         ("[plan](/docs/plan.md) [1]\n\n[1]: https://a.example", "plan (/docs/plan.md) [1]\n\n[1]: https://a.example"),
-        ("| Plan | MRR |\n|---|---|\n| Pro | 4,200 | more |", "Plan · MRR\n• Pro · MRR: 4,200 · more"),
+        ("| Plan | MRR |\n|---|---|\n| Pro | 4,200 | more |", "Plan    MRR\n─────────────────\nPro   4,200  more"),
         ("7. seven\n9. nine\n   - inner", "7. seven\n9. nine\n  • inner"),
     ],
 )

@@ -1,0 +1,79 @@
+"""Makes a document in a child process, where it holds up no chat and its libraries take none of the bot's memory."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+from pathlib import PurePath
+
+from bot.core.charts import Chart
+from bot.core.grids import Grid
+from bot.core.isolation import Stopped, isolated
+from bot.core.posts import File, file_name
+from bot.documents.blocks import DocumentError, parse
+
+ENDINGS = (".pdf", ".docx", ".pptx")
+MOST_CHARACTERS = 100_000
+SECONDS = 60
+
+
+@dataclass(frozen=True)
+class Written:
+    """A finished document, and what its author should know of it."""
+
+    file: File
+    pages: int | None  # Word decides its own
+    unknown_pictures: Sequence[str]  # that name no chart, and were left out
+    lost_letters: bool  # a PDF has a box in their place
+
+
+async def write(name: str, markdown: str, charts: Sequence[Chart] = (), *, one_page: bool = False) -> Written:
+    """Write the kind of file that the name ends in. With `one_page`, a PDF is set small enough to fit."""
+    name = file_name(name)
+    if not name.endswith(ENDINGS):
+        raise DocumentError(f"The name must end in {', '.join(ENDINGS[:-1])} or {ENDINGS[-1]}.")
+    if len(markdown) > MOST_CHARACTERS:
+        raise DocumentError(
+            f"That is {len(markdown):,} characters, and a document takes {MOST_CHARACTERS:,}. Split it."
+        )
+    try:
+        return await isolated(written, name, markdown, charts, one_page, seconds=SECONDS)
+    except Stopped as error:
+        raise DocumentError(f"Making the document {error}. Make it shorter.") from None
+
+
+async def make(name: str, markdown: str, charts: Sequence[Chart] = ()) -> File:
+    """As `write`, for a caller that wants only the file."""
+    return (await write(name, markdown, charts)).file
+
+
+async def table_pictures(grid: Grid) -> list[bytes]:
+    """A table as PNGs for a phone. None if they could not show it truly."""
+    try:
+        return await isolated(_pictures, grid, seconds=SECONDS / 4)
+    except (Stopped, DocumentError):
+        return []
+
+
+def written(name: str, markdown: str, charts: Sequence[Chart] = (), one_page: bool = False) -> Written:
+    """The work itself. Each writer is imported when it is needed, since their libraries are slow to load."""
+    path = PurePath(name)
+    content = parse(markdown, charts, path.stem)
+    pages, lost_letters = None, False
+    if path.suffix == ".docx":
+        from bot.documents import word
+
+        data = word.write(content)
+    elif path.suffix == ".pptx":
+        from bot.documents import slides
+
+        data, pages = slides.write(content)
+    else:
+        from bot.documents import pdf
+
+        data, pages, lost_letters = pdf.write(content, one_page=one_page)
+    return Written(File(name=name, data=data), pages, content.unknown_pictures, lost_letters)
+
+
+def _pictures(grid: Grid) -> list[bytes]:
+    from bot.documents.table_pictures import draw
+
+    return draw(grid)
