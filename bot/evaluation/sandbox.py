@@ -36,7 +36,7 @@ def sandboxed(services: Services) -> Services:
         services,
         settings=settings,
         config=services.config.model_copy(update={"defaults": defaults}),
-        admissions=Admissions(settings, services.models),
+        admissions=Admissions(settings, services.models, services.tools),
         personas=personas,
         formats={name: _unremembered(format) for name, format in services.formats.items()},
         keepers=defaultdict(lambda: _discard, {Conclusion: _checkpoint}),

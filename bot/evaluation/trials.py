@@ -81,7 +81,8 @@ class _DryAdmissions(Admissions):
 
 async def plan(services: Services, cases: Sequence[Case], formats: Sequence[str]) -> list[Trial]:
     """Case by case, so that the formats have met the same cases wherever it stops."""
-    services = replace(sandbox.sandboxed(services), admissions=_DryAdmissions(services.settings, services.models))
+    admissions = _DryAdmissions(services.settings, services.models, services.tools)
+    services = replace(sandbox.sandboxed(services), admissions=admissions)
     questions = [(case, question) for case in cases for question in case.questions]
     trials = [await _trial(services, *each, contestant) for each in questions for contestant in (PLAIN, *formats)]
     model = services.models.default().name

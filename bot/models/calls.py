@@ -152,6 +152,8 @@ class Call:
     last: bool = False  # it must answer, without tools
     low_effort: bool = False  # it should think little
     lacks: frozenset[Feature] = frozenset()
+    # Copies of a call share this memory, so that trying its thriftier forms counts a long document once.
+    _at_most: Callable[[str], int] = field(default_factory=lambda: lru_cache(tokens.at_most), repr=False, compare=False)
 
     def uses(self, feature: Feature) -> bool:
         asked = {"tools": self.tools or self.searches, "search": self.searches, "schema": self.shape}
@@ -172,7 +174,7 @@ class Call:
     @cached_property
     def size(self) -> int:
         """The most tokens that the prompt can take."""
-        return self._count(tokens.at_most)
+        return self._count(self._at_most)
 
     @cached_property
     def worst_cost(self) -> Decimal:

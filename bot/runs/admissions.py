@@ -1,5 +1,6 @@
 """What people do to runs: ask for one, answer it, resume it."""
 
+from dataclasses import replace
 from datetime import datetime, timedelta
 from typing import Any
 
@@ -15,6 +16,7 @@ from bot.runs.turns import limits, planning
 from bot.store import outbox, runs
 from bot.store.database import Tx
 from bot.store.runs import Run
+from bot.tools.toolbox import Toolbox
 
 LATE = timedelta(seconds=10)  # less could be a difference between our clock and Telegram's
 
@@ -22,11 +24,12 @@ LATE = timedelta(seconds=10)  # less could be a difference between our clock and
 class Admissions:
     """Puts requests through the gates and into the queue."""
 
-    def __init__(self, settings: Settings, models: Catalog) -> None:
-        self._settings, self._models = settings, models
+    def __init__(self, settings: Settings, models: Catalog, tools: Toolbox) -> None:
+        self._settings, self._models, self._tools = settings, models, tools
 
     def priced(self, request: Request) -> Request:
-        calls = planning.expected_calls(request, self._models)
+        turns = zip(request.cast(), planning.expected_calls(request, self._models), strict=True)
+        calls = [replace(call, tools=self._tools.offered(seat.tools)) for seat, call in turns]
         return request.model_copy(update={"estimate": planning.estimate(calls, self._settings.council_call_cap_usd)})
 
     async def admit(

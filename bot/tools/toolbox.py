@@ -50,12 +50,17 @@ class Toolbox:
             server.start()
 
     async def allowed(self, patterns: Sequence[str]) -> list[Tool]:
-        """What is at hand, as far as a call can carry it."""
+        """The tools offered to a seat, once its servers have had time to start."""
         await asyncio.gather(*(server.summon() for server in self._serving(patterns)))
         left_out = self.crowded_out(patterns)
         if news := left_out - self._left_out:
             log.warning("a seat has too many tools: narrow the list in its persona's file", left_out=sorted(news))
             self._left_out |= news
+        return self.offered(patterns)
+
+    def offered(self, patterns: Sequence[str]) -> list[Tool]:
+        """The matching tools that are at hand now, as many as a call can carry."""
+        left_out = self.crowded_out(patterns)
         return [tool for name, tool in self._at_hand().items() if allows(patterns, name) and name not in left_out]
 
     def crowded_out(self, patterns: Sequence[str]) -> set[str]:

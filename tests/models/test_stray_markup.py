@@ -57,7 +57,7 @@ def test_no_preview_shows_any_of_it(written, length):
 
 
 async def test_a_written_call_is_run_and_sent_back_as_a_real_one(bot):
-    first = f"Hm, OSPREY.\n</think>\n{READABLE['qwen']}"
+    first = f"Hm, OSPREY.\n</think>\n{READABLE['qwen']}\n\nIt is 1,000,000."  # SmolLM3 invents the result like this
     bot.models.script = lambda call: Say("Hm, KESTREL.</think>It is 42." if call.after_tools else first, seconds=0.2)
     _, second = await bot.say("/finance Well? --all ollama/small")
     asked, result = second.messages[-2:]
