@@ -79,6 +79,9 @@ class Settings(BaseSettings):
         None, description="Answers a turn whose own model is down or cannot be paid. The answer and its row say so."
     )
     council_daily_budget_usd: Usd = Field(Decimal(5), description="The most the whole installation spends in a day.")
+    council_member_share: Decimal = Field(
+        Decimal("0.5"), ge=0, le=1, description="The part of it that those who are not owners may spend, together."
+    )
     council_timezone: ZoneInfo = Field(ZoneInfo("UTC"), description="Where the day ends, such as `Europe/Kyiv`.")
     council_headroom_usd: Usd = Field(
         Decimal(2),
@@ -150,6 +153,10 @@ class Settings(BaseSettings):
     @property
     def env_file(self) -> Path:
         return self._env_file
+
+    @property
+    def member_budget_usd(self) -> Decimal:
+        return self.council_daily_budget_usd * self.council_member_share
 
     @property
     def mini_app_url(self) -> str | None:

@@ -1,9 +1,10 @@
-"""The rate limit and the headroom. Each raises Refused, and the transaction that it is raised in rolls back."""
+"""The rate limit, the headroom and the members' share. A gate raises Refused, which rolls its transaction back."""
 
 import math
 from collections.abc import AsyncIterator
 from contextlib import asynccontextmanager
 from datetime import timedelta
+from decimal import Decimal
 from typing import Any
 
 from bot.config.settings import Settings
@@ -13,7 +14,7 @@ from bot.core.money import dollars
 from bot.core.posts import Post, literal
 from bot.core.text import duration
 from bot.runs import lifecycle
-from bot.store import ledger, runs
+from bot.store import ledger, members, runs
 from bot.store.database import Tx
 from bot.store.runs import Run
 
@@ -63,9 +64,12 @@ async def _pass_rate_limit(tx: Tx, run: Run, settings: Settings) -> None:
 
 
 async def hold_headroom(tx: Tx, run: Run, settings: Settings) -> None:
+    share = await share_for(tx, run, settings)
     try:
-        await ledger.hold(tx, run.id, run.headroom_usd, settings.council_daily_budget_usd)
+        await ledger.hold(tx, run.id, run.headroom_usd, settings.council_daily_budget_usd, share)
     except ledger.OverBudget as short:
+        if short.of_members:
+            raise Refused(over_share(short.needed, short.left)) from None
         raise Refused(
             _(
                 "This needs {needed} of today's budget free, and {left} is. "
@@ -74,3 +78,20 @@ async def hold_headroom(tx: Tx, run: Run, settings: Settings) -> None:
                 left=dollars(short.left),
             )
         ) from None
+
+
+async def share_for(tx: Tx, run: Run, settings: Settings) -> Decimal | None:
+    """The sum that members may spend together, if this run is one of theirs."""
+    if run.user_id in settings.council_allowed_users:
+        return None
+    member = await members.get(tx, run.user_id)
+    return settings.member_budget_usd if member and not member.owner else None
+
+
+def over_share(needed: Decimal, left: Decimal) -> str:
+    return _(
+        "This needs {needed} free, and those who are not owners have {left} of today's budget left. "
+        "Ask for less, try tomorrow, or ask an owner to raise COUNCIL_MEMBER_SHARE.",
+        needed=dollars(needed),
+        left=dollars(left),
+    )

@@ -7,10 +7,10 @@ from typing import Any
 
 from bot.core.posts import Post
 from bot.formats.chamber import Answer, Bill, TurnResult
-from bot.runs import lifecycle
+from bot.runs import gates, lifecycle
 from bot.runs.services import RunServices
 from bot.runs.usage import TurnUsage
-from bot.store import attachments, audit, ledger, outbox, runs
+from bot.store import attachments, audit, handovers, ledger, outbox, runs
 from bot.store.database import Tx
 from bot.store.outages import until_available
 from bot.store.runs import Run
@@ -73,14 +73,17 @@ class Journal:
     @until_available
     async def reserve(self, turn: TurnUsage, worst: Decimal, guess: Decimal) -> None:
         async with self._fenced() as tx:
-            budget = self._services.settings.council_daily_budget_usd
-            await ledger.reserve(tx, self.run.id, turn.invocation_id, worst, guess, budget)
+            settings = self._services.settings
+            budget, share = settings.council_daily_budget_usd, await gates.share_for(tx, self.run, settings)
+            await ledger.reserve(tx, self.run.id, turn.invocation_id, worst, guess, budget, share)
+            if turn.fallback:  # so that a call lost in a crash is charged to the model that it went to
+                await _audit(tx, turn)
 
     @until_available
     async def settle(self, turn: TurnUsage, *, keep_room: bool = False) -> None:
         async with self._fenced() as tx:
             await ledger.settle(tx, self.run.id, turn.invocation_id, turn.last_cost, keep_room=keep_room)
-            await audit.update(tx, turn.invocation_id, **turn.columns)
+            await _audit(tx, turn)
 
     @until_available
     async def finish(self, turn: TurnUsage, outcome: TurnResult, post: Post | None) -> None:
@@ -91,7 +94,7 @@ class Journal:
         else:
             ending = {"status": outcome.status, "error_message": turn.error or outcome.cause}
         async with self._fenced() as tx:
-            if not await audit.update(tx, turn.invocation_id, **turn.columns, **ending):
+            if not await _audit(tx, turn, **ending):
                 return  # an earlier try committed
             tx.signal(lifecycle.TurnEnded(ending["status"]))
             await ledger.settle(tx, self.run.id, turn.invocation_id, turn.last_cost)
@@ -113,3 +116,10 @@ class Journal:
         async with self._services.db.read() as tx:
             seconds = (tx.now - self.run.created_at).total_seconds()
             return Bill(cost=await audit.cost_of(tx, self.run.id), seconds=seconds)
+
+
+async def _audit(tx: Tx, turn: TurnUsage, **ending: Any) -> bool:
+    """Bring the turn's audit row up to date. False if it has ended already."""
+    if turn.fallback and any(turn.before_fallback.values()):
+        await handovers.record(tx, turn.invocation_id, turn.ask.seat.model, **turn.before_fallback)
+    return await audit.update(tx, turn.invocation_id, **turn.columns, **ending)

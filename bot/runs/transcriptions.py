@@ -54,9 +54,12 @@ async def begin(
                 )
             )
         turn = await audit.begin(tx, run, VOICE, VOICE, model, {"seat": "Transcription"})
+        share = await gates.share_for(tx, run, settings)
         try:
-            await ledger.reserve(tx, run.id, turn, worst, guess, settings.council_daily_budget_usd)
+            await ledger.reserve(tx, run.id, turn, worst, guess, settings.council_daily_budget_usd, share)
         except ledger.OverBudget as short:
+            if short.of_members:
+                raise Refused(gates.over_share(short.needed, short.left)) from None
             raise Refused(
                 _(
                     "Hearing this could cost {cost}, and today's budget has {left} free. "

@@ -28,6 +28,7 @@ class TurnUsage:
     fallback: str | None = None  # the model that took over
     fallback_cause: str | None = None  # in English, like the next
     error: str | None = None
+    before_fallback: dict[str, Any] = field(default_factory=dict)  # the `sums` of the seat's own model
     notes: list[str] = field(default_factory=list)  # plain text, for the chat
     tool_uses: list[ToolUse] = field(default_factory=list)
     proposals: list[Proposal] = field(default_factory=list)
@@ -42,6 +43,8 @@ class TurnUsage:
             usage, self.estimated = replace(meter.usage or guess, output=guess.output), True
         self.last_cost = call.model.price.of(usage) if meter.billed is None else exact(meter.billed)
         self.usage, self.cost, self.calls = self.usage + usage, self.cost + self.last_cost, self.calls + 1
+        if not self.fallback:
+            self.before_fallback = self.sums
 
     @property
     def metadata(self) -> dict[str, Any]:
@@ -52,14 +55,20 @@ class TurnUsage:
         return {"seat": self.ask.seat.name, **self.ask.audit, **extras, **self.findings}
 
     @property
-    def columns(self) -> dict[str, Any]:
+    def sums(self) -> dict[str, Any]:
         return {
-            "model": self.fallback or self.ask.seat.model,
             "input_tokens": self.usage.input,
             "output_tokens": self.usage.output,
             "cache_read_tokens": self.usage.cache_read,
             "cache_write_tokens": self.usage.cache_write,
             "cost_usd": self.cost,
+        }
+
+    @property
+    def columns(self) -> dict[str, Any]:
+        return {
+            "model": self.fallback or self.ask.seat.model,
+            **self.sums,
             "iterations": self.calls,
             "duration_ms": round((time.monotonic() - self.started) * 1000),
             "tool_calls": [use.model_dump(mode="json") for use in self.tool_uses],

@@ -92,6 +92,16 @@ invocations = table(
     ),
 )
 
+# The part of a turn's sums that its first model had run up when the fallback took over.
+handovers = sa.Table(
+    "handovers",
+    metadata,
+    key("invocation_id", sa.BigInteger, sa.ForeignKey("invocations.id", ondelete="CASCADE")),
+    required("model", Words),
+    *map(counter, ("input_tokens", "output_tokens", "cache_read_tokens", "cache_write_tokens")),
+    required("cost_usd", Dollars),
+)
+
 checkpoints = sa.Table(
     "checkpoints",
     metadata,
@@ -113,7 +123,13 @@ attachments = table(
 
 # The ledger.
 
-spending = sa.Table("spending", metadata, key("day", sa.Date), required("micros", Micros))
+spending = sa.Table(
+    "spending",
+    metadata,
+    key("day", sa.Date),
+    required("micros", Micros),
+    required("member_micros", Micros, server_default="0"),  # the part spent by those who are not owners
+)
 
 holds = sa.Table(
     "holds",
@@ -123,6 +139,7 @@ holds = sa.Table(
     required("micros", Micros),
     required("guess_micros", Micros),  # what to charge if nobody lives to report the call
     required("day", sa.Date),
+    required("by_member", sa.Boolean, server_default=sa.false()),
 )
 
 # Messages in and out.

@@ -3,12 +3,13 @@
 from collections.abc import Sequence
 from datetime import date, datetime, time, timedelta
 from decimal import Decimal
+from typing import Any
 
 import sqlalchemy as sa
 
 from bot.core.money import ZERO
 from bot.store.database import Row, Tx
-from bot.store.schema import invocations
+from bot.store.schema import handovers, invocations
 from bot.store.types import Moment
 
 turn = invocations.c
@@ -26,17 +27,26 @@ async def by_day(tx: Tx, chat_id: int, first: date) -> dict[date, Decimal]:
 
 
 async def by_spender(tx: Tx, chat_id: int, first: date) -> Sequence[Row]:
-    """A row for each persona, model and person that met in a turn."""
-    spender = (turn.persona, turn.model, turn.user_id)
-    query = sa.select(
-        *spender,
-        sa.func.count().label("turns"),
-        sa.func.sum(turn.cost_usd).label("cost"),
-        sa.func.sum(turn.cache_read_tokens).label("cache_read"),
-        sa.func.sum(turn.cache_write_tokens).label("cache_write"),
-    )
-    query = query.where(turn.chat_id == chat_id, turn.invoked_at >= _midnight(tx, first))
-    return await tx.all(query.group_by(*spender))
+    """Sums for each persona, model and person that met in a turn. One may have several rows, to be added up.
+
+    What a turn's first model cost is moved from the fallback that finished the turn to that model.
+    """
+    during = (turn.chat_id == chat_id, turn.invoked_at >= _midnight(tx, first))
+    whole = _sums(invocations, turn.model, sa.func.count())
+    # Handovers are few, so the search starts from them.
+    handed_over = (handovers.c.invocation_id == turn.id, turn.id.in_(sa.select(handovers.c.invocation_id)))
+    taken = _sums(handovers, turn.model, sa.literal(0), negated=True).where(*handed_over)
+    given = _sums(handovers, handovers.c.model, sa.literal(0)).where(*handed_over)
+    return await tx.all(sa.union_all(*(part.where(*during) for part in (whole, taken, given))))
+
+
+def _sums(
+    table: sa.Table, model: sa.ColumnElement[str], turns: sa.ColumnElement[int], *, negated: bool = False
+) -> sa.Select[*tuple[Any, ...]]:
+    columns = {"cost": "cost_usd", "cache_read": "cache_read_tokens", "cache_write": "cache_write_tokens"}
+    sums = (sa.func.sum(-table.c[name] if negated else table.c[name]).label(label) for label, name in columns.items())
+    spender = (turn.persona, model, turn.user_id)
+    return sa.select(*spender, turns.label("turns"), *sums).group_by(*spender)
 
 
 def _midnight(tx: Tx, day: date) -> datetime:

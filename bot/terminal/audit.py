@@ -2,7 +2,7 @@
 
 import asyncio
 import sys
-from collections import defaultdict
+from collections import Counter, defaultdict
 from collections.abc import AsyncIterator, Callable, Sequence
 from dataclasses import dataclass
 from datetime import datetime, tzinfo
@@ -14,7 +14,7 @@ from rich.text import Text
 
 from bot.config.settings import Settings
 from bot.core.errors import UserError, unknown
-from bot.store import audit, exports
+from bot.store import audit, exports, handovers
 from bot.store.database import Database, Row
 from bot.store.migrate import open_database
 from bot.terminal.options import Files
@@ -63,20 +63,28 @@ async def _show(settings: Settings, query: Query) -> None:
     )
     async with open_database(settings) as db:
         if query.by:
-            await _write(query, [query.by, "turns", *SUMS], _totals(db, which, GROUPS[query.by]))
+            await _write(query, [query.by, "turns", *SUMS], _totals(db, which, query.by))
         elif query.as_json or query.as_csv:
             await _write(query, exports.AUDIT_COLUMNS, audit.pages(db, which))
         else:
             await _write(query, BRIEF, _latest(db, which))
 
 
-async def _totals(db: Database, which: audit.Filter, group: Callable[[Row, tzinfo], Any]) -> AsyncIterator[Page]:
-    totals: defaultdict[Any, list[Any]] = defaultdict(lambda: [0] * (1 + len(SUMS)))
+async def _totals(db: Database, which: audit.Filter, by: str) -> AsyncIterator[Page]:
+    """The sums of each group. By model, what a turn cost before its fallback took over goes to its first model."""
+    totals: defaultdict[Any, Counter[str]] = defaultdict(Counter)
+    handed_over = await db.look(handovers.by_turn) if by == "model" else {}
     async for page in audit.pages(db, which):
         for row in page:
-            key, amounts = group(row, db.zone), (1, *(getattr(row, name) for name in SUMS))
-            totals[key] = [total + amount for total, amount in zip(totals[key], amounts, strict=True)]
-    yield [[key, *totals[key]] for key in sorted(totals)]
+            totals[GROUPS[by](row, db.zone)].update(_sums(row), turns=1)
+            if first := handed_over.get(row.id):
+                totals[row.model].subtract(_sums(first))
+                totals[first.model].update(_sums(first))
+    yield [[key, *(totals[key][name] for name in ("turns", *SUMS))] for key in sorted(totals)]
+
+
+def _sums(row: Row) -> dict[str, Any]:
+    return {name: getattr(row, name) for name in SUMS}
 
 
 async def _latest(db: Database, which: audit.Filter) -> AsyncIterator[Page]:

@@ -16,6 +16,7 @@ from bot.core.text import duration
 from bot.models.calls import Call, Meter, Reply
 from bot.models.failures import ModelError, Transient, Unavailable
 from bot.models.prices import Usage
+from bot.runs import gates
 from bot.runs.journal import Journal
 from bot.runs.services import RunServices
 from bot.runs.turns import limits, planning
@@ -113,18 +114,20 @@ class Caller:
                 if short.needed <= within_reach:
                     await asyncio.sleep(LOOK_AGAIN)
                 elif not (call := limits.fit(wanted, cap, within_reach)):
-                    raise _over_budget(limits.least(wanted), short.left) from None
+                    raise _over_budget(limits.least(wanted), short) from None
             else:
                 return call
 
 
-def _over_budget(needed: Decimal, left: Decimal) -> ModelError:
+def _over_budget(needed: Decimal, short: ledger.OverBudget) -> ModelError:
+    if short.of_members:
+        return ModelError(lambda: gates.over_share(needed, short.left), status="budget_exceeded")
     return ModelError(
         lambda: _(
             "The call could cost {needed}, and today's budget has {left} free. "
             "Try tomorrow, or raise COUNCIL_DAILY_BUDGET_USD.",
             needed=dollars(needed),
-            left=dollars(left),
+            left=dollars(short.left),
         ),
         status="budget_exceeded",
     )
