@@ -1,170 +1,172 @@
-"""The check of figures: each one in an answer is traced to a source, or marked. No model takes part."""
+"""The check of figures: a seat says where each one comes from, and code checks what it says."""
 
 import re
-from bisect import bisect_left
-from collections.abc import Iterable, Iterator, Sequence
+from bisect import bisect_left, bisect_right, insort
+from collections.abc import Collection, Iterator, Sequence
+from dataclasses import dataclass, replace
 from decimal import Decimal
 
-from bot.core.evidence import Frozen
-from bot.figures.numbers import ROUGHLY, Number, numbers_in, units_in
-from bot.figures.sums import Sum, sums_in
-
-A_SUM = "a sum"
-POINTS = (".", ",")  # the decimal marks that a number such as 1.200 may have
-CONSTANTS = (100, 360, 365, 1000)  # in a sum, these need no source
-
-_SURE = r"confiden\w*|sure|certain|sicher\w*|zuversicht\w*|konfidenz|confianza|segur[oa]|впевнен\w*|уверен\w*"
-_PERCENT = r"(?<![\d.,])\d{1,3}\s?%"
-_CALLED_CONFIDENCE = (
-    rf"{_PERCENT}\W{{1,3}}(?:de )?(?:{_SURE})\b"  # 70% sure
-    rf"|\b(?:{_SURE})\b[^\w%.\n]{{0,8}}(?:[^\W\d]{{1,6}}\b[^\w%\n]{{1,4}})?{_PERCENT}"  # Confidence: high, 70%
-)
-_BY_ITSELF = rf"(?:(?<=[·|,;—–.*] )|(?<=\()){_PERCENT}(?=\**\s?(?:[·|,;.)—–]|$))"
-CONFIDENCE = re.compile(f"{_CALLED_CONFIDENCE}|{_BY_ITSELF}", re.IGNORECASE | re.MULTILINE)
-_BALLOT = rf"🗳[^\n]*|\b(?:[A-E] ?> ?){{1,4}}[A-E], ?{_PERCENT}"  # a small model leaves out the mark
-_NOT_CHECKED = re.compile(rf"```.*?(?:```|\Z)|{_BALLOT}|{_CALLED_CONFIDENCE}", re.IGNORECASE | re.DOTALL)
-_STANCE = re.compile("[🟢🔴🟡⚪].*")
-_CSV_ROW = re.compile(r'(?<![\d\s]),["$€£-]{0,2}\d')  # prose has a space after such a comma
-_CSV_FIELD = re.compile(r'"[^"]*"|[^,]+')
+from bot.figures import currencies
+from bot.figures.comparison import Claim
+from bot.figures.derivations import Derivation, derivations_in
+from bot.figures.figure import A_SUM, Figure, distinct
+from bot.figures.numbers import Number, numbers_in
+from bot.figures.operands import as_percentages, operand_matches, scales_of
+from bot.figures.prose import passage_round, readable, sentence_round
+from bot.figures.signs import sign_of
+from bot.figures.sources import SourceText, matches, quoted
+from bot.figures.sums import Sum
+from bot.figures.workings import separate
 
 
-class Figure(Frozen):
-    """A figure in an answer, and where code found it."""
+@dataclass(frozen=True)
+class Checked:
+    """A text as people read it, and each of its figures once."""
 
-    written: str  # as the answer has it; for a wrong sum, the whole sum
-    source: str | None = None  # none if it is untraced
-    should_be: str | None = None  # the right result of a wrong sum
-
-
-class Source:
-    """The numbers of one text, sorted, so that a long document is read once for a whole run."""
-
-    def __init__(self, label: str, text: str) -> None:
-        self.label, self.units = label, units_in(text)
-        amounts: set[Decimal] = set()
-        percents: set[Decimal] = set()
-        self._bare: set[Decimal] = set()
-        self._rates: set[Decimal] = set()
-        # In a pasted "Costs,452,263", the commas may part thousands or cells.
-        cells = (" | ".join(_CSV_FIELD.findall(line)) for line in text.splitlines() if _CSV_ROW.search(line))
-        for number in {number.written: number for number in numbers_in("\n".join([text, *cells]))}.values():
-            values = {number.value(point) for point in POINTS}
-            if " " in number.digits:  # or they are neighbours in a row
-                values |= {part.value() for piece in number.digits.split() for part in numbers_in(piece)}
-            if number.percent:
-                percents |= values
-                self._rates |= values
-            elif not number.zeros:
-                self._bare |= values
-            if number.percent or number.is_year:  # 2000 may be a count, but nothing is a rounded year
-                continue
-            amounts |= values
-            if not number.zeros:
-                amounts |= {value.scaleb(zeros) for value in values for zeros in self.units}
-            if not (number.zeros or number.money):  # a column of rates may have no sign
-                percents |= values | {value * 100 for value in values if value < 1}
-        self._amounts, self._percents = sorted(amounts), sorted(percents)
-
-    def has(self, figure: Number) -> bool:
-        known = self._percents if figure.percent else self._amounts
-        for point in POINTS:
-            value, leeway = figure.value(point), figure.leeway(point)
-            nearest = bisect_left(known, value - leeway)
-            if nearest < len(known) and known[nearest] <= value + leeway:
-                return True
-        if figure.written == figure.digits and figure.value() in self._rates:  # in a sum, the % is often left off
-            return True
-        # A table may not say that it is in thousands, while the answer does.
-        distinctive = not figure.zeros or len(figure.digits.rstrip("0")) >= 3
-        return not figure.percent and distinctive and figure.mantissa() in self._bare
+    text: str
+    figures: Sequence[Figure]
 
 
-def check_figures(answer: str, sources: Sequence[Source]) -> list[Figure]:
-    """Each figure once, in the order of the answer."""
-    text = _STANCE.sub(lambda line: CONFIDENCE.sub(" ", line[0]), _NOT_CHECKED.sub(" ", answer))
-    text = text.replace("**", "").replace("`", "").replace("\\", "")
-    numbers = list(numbers_in(text))
-    origins = {
-        each.written: next((s.label for s in sources if s.has(each)), None) for each in numbers if each.is_figure
-    }
-    units = {zeros for source in sources for zeros in source.units}
-    wrong: dict[Number, Figure] = {}
-    constants: set[Number] = set()
-    for each in sums_in(text, numbers):
-        constants.update(operand for operand in each.operands if _is_constant(operand))
-        if each.result and not _comes_to(each, each.result, units):
-            wrong[each.result] = _miscalculated(text, each, each.result)
-        elif all(origins.get(operand.written, True) or operand in constants for operand in each.operands):
-            for number in numbers:
-                if not origins.get(number.written, True) and _comes_to(each, number, units):
-                    origins[number.written] = A_SUM
-    figures = (
-        wrong.get(number) or Figure(written=number.written, source=origins[number.written])
-        for number in numbers
-        if number in wrong or (number.is_figure and number not in constants)
-    )
-    return list(dict.fromkeys(figures))
+def check_figures(answer: str, sources: Sequence[SourceText], earlier: Sequence[Figure] = ()) -> Checked:
+    """Of the `earlier` answers' figures, those that code computed need no working again."""
+    text, workings = separate(answer)
+    prose = readable(text)
+    numbers = numbers_in(prose)
+    derivations = list(derivations_in(prose, numbers, workings))
+    operands = {operand.start: operand for each in derivations if each.in_prose for operand in each.sums[0].operands}
+    check = _Check(text, prose, operands.keys(), sources, earlier)
+    for _ in range(2):  # a sum may rest on a figure that is worked out further down
+        derived = {each.figure.start: found for each in derivations if (found := check.derive(each))}
+    constants = {start for start, operand in operands.items() if operand.is_constant}
+    lower_ends = {number.low.start for number in numbers if number.low}
+    wanted = (n for n in numbers if n.start in derived or (n.is_figure and n.start not in constants))
+    figures = (derived.get(n.start) or check.look_up(n) for n in wanted if n.start not in lower_ends)
+    return Checked(text, distinct(figures))
 
 
-def untraced(figures: Iterable[Figure]) -> list[str]:
-    return [figure.written for figure in figures if not figure.source and not figure.should_be]
+class _Results:
+    """The figures that have been worked out or guessed, which other figures may repeat or rest on."""
+
+    def __init__(self) -> None:
+        self._values: list[Decimal] = []
+        self._found: dict[Decimal, dict[str, tuple[Number, Figure]]] = {}
+
+    def add(self, number: Number, figure: Figure) -> None:
+        if number.value() not in self._found:
+            insort(self._values, number.value())
+        self._found.setdefault(number.value(), {})[number.written] = (number, figure)
+
+    def find(self, number: Number, *, rounded: bool) -> Figure | None:
+        value, leeway = number.value(), number.leeway() if rounded else 0
+        near = self._values[bisect_left(self._values, value - leeway) : bisect_right(self._values, value + leeway)]
+        for known, figure in (each for value in near[:10] for each in self._found[value].values()):
+            conflicts = known.sign * number.sign < 0 or currencies.conflict(known.currency, number.currency)
+            is_other_count = known.is_bare and number.currency and not known.is_figure
+            if known.percent == number.percent and not conflicts and not is_other_count:
+                return figure
+        return None
 
 
-def miscalculated(figures: Iterable[Figure]) -> list[Figure]:
-    return [figure for figure in figures if figure.should_be]
+class _Check:
+    """The check of one text."""
+
+    def __init__(
+        self, text: str, prose: str, operands: Collection[int], sources: Sequence[SourceText], earlier: Sequence[Figure]
+    ) -> None:
+        self._text, self._prose, self._sources = text, prose, sources
+        self._operands = operands  # where those of written sums start
+        self._own, self._earlier = _Results(), _Results()
+        for figure in earlier:
+            for number in numbers_in(figure.written)[:1] if figure.kind == "computed" else ():
+                self._earlier.add(number, figure)
+
+    def derive(self, derivation: Derivation) -> Figure | None:
+        """None if its sum shows nothing, so that the figure must be found like any other."""
+        number, written = derivation.figure, derivation.written
+        if derivation.is_guess:
+            return self._keep(number, Figure(written=written, working=derivation.working, assumed=True))
+        claims = list(self._claims(derivation))
+        if claims and all(claim.holds() for claim in claims):
+            return self._computed(derivation)
+        wrong = next((claim for claim in claims if not claim.holds() and claim.is_disproved()), None)
+        if not wrong or not derivation.is_certain or _lies_within(number, derivation.sums):
+            return None
+        start = derivation.start if derivation.in_prose else (number.low or number).start
+        return Figure(
+            written=re.sub(r"[*`\\]{2,}|[`\\]", "", self._text[start : number.end]) if derivation.in_prose else written,
+            working="" if derivation.in_prose else derivation.working,
+            should_be=wrong.right_value(),
+            follows=self._text[max(start - 16, 0) : start].rpartition("\n")[2],
+        )
+
+    def look_up(self, number: Number) -> Figure:
+        """A figure with no working. A range is as well founded as its weaker end."""
+        ends = [self._look_up_one(end) for end in filter(None, (number, number.low))]
+        weaker = min(ends, key=lambda end: (end.is_traced, end.assumed))
+        return weaker.model_copy(update={"written": self._prose[(number.low or number).start : number.end]})
+
+    def _look_up_one(self, number: Number) -> Figure:
+        number = replace(number, sign=sign_of(number, self._prose))
+        if same := self._own.find(number, rounded=False):
+            return same
+        found = matches(number, self._sources, passage_round(self._prose, number))
+        if not found and number.start in self._operands:
+            found = operand_matches(number, self._sources)
+        worked_out = self._own.find(number, rounded=True) or self._earlier.find(number, rounded=True)
+        if found and (found[0].exact or not worked_out):
+            return quoted(number, found, sentence_round(self._prose, number))
+        return worked_out or Figure(written=number.written)
+
+    def _claims(self, derivation: Derivation) -> Iterator[Claim]:
+        number, sums = derivation.figure, derivation.sums
+        ends = [number.low, number] if number.low else [number]
+        for each in sums if len(sums) <= len(ends) else ():
+            claims = [Claim(self._prose, end, each, scales_of(each.operands, self._sources)) for end in ends]
+            yield next((claim for claim in claims if claim.holds()), claims[-1])
+
+    def _computed(self, derivation: Derivation) -> Figure | None:
+        number = derivation.figure
+        operands = [operand for each in derivation.sums for operand in each.operands if not operand.is_constant]
+        if operands and all(self._is_other_money(operand, number) for operand in operands):
+            return None
+        guesses = tuple(dict.fromkeys(guess for operand in operands for guess in self._guesses_in(operand)))[:5]
+        source = None if guesses else A_SUM
+        figure = Figure(
+            written=derivation.written,
+            source=source,
+            working=derivation.working,
+            assumed=bool(guesses),
+            rests_on=guesses,
+        )
+        return self._keep(number, figure)
+
+    def _keep(self, number: Number, figure: Figure) -> Figure:
+        for end in filter(None, (number, number.low)):
+            self._own.add(end, figure)
+        return figure
+
+    def _guesses_in(self, operand: Number) -> Sequence[str]:
+        """What it rests on that has no source: nothing, itself, or what went into it."""
+        spellings = [operand, *as_percentages(operand)]
+        same = next(filter(None, (self._own.find(each, rounded=False) for each in spellings)), None)
+        if same and same.assumed and not same.rests_on:
+            return [operand.written]
+        if found := operand_matches(operand, self._sources):
+            return found[0].source.rests_on
+        results = (each.find(spelling, rounded=True) for each in (self._own, self._earlier) for spelling in spellings)
+        worked_out = same or next(filter(None, results), None)
+        return worked_out.rests_on if worked_out and worked_out.working else [operand.written]
+
+    def _is_other_money(self, operand: Number, result: Number) -> bool:
+        stated = [operand.currency] if operand.currency else []
+        stated = stated or [match.mention.number.currency for match in operand_matches(operand, self._sources)]
+        return bool(stated) and all(currencies.conflict(result.currency, each) for each in stated)
 
 
-def confidence_in(line: str) -> int | None:
-    """A percentage that is called a confidence, or stands by itself. That of "a 20% rise" is neither."""
-    found = re.search(_CALLED_CONFIDENCE, line, re.IGNORECASE) or CONFIDENCE.search(line)
-    percent = int(re.findall(r"\d+", found[0])[-1]) if found else None
-    return percent if percent is not None and percent <= 100 else None
-
-
-def figures_in(text: str) -> list[Number]:
-    return [number for number in numbers_in(text) if number.is_figure]
-
-
-def _is_constant(number: Number) -> bool:
-    return not (number.money or number.zeros) and number.value() in CONSTANTS
-
-
-def _comes_to(written: Sum, result: Number, units: set[int]) -> bool:
-    for point in POINTS:
-        stated, leeway = result.value(point), result.leeway(point)
-        if written.rough and result is written.result:
-            leeway = max(leeway, stated * ROUGHLY)
-        for value in _readings(written, result, point, units):
-            cut_short = result is written.result and 0 <= value - stated < _last_digit(result, point)
-            if abs(value - stated) <= leeway or cut_short:
-                return True
-    return False
-
-
-def _readings(written: Sum, result: Number, point: str, units: set[int]) -> Iterator[Decimal]:
-    """What a sum's value may mean: people leave out a "× 100", and name a scale on one side only."""
-    if (value := written.value(point)) is None:
-        return
-    yield abs(value)
-    if result.percent:
-        yield abs(value) * 100
-    elif result.zeros and not any(operand.zeros for operand in written.operands):
-        yield from (abs(value).scaleb(zeros) for zeros in {result.zeros, *units})
-    elif bare := written.value(point, scaled=False):
-        yield abs(bare).scaleb(result.zeros)
-
-
-def _last_digit(number: Number, point: str) -> Decimal:
-    return Decimal(1).scaleb(int(number.mantissa(point).as_tuple().exponent) + number.zeros)
-
-
-def _miscalculated(text: str, written: Sum, result: Number) -> Figure:
-    numbers = [*written.operands, result]
-    point = "," if any(re.search(r",\d\d?$|\.\d{3}[.,]|\.000$", each.digits) for each in numbers) else "."
-    value = written.value(point) or Decimal(0)
-    times_100 = any(each.value() == 100 and not each.percent for each in written.operands)
-    value *= 100 if result.percent and not times_100 else 1
-    rounded = round(value, max(2, 2 - value.adjusted())) if abs(value) < 10**20 else value
-    right = f"{rounded.normalize():,f}".translate(str.maketrans(",.", ".," if point == "," else ",."))
-    brackets = "(" * written.tokens[: written.tokens.index(numbers[0])].count("(")
-    return Figure(written=brackets + text[numbers[0].start : result.end], should_be=right + "%" * result.percent)
+def _lies_within(figure: Number, sums: Sequence[Sum]) -> bool:
+    """A range may be given round one sum's value, and a dash in its working may part its two ends."""
+    if not figure.low:
+        return False
+    values = [abs(each.value() or Decimal(0)).scaleb(zeros) for each in sums for zeros in (0, 2, figure.zeros)]
+    inside = any(figure.low.value() <= value <= figure.value() for value in values)
+    return inside or any("-" in each.signs for each in sums)

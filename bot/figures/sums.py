@@ -1,19 +1,21 @@
-"""Sums written out in prose, such as `140 clinics × $80/month = $11,200`."""
+"""Reads a sum: a working such as `840000/45000`, or one written out, such as `140 clinics × $80/month = $11,200`."""
 
 import itertools
 import re
 from collections.abc import Iterable, Iterator, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from decimal import Decimal
 
-from bot.figures.numbers import Number
+from bot.figures.arithmetic import BadExpression, evaluate
+from bot.figures.numbers import Number, numerals_in
 
-LONGEST = 80  # numbers, signs and brackets; nobody writes out a longer sum, and parsing one would recurse too deep
+LONGEST = 80  # numbers, signs and brackets; nobody writes out a longer sum
+LARGEST = Decimal(10) ** 18
 
 _SIGNS = str.maketrans("×xх·∙÷−–[]", "*****/--()")
-_UNIT = re.compile(
-    r"(?:\.(?= [=≈*/×+]))?(?:/[^\W\d]{2,}| (?![xх]\b)[^\W\d]+){0,3}"
-)  # after a number: "/mo", " paying clinics"
+_UNIT = re.compile(  # after a number: "/mo", " paying clinics"
+    r"(?:\.(?= [=≈*/×+]))?(?:/[^\W\d]{2,}\b(?!\()| (?![xх]\b|of $)[^\W\d]+\b(?!\()){0,3}"
+)
 _PIECE = re.compile(
     r"""
       (?P<equals> [=≈] (?:\ ?(?:~|about\b|roughly\b|approximately\b|etwa\b|unos\b|близько\b|приблизно\b))? )
@@ -23,6 +25,10 @@ _PIECE = re.compile(
     """,
     re.VERBOSE | re.IGNORECASE,
 )
+_GOES_ON = re.compile(  # what stands before the rest of a sum that began in words or in LaTeX
+    r"(?:\b(?:of|times|plus|minus|less|over|(?:divided|multiplied) by|von|mal|de|por|від) +|[^\W\d] +[-−] +|\})$",
+    re.IGNORECASE,
+)
 _WORD, _STOP, _EQUALS, _NEARLY = "word", "stop", "=", "≈"
 _OPERATORS = ("+", "-", "*", "/", "^")
 
@@ -31,7 +37,7 @@ Token = Number | str
 
 @dataclass(frozen=True)
 class Sum:
-    """An expression, and what the writer says that it comes to."""
+    """An expression, and for one in prose what the writer says that it comes to."""
 
     tokens: Sequence[Token]
     result: Number | None = None
@@ -41,42 +47,98 @@ class Sum:
     def operands(self) -> list[Number]:
         return [token for token in self.tokens if isinstance(token, Number)]
 
-    def value(self, point: str = ".", *, scaled: bool = True) -> Decimal | None:
-        """None if it is no expression, or has no value."""
+    @property
+    def signs(self) -> str:
+        return "".join("n" if isinstance(token, Number) else token for token in self.tokens).replace(" ", "")
+
+    @property
+    def is_difference(self) -> bool:
+        """Then its result has a sign of its own, which a product, such as the cost of a lost customer, has not."""
+        return bool(re.fullmatch(r"[^()]*[n)]-.*|\([^()]*n-[^()]*\)/[^+]*", self.signs))
+
+    def value(self, point: str = ".") -> Decimal | None:
+        """None if it is no expression, or has no value that an answer could mean."""
+        parts = [_spelled(token, point) if isinstance(token, Number) else token for token in self.tokens]
+        last = self.operands[-1:]
+        if re.search(r"[n)][-+]n$", self.signs) and last[0].percent and self.operands[0].value() > 2:
+            at = self.tokens.index(last[0])
+            if not any(operand.percent for operand in self.operands[:-1]):  # 200 + 10% is 220
+                parts = ["(", *parts[: at - 1], ")*(1", *parts[at - 1 :], ")"]
         try:
-            return _Parser(self.tokens, point, scaled).whole()
-        except (ArithmeticError, IndexError, SyntaxError):
+            value = evaluate("".join(parts))
+        except BadExpression:
             return None
+        return +value if abs(value) < LARGEST else None
+
+    def other_readings(self) -> Iterator["Sum"]:
+        """A dash in prose may only part a label from its sum, and an accountant's brackets are a minus."""
+        for at, token in enumerate(self.tokens):
+            if token == "-" and at == 1 and len(self.operands) > 2:
+                yield replace(self, tokens=self.tokens[at + 1 :])
+        if "(n)" in self.signs:
+            following = [*self.tokens[2:], _STOP, _STOP]
+            pairs = zip(self.tokens, following, strict=True)
+            yield replace(self, tokens=["(-" if pair == ("(", ")") else pair[0] for pair in pairs])
+
+
+def sums_of(working: str) -> list[Sum]:
+    """One, or for a range one for each end. What follows an equals sign is the figure again."""
+    expression = re.split("[=≈]", working.replace("~", ""))[0]
+    pieces = [expression] if re.search(r"[a-z]\(", expression) else re.split(r"; ?|, | to |\.\.+", expression)
+    return [Sum(list(_working_tokens(piece.strip()))) for piece in pieces]
 
 
 def sums_in(text: str, numbers: Sequence[Number]) -> Iterator[Sum]:
-    """Every expression of two numbers or more, with its result if one follows an equals sign."""
-    stretches = list(_stretches(_tokens(text, numbers)))
-    for index, (tokens, ending) in enumerate(stretches):
+    """Every expression of two numbers or more in prose, with its result if one follows an equals sign."""
+    for (tokens, ending), (following, _ending) in itertools.pairwise(_stretches(_prose_tokens(text, numbers))):
         start, expression = _expression(tokens)
         if not expression:
             continue
         # In "MRR × 12 + 500" a part of the sum is in words, so the rest need not come to the result.
-        after_a_word = index > 0 and stretches[index - 1][1] == _WORD
-        subtracted = after_a_word and tokens[0] == "-" and text[Sum(expression).operands[0].start - 1] == " "
-        partial = subtracted or (start > 0 and tokens[start - 1] in _OPERATORS)
+        first = Sum(expression).operands[0].start
+        partial = (start > 0 and tokens[start - 1] in _OPERATORS) or _GOES_ON.search(text, max(first - 20, 0), first)
         stated = ending in (_EQUALS, _NEARLY) and not partial
-        yield Sum(expression, _result(stretches[index + 1][0]) if stated else None, rough=ending == _NEARLY)
+        yield Sum(expression, _result(following) if stated else None, rough=ending == _NEARLY)
 
 
-def _tokens(text: str, numbers: Sequence[Number]) -> Iterator[Token]:
+def _spelled(number: Number, point: str) -> str:
+    value = number.value(point).scaleb(-2 * number.percent)
+    return f"({'-' if number.sign < 0 else ''}{value:f})"
+
+
+def _working_tokens(working: str) -> Iterator[Token]:
+    if re.search(r"[a-z]\(", working):  # its commas part arguments, unless they stand before three digits
+        working = re.sub(r"(?<=\d),(?!\d{3}\b)", ", ", working)
     position = 0
-    for number in (*numbers, None):
-        gap = text[position : number.start if number else None]
-        if position and (unit := _UNIT.match(gap)) and re.match(r" ?[-+*/^()×xх·÷−=≈]", gap[unit.end() :]):
+    for number in (*numerals_in(working), None):
+        gap = working[position : number.start if number else None]
+        if position and (unit := _UNIT.match(gap)):
             gap = gap[unit.end() :]
-        if position and gap == "–":  # a range
+        if gap := re.sub(r"\b(?:of|[xх])\b", "*", gap).translate(str.maketrans("−–", "--")).strip():
+            yield gap
+        if number:
+            yield number
+            position = number.end
+
+
+def _prose_tokens(text: str, numbers: Sequence[Number]) -> Iterator[Token]:
+    previous = None
+    for number in (*numbers, None):
+        gap = re.sub("  +", " ", text[previous.end if previous else 0 : number.start if number else None])
+        unit = _UNIT.match(gap)
+        if previous and unit and re.match(r" ?(?:[-+*/^()×·÷−=≈]|[xх](?!\w))", gap[unit.end() :]):
+            gap = gap[unit.end() :]
+        if number and number.low:
             yield from ("*", _STOP, "*")
+        elif previous and previous.percent and gap == " of ":
+            yield "*"
+        elif previous and number and number.sign and gap == " ":  # "40 -5 = 35"
+            yield "+"
         else:
             yield from map(_token, _PIECE.finditer(gap))
         if number:
             yield number
-            position = number.end
+        previous = number
 
 
 def _token(piece: re.Match[str]) -> str:
@@ -90,7 +152,7 @@ def _token(piece: re.Match[str]) -> str:
 def _stretches(tokens: Iterable[Token]) -> Iterator[tuple[list[Token], Token]]:
     """Numbers, operators and brackets with nothing else between them, and what ended them."""
     stretch: list[Token] = []
-    for token in (*tokens, _STOP):
+    for token in (*tokens, _STOP, _STOP):
         if token in (_WORD, _STOP, _EQUALS, _NEARLY):
             yield stretch, token
             stretch = []
@@ -103,70 +165,25 @@ def _expression(tokens: Sequence[Token]) -> tuple[int, Sequence[Token]]:
     for start in range(len(tokens) if len(tokens) <= LONGEST else 0):
         for candidate in (Sum(tokens[start:]), Sum(tokens[start:-1])):
             fits = tokens[-1] == ")" or len(candidate.tokens) == len(tokens) - start
-            if fits and len(candidate.operands) > 1 and candidate.value() is not None:
+            is_bullet = tokens[start] in ("-", "+") and not start
+            if fits and not is_bullet and len(candidate.operands) > 1 and _is_well_formed(candidate):
                 return start, candidate.tokens
+            if fits and is_bullet and len(candidate.operands) > 1 and _is_well_formed(Sum(candidate.tokens[1:])):
+                return start, candidate.tokens[1:]
     return 0, ()
+
+
+def _is_well_formed(candidate: Sum) -> bool:
+    signs = candidate.signs
+    alternates = re.fullmatch(r"[-(]*n\)*(?:[-+*/^][-(]*n\)*)+", signs)
+    return bool(alternates) and signs.count("(") == signs.count(")")
 
 
 def _result(tokens: Sequence[Token]) -> Number | None:
     """A number by itself. A range, or a further step of the working, is no result."""
-    for token, following in itertools.pairwise([*tokens, _STOP]):
+    for at, (token, following) in enumerate(itertools.pairwise([*tokens, _STOP])):
         if isinstance(token, Number):
             alone = following not in _OPERATORS or (following == "-" and tokens[-1] == "-")
-            return token if alone else None
+            negative = tokens[:at] == ["-"] or (tokens[:at] == ["("] and following == ")")
+            return (replace(token, sign=-1) if negative else token) if alone else None
     return None
-
-
-class _Parser:
-    """Recursive descent over the four operations and powers."""
-
-    def __init__(self, tokens: Sequence[Token], point: str, scaled: bool) -> None:
-        self._left, self._point, self._scaled = list(reversed(tokens)), point, scaled
-
-    def whole(self) -> Decimal:
-        value = self._terms()
-        if self._left:
-            raise SyntaxError
-        return value
-
-    def _terms(self) -> Decimal:
-        of_amount = not _is_percent(self._left[-1])
-        value = self._factors()
-        while self._next_is("+", "-"):
-            sign = 1 if self._left.pop() == "+" else -1
-            share = of_amount and _is_percent(self._left[-1]) and self._left[-2:-1] not in (["*"], ["/"])
-            value += sign * self._factors() * (value if share else 1)  # 200 + 10% is 220
-        return value
-
-    def _factors(self) -> Decimal:
-        value = self._power()
-        while self._next_is("*", "/"):
-            value = value * self._power() if self._left.pop() == "*" else value / self._power()
-        return value
-
-    def _power(self) -> Decimal:
-        value = self._operand()
-        if self._next_is("^"):
-            self._left.pop()
-            return value ** self._power()
-        return value
-
-    def _operand(self) -> Decimal:
-        token = self._left.pop()
-        if isinstance(token, Number):
-            value = token.value(self._point) if self._scaled else token.mantissa(self._point)
-            return value / 100 if token.percent else value
-        if token == "-":
-            return -self._power()
-        if token == "(":
-            value = self._terms()
-            if self._left.pop() == ")":
-                return value
-        raise SyntaxError
-
-    def _next_is(self, *signs: str) -> bool:
-        return bool(self._left) and self._left[-1] in signs
-
-
-def _is_percent(token: Token) -> bool:
-    return isinstance(token, Number) and token.percent

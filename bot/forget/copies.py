@@ -81,8 +81,8 @@ class _Redactor:
                 if name in self._item.tools and copied_in(_words(value)):
                     self.results.append(result)
                     return value | {"arguments": {}, "result": FORGOTTEN}
-            case {"written": _, "source": str(source)} if copied_in(source):
-                return value | {"source": FORGOTTEN}
+            case {"written": _, "source": str(source)} if copied_in(source) or self._cites_it(value):
+                return value | {"source": FORGOTTEN, "citations": []}
             case {"quote": str(quote), "receipt": str(receipt), "references": {"thread": thread}}:
                 quotes_it = copied_in(quote) or (thread and thread[-1] in self._item.runs)
                 lines = (line for line in receipt.split("\n") if not copied_in(line))
@@ -92,6 +92,14 @@ class _Redactor:
             case list():
                 return [self(each) for each in value]
         return value
+
+    def _cites_it(self, figure: dict[str, Any]) -> bool:
+        """A cell does not tell one result of a tool from another, so all that the item's tools gave goes."""
+        trace = self._item.trace
+        return any(
+            cited["source"] in self._item.tools or trace.copied_in(_words(cited)) or trace.echoed_in(cited["excerpt"])
+            for cited in figure.get("citations", ())
+        )
 
 
 async def _redact(db: Database, table: sa.Table, column: str, rows: Sequence[Row], redactor: _Redactor) -> None:

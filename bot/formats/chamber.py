@@ -17,7 +17,7 @@ from bot.core.evidence import Evidence, Frozen
 from bot.core.language import N_, _, spoken
 from bot.core.money import ZERO
 from bot.core.posts import AttachedFile, Button, Post, literal
-from bot.figures.check import Figure
+from bot.figures.figure import Figure
 from bot.formats.outcome import Outcome
 from bot.models.calls import Source
 
@@ -69,7 +69,7 @@ class Answer(Frozen):
     tool_uses: Sequence[ToolUse] = ()
     found: Sequence[Source] = ()  # every page that a search returned
     cited: Sequence[Source] = ()
-    figures: Sequence[Figure] = ()  # each with its source, if code found one
+    figures: Sequence[Figure] = ()  # each with what it rests on; the text has lost their workings
 
     def read(self, shape: type[Shape]) -> Shape:
         """The answer to an `Ask` with this shape, which was validated before it was stored."""
@@ -110,7 +110,6 @@ class Ask:
     frame: Callable[[Answer], str] | None = None  # that message's finished text, below the heading
     buttons: Callable[[Answer], Sequence[Sequence[Button]]] | None = None  # under that finished text
     ring: bool = False
-    concludes: bool = False  # so its message names the untraced figures, as one that rings does
     shape: type[BaseModel] | None = None  # for what only code reads
     objection: Callable[[Any], str | None] | None = None  # to a valid shape: worth the one retry, but no failure
     blind: bool = False  # to the founder's own words, in this run and earlier ones

@@ -70,7 +70,7 @@ async def _hear_specialists(chamber: Chamber, request: CouncilRequest, progress:
 def _synthesis(request: CouncilRequest, opinions: Sequence[Answer]) -> Ask:
     scores = request.evidence.track_record
     task = prompt("council/synthesis", question=request.question, opinions=opinions, track_record=scores)
-    return replace(_ask(request, "synthesis", request.chair, task), calls=4, concludes=True, frame=_shown)
+    return replace(_ask(request, "synthesis", request.chair, task), calls=4, frame=_shown)
 
 
 def _ask(request: CouncilRequest, step: str, seat: Seat, task: str) -> Ask:

@@ -7,7 +7,6 @@ from bot.core.language import N_, _, translated
 from bot.core.money import dollars
 from bot.core.posts import Button, Post, button, literal, paragraphs, rows
 from bot.core.text import duration, shorten
-from bot.figures.check import miscalculated, untraced
 from bot.formats import wording
 from bot.formats.chamber import Answer, Chamber, Estimate, Failure
 from bot.formats.excerpts import within
@@ -15,8 +14,6 @@ from bot.formats.outcome import Outcome
 from bot.models.calls import Source
 
 CUT_OFF = N_("*[cut off at the model's token limit]*")
-MOST_NAMED = 6
-_WORKINGS = {"calculate": "expression", "query_tables": "sql"}
 
 
 def heading(seat: Seat) -> str:
@@ -24,10 +21,10 @@ def heading(seat: Seat) -> str:
 
 
 def in_full(answer: Answer) -> str:
-    """The words, with the sums and pages behind them."""
+    """The words, with the pages behind them."""
     cited = {source.url: source for source in answer.cited}.values()
     sources = _("Sources: {links}", links=", ".join(map(link, cited))) if cited else None
-    return paragraphs(words(answer), workings(answer), sources)
+    return paragraphs(words(answer), sources)
 
 
 def words(answer: Answer) -> str:
@@ -35,24 +32,6 @@ def words(answer: Answer) -> str:
     if text.count("```") % 2:  # an open code block would swallow what follows
         text += "\n```"
     return paragraphs(text, _(CUT_OFF) if answer.cut_off else None)
-
-
-def workings(answer: Answer) -> str:
-    """Each figure that code computed for the seat, and from what."""
-    uses = (use for use in answer.tool_uses if use.name in _WORKINGS and not use.failed)
-    sums = ((shorten(use.arguments[_WORKINGS[use.name]], 160), shorten(use.result, 100)) for use in uses)
-    return "\n".join(f"🧮 {literal(asked)} → {literal(result)}" for asked, result in sums)
-
-
-def unchecked(answer: Answer) -> str:
-    """One quiet line. A proposed price is untraced and no error, so it does not scold."""
-    notes = []
-    if loose := untraced(answer.figures):
-        listed = ", ".join(loose[:MOST_NAMED]) + (", …" if loose[MOST_NAMED:] else "")
-        notes.append(_("Not from your data or a sum: {figures}.", figures=listed))
-    for wrong in miscalculated(answer.figures)[:MOST_NAMED]:
-        notes.append(_("“{sum}” comes to {result}.", sum=shorten(wrong.written, 80), result=wrong.should_be))
-    return f"*{literal(' '.join(notes))}*" if notes else ""
 
 
 def link(source: Source) -> str:

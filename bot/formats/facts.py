@@ -2,14 +2,15 @@
 
 from collections.abc import Sequence
 
-from bot.figures.check import Source, figures_in
+from bot.figures.numbers import figures_in
+from bot.figures.sources import SourceText
 from bot.formats.prompting import data
 
 
 def dropped(said: str, restated: Sequence[str]) -> list[str]:
     """The founder's figures that the restatement lacks, each with the word after it."""
-    kept = Source("", "\n".join(restated))
-    lost = {each.written: each for each in figures_in(said) if not kept.has(each)}.values()
+    kept = SourceText("", "\n".join(restated))
+    lost = {each.written: each for each in figures_in(said) if not any(kept.matches(each))}.values()
     return [f"{each.written} {next(iter(said[each.end : each.end + 30].split()), '')}".strip() for each in lost]
 
 

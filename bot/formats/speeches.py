@@ -2,7 +2,7 @@
 
 from collections.abc import Iterable
 
-from bot.figures.check import miscalculated
+from bot.figures.figure import miscalculated
 from bot.formats.chamber import Answer, Failure, TurnResult
 from bot.formats.outcome import Mark, MarkKind, Speech
 

@@ -5,7 +5,7 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 
 from bot.core.markup import plain
-from bot.figures.check import CONFIDENCE, confidence_in
+from bot.figures.confidence import CONFIDENCE, confidence_in
 from bot.formats.chamber import Answer
 
 # Marks, not words, so that reading them does not depend on the answer's language.

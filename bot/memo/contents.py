@@ -7,7 +7,7 @@ from datetime import date, tzinfo
 
 from bot.core.language import _
 from bot.core.markup import plain
-from bot.figures.check import Figure
+from bot.figures.figure import Figure
 from bot.formats import wording
 from bot.formats.chamber import Answer
 from bot.formats.outcome import Option, Outcome, Position

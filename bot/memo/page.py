@@ -11,7 +11,8 @@ from reportlab.pdfgen.canvas import Canvas
 from reportlab.platypus import Flowable, Frame, HRFlowable, Spacer, Table
 
 from bot.core.language import _, ngettext, spoken
-from bot.decisions.wording import long_date, outcome_of, source_of
+from bot.decisions.wording import long_date, outcome_of
+from bot.figures.wording import source_of
 from bot.formats import wording
 from bot.formats.outcome import Position
 from bot.memo import typesetting as style

@@ -12,8 +12,11 @@ import structlog
 from bot.core.evidence import Frozen
 from bot.core.language import _
 from bot.core.posts import AttachedFile, Post, button, paragraphs, remark, rows
-from bot.formats.chamber import Answer, Ask, Bill, Failure, Question, Request, TurnFailed, TurnResult
-from bot.formats.display import in_full, unchecked
+from bot.figures.wording import corrections
+from bot.figures.workings import without_workings
+from bot.formats import workings
+from bot.formats.chamber import Answer, Ask, Bill, Failure, Question, Request, TurnFailed, TurnResult, split
+from bot.formats.display import in_full
 from bot.formats.outcome import OUTCOME, Exchange, Outcome
 from bot.models.calls import Call
 from bot.runs import lifecycle
@@ -47,7 +50,8 @@ class DurableChamber:
         self._services, self._journal, self._request, self._drain = services, journal, request, drain
         self._progress = Progress()
         self._replies: list[Exchange] = []
-        self._figures = FigureChecker(request.question, request.evidence)
+        self._figures = FigureChecker(services.db, journal.run.chat_id, request)
+        self._answers: list[Answer] = []
         self._cache = SharedCache(services, request.cast())
 
     @property
@@ -71,6 +75,7 @@ class DurableChamber:
             async with self._drain.taken():
                 results |= {result.step: result for result in await self._round(due, watched=bool(progress))}
         self._figures.learn(results.values())
+        self._answers += split(list(results.values()))[0]
         return [results[ask.step] for ask in asks]
 
     async def show(self, name: str, post: Post) -> None:
@@ -91,7 +96,7 @@ class DurableChamber:
 
     async def close(self, post: Post, outcome: Outcome | None) -> None:
         async def show(tx: Tx, run: Run) -> int:
-            shown = await lifecycle.tell(tx, run, post, "closing")
+            shown = await lifecycle.tell(tx, run, workings.with_button(post, run.id, self._answers), "closing")
             if outcome:
                 await attachments.send(tx, run, outcome.step)
             return shown
@@ -140,7 +145,7 @@ class DurableChamber:
                 self._progress.note(ask.step, state)
                 previews.set(chat, entries[PROGRESS], lambda: self._progress.text)
             if ask.heading and isinstance(state, str):
-                previews.set(chat, entries[ask.step], lambda: f"{ask.heading}\n\n{state or thinking} ▍")
+                previews.set(chat, entries[ask.step], partial(_preview, ask.heading, state or thinking))
 
         try:
             async with asyncio.TaskGroup() as group:
@@ -162,7 +167,7 @@ class DurableChamber:
 
         call, on_begin = await self._cache.join(ask.seat, call_on(ask.seat.model))
         seconds = services.settings.council_seat_timeout_seconds or (LOCAL_SECONDS if call.model.local else ask.seconds)
-        turn = Turn(services, self._journal, usage, tools, seconds, partial(watch, ask), on_begin)
+        turn = Turn(services, self._journal, self._figures, usage, tools, seconds, partial(watch, ask), on_begin)
         spare = services.models.fallback()
         result = await turn.take(call, partial(call_on, spare.name) if spare and spare != call.model else None)
         on_begin()
@@ -170,16 +175,16 @@ class DurableChamber:
             result = await self._read(usage, result)
         for note in () if ask.heading else usage.notes:  # with no message of its own, each is said once a run
             await self.show(f"#note/{zlib.crc32(note.encode())}", Post(text=remark(note)))
-        await self._journal.finish(usage, result, _message(ask, result, usage.notes))
+        await self._journal.finish(usage, result, _message(self.run_id, ask, result, usage.notes))
         watch(ask, result)
         status = result.status if isinstance(result, Failure) else "success"
         log.info("turn ended", step=ask.step, model=call.model.name, status=status, cost_usd=str(usage.cost))
         return result
 
     async def _read(self, usage: TurnUsage, answer: Answer) -> Answer:
-        """Check its figures, and put what code finds in it on its audit row."""
-        if not usage.ask.shape:
-            answer = await self._figures.check(answer)
+        """Check its figures, take out their workings, and put what code finds in it on its audit row."""
+        answer = await self._figures.read(answer, structured=bool(usage.ask.shape))
+        if answer.figures or not usage.ask.shape:
             usage.findings |= marks(answer)
         if usage.ask.findings:
             usage.findings |= usage.ask.findings(answer)
@@ -190,11 +195,15 @@ def _restored(stored: dict[str, Any]) -> TurnResult:
     return Failure.model_validate(stored) if "cause" in stored else Answer.model_validate(stored)
 
 
-def _message(ask: Ask, result: TurnResult, notes: Sequence[str]) -> Post | None:
+def _preview(heading: str, text: str) -> str:
+    return f"{heading}\n\n{without_workings(text, unfinished=True)} ▍"
+
+
+def _message(run_id: int, ask: Ask, result: TurnResult, notes: Sequence[str]) -> Post | None:
     if ask.heading and isinstance(result, Answer):
-        doubts = unchecked(result) if ask.ring or ask.concludes else None
-        text = paragraphs(ask.heading, (ask.frame or in_full)(result), doubts, *map(remark, notes))
-        return Post(text=text, buttons=ask.buttons(result) if ask.buttons else (), answer=True, ring=ask.ring)
+        text = paragraphs(ask.heading, (ask.frame or in_full)(result), corrections(result.figures), *map(remark, notes))
+        post = Post(text=text, buttons=ask.buttons(result) if ask.buttons else (), answer=True, ring=ask.ring)
+        return workings.with_button(post, run_id, [result], ask.step)
     return None
 
 

@@ -1,43 +1,92 @@
-"""What a run's figures can be traced to, gathered as the run goes."""
+"""Gathers what a run's figures may rest on as the run goes, and checks each answer against it."""
 
 import asyncio
-from collections.abc import Iterable, Iterator
-from functools import cached_property
+import re
+from collections.abc import Iterable, Sequence
 from typing import Any
 
-from bot.core.evidence import Evidence
-from bot.figures.check import Source, check_figures, figures_in, miscalculated, untraced
-from bot.formats.chamber import Answer, TurnResult
+import structlog
+
+from bot.figures.check import Checked, check_figures
+from bot.figures.figure import Figure, miscalculated, untraced
+from bot.figures.sources import SourceText
+from bot.figures.tool_results import source_from
+from bot.figures.workings import separate_json, without_workings
+from bot.formats.chamber import Answer, Request, ToolUse, TurnResult
+from bot.models.calls import Source
+from bot.runs.answers import answers_of
+from bot.store import runs
+from bot.store.database import Database, Tx
+from bot.tools import recall_memory
+
+log = structlog.get_logger()
 
 FOUNDER = "the founder"
+EARLIER_QUESTION = "an earlier question"
+EARLIER_RUNS = 10  # of a conversation, whose tools' results still count
+
+_RECALLED = re.compile(r"^(?=\[[^\]\n]*\d{4}-\d\d-\d\d[^\n]*\]$)", re.MULTILINE)  # the start of each hit
 
 
 class FigureChecker:
-    """Holds the founder's words, the evidence and what tools returned. What a seat only said is no source."""
+    """Holds the founder's words, the evidence and what tools found. What a seat said or typed is no source."""
 
-    def __init__(self, question: str, evidence: Evidence) -> None:
-        self._evidence = evidence
-        self._texts = [(FOUNDER, question)]
+    def __init__(self, db: Database, chat_id: int, request: Request) -> None:
+        self._db, self._chat_id, self._request = db, chat_id, request
+        self._unread: list[tuple[str, str] | Answer] = []  # nothing is read until an answer has a number
+        self._sources: list[SourceText] = []
+        self._figures: list[Figure] = []
+        self._begun, self._one_at_a_time = False, asyncio.Lock()
 
     def hear(self, words: str) -> None:
-        self._texts.append((FOUNDER, words))
+        self._unread.append((FOUNDER, words))
 
-    def learn(self, outcomes: Iterable[TurnResult]) -> None:
-        self._texts += [found for each in outcomes if isinstance(each, Answer) for found in _found_by(each)]
+    def learn(self, results: Iterable[TurnResult]) -> None:
+        self._unread += [each for each in results if isinstance(each, Answer)]
 
-    async def check(self, answer: Answer) -> Answer:
-        if not figures_in(answer.text) and "=" not in answer.text:
-            return answer
-        return await asyncio.to_thread(self._check, answer)  # the evidence may be a whole book
+    async def read(self, answer: Answer, *, structured: bool) -> Answer:
+        """The answer without its workings, and with its figures."""
+        if not structured:
+            checked = await self.check(answer.text, answer.tool_uses, answer.cited)
+            return answer.model_copy(update={"text": checked.text, "figures": checked.figures})
+        text, words = separate_json(answer.text)
+        found = (await self.check(words, answer.tool_uses)).figures
+        figures = [each for each in found if each.working or not each.should_be]  # a finding may quote a wrong sum
+        return answer.model_copy(update={"text": text, "figures": figures})
 
-    def _check(self, answer: Answer) -> Answer:
-        founder, *others = (Source(*each) for each in (*self._texts, *_found_by(answer)))
-        figures = check_figures(answer.text, [founder, *self._documents, *others])
-        return answer.model_copy(update={"figures": figures})
+    async def check(self, text: str, uses: Sequence[ToolUse], cited: Sequence[Source] = ()) -> Checked:
+        """`uses` and `cited` are those of the turn that wrote the text."""
+        if not re.search(r"\d", text):
+            return Checked(without_workings(text), ())
+        async with self._one_at_a_time:
+            if not self._begun:
+                self._unread[:0], self._begun = await self._db.look(self._given), True
+            try:
+                return await asyncio.to_thread(self._check, text, uses, cited)  # the evidence may be a whole book
+            except Exception:  # the answer is paid for, and worth more than its check
+                log.exception("the check of figures failed")
+                return Checked(without_workings(text), ())
 
-    @cached_property
-    def _documents(self) -> list[Source]:
-        return [Source(*each) for each in self._evidence.sources()]
+    async def _given(self, tx: Tx) -> list[tuple[str, str] | Answer]:
+        """The question, the evidence, and the conversation's earlier runs."""
+        evidence = self._request.evidence
+        thread = evidence.references.thread[-EARLIER_RUNS:] if evidence.references else ()
+        earlier = (await runs.among(tx, self._chat_id, thread))[::-1] if thread else []
+        texts = [(FOUNDER, self._request.question), *evidence.sources()]
+        texts += [(EARLIER_QUESTION, run.question) for run in earlier]
+        verdicts = {_opening(run.conclusion) for run in earlier if run.conclusion}  # Challenge makes one a question
+        said = [each for each in dict.fromkeys(texts) if _opening(each[1]) not in verdicts]
+        return [*said, *[answer for run in earlier for answer in (await answers_of(tx, run)).answers]]
+
+    def _check(self, text: str, uses: Sequence[ToolUse], cited: Sequence[Source]) -> Checked:
+        while self._unread:
+            match self._unread.pop(0):
+                case Answer() as answer:
+                    self._sources = _with_findings(self._sources, answer.tool_uses, answer.cited)
+                    self._figures += answer.figures
+                case label, words:
+                    self._sources.append(SourceText(label, words))
+        return check_figures(text, _with_findings(self._sources, uses, cited), self._figures)
 
 
 def marks(answer: Answer) -> dict[str, Any]:
@@ -46,6 +95,21 @@ def marks(answer: Answer) -> dict[str, Any]:
     return {"untraced": untraced(answer.figures), "miscalculated": wrong}
 
 
-def _found_by(answer: Answer) -> Iterator[tuple[str, str]]:
-    yield from ((use.name, use.result) for use in answer.tool_uses if not use.failed)
-    yield from ((page.url, f"{page.title}\n{page.quote}") for page in answer.cited)
+def _with_findings(known: Sequence[SourceText], uses: Sequence[ToolUse], cited: Sequence[Source]) -> list[SourceText]:
+    """In order, since one call may compute with what an earlier one read."""
+    sources = [*known, *(SourceText(page.url, f"{page.title}\n{page.quote}") for page in cited)]
+    for use in uses:
+        if not use.failed and (source := source_from(use.name, use.arguments, _without_answers(use), sources)):
+            sources.append(source)
+    return sources
+
+
+def _without_answers(use: ToolUse) -> str:
+    if use.name != recall_memory.RECALL_MEMORY.name:
+        return use.result
+    answer = f"[{recall_memory.KINDS['verdict']}"
+    return "".join(hit for hit in _RECALLED.split(use.result) if not hit.startswith(answer))
+
+
+def _opening(text: str) -> str:
+    return " ".join(text[:400].split())[:150]

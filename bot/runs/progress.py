@@ -6,6 +6,7 @@ from bot.core.language import _, speaking, spoken
 from bot.core.markup import plain
 from bot.core.posts import literal, paragraphs
 from bot.core.text import shorten
+from bot.figures.workings import without_workings
 from bot.formats.chamber import Answer, Ask, TurnResult
 
 FIRST_WORDS = 90
@@ -60,5 +61,6 @@ class Progress:
 def _first_words(ask: Ask, text: str) -> str:
     if ask.shape:
         return ""
-    prose = "\n".join(line for line in text[: 5 * FIRST_WORDS].splitlines() if not line.startswith(("#", "🗳")))
+    opening = without_workings(text[: 5 * FIRST_WORDS], unfinished=True)
+    prose = "\n".join(line for line in opening.splitlines() if not line.startswith(("#", "🗳")))
     return literal(shorten(plain(prose), FIRST_WORDS))

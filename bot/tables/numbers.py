@@ -9,6 +9,7 @@ from dataclasses import dataclass
 from decimal import Decimal
 from functools import lru_cache
 
+from bot.figures.scales import SCALE, zeros_of
 from bot.tables.duck import literal
 from bot.tables.sheet import Convention, Conversion
 
@@ -21,18 +22,8 @@ UNIT = re.compile(
     rf"[A-Z]{{0,2}}\$|[%£¥￥円元원฿\u20a0-\u20c0]|(?<![^\W\d])(?:{CURRENCY_CODES}|{_WORDS})(?![^\W\d])\.?"
 )
 _WITH_A_POINT = set("$£¥￥₹円")
-_ZEROS = {
-    3: "k thousand tsd тыс тис tys 千",
-    4: "万",
-    5: "lakh",
-    6: "m mm mn million mio mln млн",
-    7: "crore",
-    8: "億 亿",
-    9: "b bn billion mrd млрд",
-}
-_SCALES = {word: 10**zeros for zeros, words in _ZEROS.items() for word in words.split()}
-_DRESS = re.compile(
-    rf"(?P<open>\()?(?P<sign>[-−–▲△+])?#(?:[.,][-–]+)?(?:(?P<scale>{'|'.join(_SCALES)})\.?)?(?P<times>[x×])?"
+_DRESS = re.compile(  # in a ledger, Cr is a credit and no crore
+    rf"(?P<open>\()?(?P<sign>[-−–▲△+])?#(?:[.,][-–]+)?(?:(?!cr$)(?P<scale>{SCALE})\.?)?(?P<times>[x×])?"
     r"(?(open)\))(?P<after>-|dr|cr)?",
     re.IGNORECASE,
 )
@@ -87,12 +78,14 @@ def _meaning(dress: str) -> tuple[Decimal, str] | None:
     """The factor and the unit."""
     unit = next(iter(UNIT.findall(dress)), "")
     parts = _DRESS.fullmatch(dress.replace(unit, "", 1).replace(" ", ""))
-    if not parts or (parts["scale"] in ("m", "mm", "b") and not unit):  # minutes, or metres
+    if not parts or (parts["scale"] in ("m", "mm", "b", "к", "tn") and not unit):  # minutes, metres or tonnes
+        return None
+    if (parts["scale"] or "").lower() == "mil":  # a thousand in Spanish, and a million in English
         return None
     if parts["sign"] in ("▲", "△") and unit == "%":  # a minus in a Japanese ledger, but a rise on a dashboard
         return None
     negative = parts["open"] or parts["sign"] not in (None, "+") or (parts["after"] or "").lower() in ("-", "dr")
-    factor = Decimal("0.01") if unit == "%" else Decimal(_SCALES.get((parts["scale"] or "").lower(), 1))
+    factor = Decimal("0.01") if unit == "%" else Decimal(10 ** zeros_of(parts["scale"] or ""))
     return -factor if negative else factor, "x" if parts["times"] else unit
 
 

@@ -7,6 +7,7 @@ from typing import Any
 from bot.core.evidence import Frozen
 from bot.core.items import Item
 from bot.core.posts import AttachedFile, File, file_name
+from bot.figures.check import Checked, check_figures
 from bot.store.database import Database
 
 MOST_FILES = 10  # a turn
@@ -15,6 +16,10 @@ MOST_BYTES = 45 * 10**6  # in all of them; Telegram takes 50 MB
 
 class ToolError(Exception):
     """Told to the seat, whose turn goes on."""
+
+
+async def _against_no_source(text: str) -> Checked:
+    return check_figures(text, ())
 
 
 @dataclass(frozen=True)
@@ -30,6 +35,7 @@ class Scope:
     attached: dict[str, AttachedFile] = field(default_factory=dict)  # in this turn so far, by name
     versions: tuple[int, ...] = ()  # the earlier uploads that this run reads in place of the current ones
     sources: set[Item] = field(default_factory=set)
+    check_figures: Callable[[str], Awaitable[Checked]] = _against_no_source  # in a turn, against the run's
 
     def read(self, items: Iterable[Item]) -> None:
         """Note that the call has read these, so that what it returned and attached is forgotten with them."""

@@ -13,7 +13,8 @@ from collections import defaultdict
 from decimal import Decimal
 from pathlib import Path
 
-from bot.figures.check import Source, check_figures
+from bot.figures.check import check_figures
+from bot.figures.sources import SourceText
 from bot.files.upload import Unreadable
 from tests.tables.reading import read, saved, select
 
@@ -86,9 +87,12 @@ def main(path):
             continue
         if wanted := needed(table, sums[0]):
             tables.append(wanted <= queried(table))
-        sources = [Source("report", "\n".join([saved(table), *(each["text"] for each in report["paragraphs"])]))]
+        sources = [SourceText("report", "\n".join([saved(table), *(each["text"] for each in report["paragraphs"])]))]
         for kind, sentence in sentences(table, sums[0], dice):
-            marked = any(not figure.source for figure in check_figures(sentence, sources))
+            figures = check_figures(sentence, sources).figures
+            marked = not all(figure.is_traced for figure in figures)
+            if kind.startswith("right"):
+                marks["right, and called wrong"].append(any(figure.should_be for figure in figures))
             marks[kind].append(marked)
             marks[kind.partition(":")[0]].append(marked)
     print(f"tables whose needed cells can all be queried: {sum(tables)} of {len(tables)}")

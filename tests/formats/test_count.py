@@ -71,7 +71,7 @@ async def test_the_closing_opens_with_the_conclusion_and_counts_in_the_seats_own
     assert closing.text.lower().count("how many seats") == 1 and "140 * 12" in synthesis.prompt
 
     shown = bot.find("That is 1,680").text  # another seat's tool is a source, and another seat's word is not
-    assert shown.endswith("Not from your data or a sum: $347,000. “140 × 2 = 300” comes to 280.") and "↩" not in shown
+    assert shown.endswith("⚠️ “140 × 2 = 300” comes to 280.") and "↩" not in shown
     row = (await bot.rows("invocations"))[-1].metadata
     assert (row["untraced"], row["miscalculated"]) == (["$347,000"], ["140 × 2 = 300"])
 

@@ -5,7 +5,7 @@ import pypdfium2
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from bot.figures.check import Figure
+from bot.figures.figure import Figure
 from bot.formats.outcome import Option, Position
 from bot.memo.contents import Memo
 from bot.memo.page import draw

@@ -8,7 +8,7 @@ from bot.config.personas import load_personas
 from bot.core.bundled import bundled
 from bot.core.evidence import Document
 from bot.core.posts import Place
-from bot.figures.check import Figure
+from bot.figures.figure import Figure
 from bot.formats.chamber import Answer, ToolUse
 from bot.formats.outcome import OUTCOME, Option, Outcome, Position, Speech
 from bot.formats.verdict import verdict_in

@@ -62,7 +62,7 @@ async def test_a_council_and_its_decision_can_be_followed_through_every_page(bot
     run = await words(web, "/runs/1")
     assert run.count("Raise the price to $49 for new teams.") == 1 and "Marta and Olena see room" in run
     assert "calculate" in run and "30 * 49" in run and "Recorded as a decision: Pricing" in run
-    assert "$1,470 Computed by code Iryna" in run and "$7,777 Not from the company's data" in run
+    assert "$1,470 Computed by code 1470 Iryna" in run and "$7,777 Not from the company's data" in run
     overview = await words(web, "")
     assert "Raise the price to $49 for new teams." in overview and "No decision is up for review" in overview
     assert "SSO ships in March" in await words(web, "", q="sso")

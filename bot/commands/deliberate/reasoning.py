@@ -3,8 +3,9 @@
 from bot.core.errors import Declined
 from bot.core.language import _
 from bot.core.posts import Post, literal, paragraphs
+from bot.figures.wording import corrections
 from bot.formats.chamber import Answer
-from bot.formats.display import heading, in_full, unchecked
+from bot.formats.display import heading, in_full
 from bot.formats.outcome import OUTCOME, Outcome, Speech
 from bot.routing.event import Event
 from bot.routing.routes import Routes
@@ -34,4 +35,4 @@ async def show(event: Event, run_id: str, step: str) -> None:
 def _text(answer: Answer, speech: Speech) -> str:
     prose = answer.model_copy(update={"text": speech.text})
     ballot = f"🗳 {literal(' > '.join(speech.ranking))}" if speech.ranking else None
-    return paragraphs(heading(answer.seat), in_full(prose), ballot, unchecked(answer))
+    return paragraphs(heading(answer.seat), in_full(prose), ballot, corrections(answer.figures))

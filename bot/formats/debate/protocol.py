@@ -94,9 +94,7 @@ async def _rule(chamber: Chamber, request: DebateRequest, framing: Framing, reco
         return report.sections(record, judgement_of(answer.text, record.seats), cut_off=answer.cut_off)
 
     task = prompt("debate/verdict", framing=framing, record=record, ranks=record.ranks())
-    return await chamber.ask(
-        Ask("verdict", request.chair, task, _(report.VERDICT), in_sections, concludes=True, blind=True)
-    )
+    return await chamber.ask(Ask("verdict", request.chair, task, _(report.VERDICT), in_sections, blind=True))
 
 
 def _names(request: DebateRequest) -> dict[str, str]:

@@ -6,7 +6,7 @@ from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
 from string import ascii_uppercase
 
-from bot.figures.check import confidence_in
+from bot.figures.confidence import confidence_in
 from bot.formats.rankings import tidied, without_remarks
 
 MARK = "🗳"

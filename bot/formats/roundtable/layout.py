@@ -8,7 +8,7 @@ from bot import __version__
 from bot.core.language import N_, _
 from bot.core.posts import literal, paragraphs, quote
 from bot.formats.chamber import Answer, Failure
-from bot.formats.display import absences, words, workings
+from bot.formats.display import absences, words
 from bot.formats.roundtable.sections import FIRST, SECOND, level_in, read_sections
 from bot.formats.roundtable.sources import merged_sources
 from bot.formats.stances import stance_of
@@ -87,7 +87,6 @@ def layout(rounds: Rounds, searched: bool, captain: Answer) -> str:
     levels = ", ".join(f"{view.name} {view.confidence}" for view in views)
     return paragraphs(
         words(captain),
-        workings(captain),
         merged_sources([*rounds.first, *rounds.second, captain]),
         absences(rounds.absent),
         None if searched else _("⚠️ The Scholar's model cannot search the web, so no fact was checked there."),

@@ -54,7 +54,7 @@ async def roundtable(chamber: Chamber, request: RoundtableRequest) -> str:
 
     task = prompt("roundtable/captain", question=request.question, **vars(rounds))
     frame = partial(layout, rounds, request.searches)
-    answer = await chamber.ask(Ask("captain", request.captain, task, _(TITLE), frame, calls=4, concludes=True))
+    answer = await chamber.ask(Ask("captain", request.captain, task, _(TITLE), frame, calls=4))
     if request.log_under:
         await chamber.keep("log", SessionLog(home=request.log_under, markdown=_log(request, rounds, frame(answer))))
     outcome = outcome_of(request.question, rounds, request.searches, answer)

@@ -6,10 +6,12 @@ from typing import Any
 
 from bot.core.language import _
 from bot.core.text import storable
+from bot.figures.workings import data_without_workings
 from bot.formats.chamber import Answer, Failure, ToolUse, TurnResult
 from bot.formats.prompting import data
 from bot.models.calls import Call, Exchange, Reply, ToolCall, ToolResult
 from bot.models.failures import ModelError, Unavailable
+from bot.runs.figure_check import FigureChecker
 from bot.runs.journal import Journal
 from bot.runs.services import RunServices
 from bot.runs.turns import reply_checks
@@ -30,6 +32,7 @@ class Turn:
 
     services: RunServices
     journal: Journal
+    figures: FigureChecker
     usage: TurnUsage
     tools: Sequence[Tool]  # that it may use; a call may list more, to share a cache
     seconds: float
@@ -125,13 +128,14 @@ class Turn:
                 invocation_id=usage.invocation_id,
                 seat_name=usage.ask.seat.name,
                 tool=tool.name,
-                arguments=arguments,
+                arguments=data_without_workings(arguments),
             )
             if proposal not in usage.proposals:
                 usage.proposals.append(proposal)
             return PROPOSED if self._said else f"{PROPOSED} {UNSEEN}"
         found = self.journal.found | {source.url for reply in self._replies for source in reply.found}
         scope = Scope(self.services.db, run.id, run.chat_id, run.user_id, frozenset(found), self.usage.ask.blind)
+        scope = replace(scope, check_figures=lambda text: self.figures.check(text, usage.tool_uses))
         scope.attached.update(usage.attached)
         async with caller.on_the_clock():  # a tool gets half of what is left, so that the seat can still answer
             result = await toolbox.use(tool, scope, arguments, caller.seconds_left / 2)

@@ -13,8 +13,10 @@ from starlette.responses import HTMLResponse
 from bot.core import language, markup
 from bot.core.language import spoken
 from bot.core.money import dollars
+from bot.core.posts import literal
 from bot.core.text import shorten
-from bot.decisions.wording import outcome_of, source_of
+from bot.decisions.wording import outcome_of
+from bot.figures.wording import citations_of, marked, source_of
 from bot.formats import wording
 from bot.formats.stages import stage_of
 from bot.store.audit import tokens
@@ -60,5 +62,8 @@ _templates.filters |= {
     "tokens": tokens,
     "outcome": outcome_of,
     "source": source_of,
+    "citations": citations_of,
+    "marked": marked,
+    "literal": literal,
     "translated": language.translated,
 }

@@ -26,7 +26,9 @@ async def test_a_seat_uses_its_own_tools_within_three_calls_and_shows_its_workin
     assert "calculate" in first.tools and "record_decision" not in first.tools
     assert "2500" in second.prompt and "You may not use record_decision" in second.prompt
     assert "Wrong arguments" in third.prompt and third.body["tool_choice"] in ("none", {"type": "none"})
-    assert "🧮 SELECT sum(mrr) FROM revenue →" in bot.last().text
+    assert "SELECT" not in bot.screen()
+    await bot.press("Workings")
+    assert "SELECT sum(mrr) FROM revenue" in bot.last().text
     assert "🧮 2500 * 12 → 30000" in bot.last().text.replace(",", "")
     (turn,) = await bot.rows("invocations")
     assert [(use["name"], use["arguments"]) for use in turn.tool_calls] == rounds[1] + rounds[2]

@@ -8,7 +8,7 @@ from typing import Any
 from bot.core.language import _
 from bot.core.money import ZERO
 from bot.core.posts import TERMINAL, literal
-from bot.figures.check import Figure
+from bot.figures.figure import Figure, distinct
 from bot.formats.chamber import Answer
 from bot.formats.outcome import Mark, Outcome
 from bot.formats.stages import stage_of
@@ -91,9 +91,11 @@ async def _asker(tx: Tx, visit: Visit, run: Run) -> str:
 
 
 def _figures(answers: Sequence[Answer]) -> dict[Figure, list[str]]:
-    """Each figure once, with the seats that gave it."""
+    """Each figure once, the wrong ones first, with the seats that gave it."""
     givers = defaultdict(list)
     for answer in answers:
         for figure in answer.figures:
-            givers[figure].append(answer.seat.name)
-    return givers
+            givers[figure.written, figure.should_be].append(answer.seat.name)
+    figures = distinct(figure for answer in answers for figure in answer.figures)
+    figures.sort(key=lambda figure: not figure.should_be)
+    return {figure: givers[figure.written, figure.should_be] for figure in figures}

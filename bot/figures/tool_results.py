@@ -1,0 +1,81 @@
+"""What of a tool's result is a source: what it read, or computed from sources, and never what the seat typed."""
+
+import re
+from collections.abc import Sequence
+from decimal import Decimal
+from typing import Any
+
+from bot.figures.numbers import SMALL, Number, numerals_in
+from bot.figures.operands import operand_matches
+from bot.figures.sources import SourceText
+from bot.figures.sums import sums_in
+
+# The tools that compute, and the argument that holds what they run.
+PROGRAMS = {"calculate": "expression", "query_tables": "sql", "run_python": "code"}
+
+_READS_DATA = {
+    "query_tables": re.compile(r"\bfrom\s+(?!\(|values\b|range\b|generate_series\b|unnest\b)", re.IGNORECASE),
+    "run_python": re.compile(r"\b(?:sql|recalc|inspect|outline)\("),
+}
+# Numbers that steer a program, and are no part of what it computes.
+_STEERING = re.compile(
+    r"#.*|--\s.*|\b(?:range|seed|Random)\([^()]*\)|\blimit \d+|:[,_]?\d*\.?\d*[df%]?\}", re.IGNORECASE
+)
+_TIMES_100 = re.compile(r"[*×x] ?100(?:\.0)?\b|\b100(?:\.0)? ?[*×x]")
+
+
+def source_from(tool: str, arguments: Any, result: str, sources: Sequence[SourceText]) -> SourceText | None:
+    """None if it was computed from nothing that has a source."""
+    typed = _as_text(arguments)
+    literals = list(numerals_in(typed))
+    echoes = _values(literals)
+    if tool not in PROGRAMS:
+        return SourceText(tool, result, counts=lambda number: not _is_among(number, echoes))
+
+    program = _STEERING.sub(" ", typed)
+    numerals = list(numerals_in(program))
+    needed = {each.written: each for each in numerals if not each.is_constant and not each.is_year}
+    unsourced = {written for written, each in needed.items() if not _has_source(each, sources)}
+    if tool in _READS_DATA and _READS_DATA[tool].search(program):
+        guesses = [each.written for each in numerals if each.written in unsourced and _is_computed_with(program, each)]
+        for each in sums_in(program, numerals):  # as in SELECT 340000 + 7000 FROM costs
+            if unsourced & {operand.written for operand in each.operands}:
+                echoes.add(abs(each.value() or Decimal(0)))
+    elif needed and not unsourced:
+        guesses = []
+    else:
+        return None
+    return SourceText(
+        tool,
+        result,
+        counts=lambda number: not _is_among(number, echoes),
+        in_percent=bool(_TIMES_100.search(program)),
+        rests_on=list(dict.fromkeys(guesses)),
+    )
+
+
+def _as_text(arguments: Any) -> str:
+    """With the numbers spelled as in prose: a program's commas part its arguments."""
+    text = "\n".join(map(str, arguments.values())) if isinstance(arguments, dict) else str(arguments)
+    text = re.sub(r"(?<=\d)_(?=\d)", "", text).replace("**", "^")
+    return re.sub(r",(?!\d{3}\b)(?=\d)", ", ", text)
+
+
+def _has_source(literal: Number, sources: Sequence[SourceText]) -> bool:
+    return any(not match.source.rests_on for match in operand_matches(literal, sources))
+
+
+def _is_computed_with(program: str, literal: Number) -> bool:
+    """One that only filters rows, or sets up a what-if, leaves the result a source."""
+    before, after = program[max(literal.start - 3, 0) : literal.start], program[literal.end : literal.end + 3]
+    return bool(re.search(r"[+*/] ?$|[\w)\]] - ?$", before) or re.match(r" ?[+*/]| - ", after))
+
+
+def _values(literals: Sequence[Number]) -> set[Decimal]:
+    """A typed 0.37 may come back as 37%."""
+    values = {each.value() for each in literals if not each.is_constant or each.value() > SMALL}
+    return values | {value * 100 for value in values if value < 1}
+
+
+def _is_among(number: Number, values: set[Decimal]) -> bool:
+    return number.value() in values
