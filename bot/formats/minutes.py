@@ -17,6 +17,8 @@ from bot.formats.outcome import Outcome
 from bot.formats.prompting import prompt
 from bot.formats.sentences import plain_line
 
+CAVEAT = "⚠️"  # begins a line of a record's dissent that is code's, not a seat's
+
 
 class Minutes(Frozen):
     """A decision as it goes on record."""
@@ -76,12 +78,13 @@ def first_record(outcome: Outcome) -> dict[str, Any]:
     """The fields of a decision, as far as the run's outcome gives them."""
     lost = [option.text for option in outcome.options if not option.chosen]
     dissent = [shorten(line, 500) for line in wording.dissent(outcome)]
+    caveats = [f"{CAVEAT} {sentence}" for sentence in wording.caveats(outcome)]
     return {
         "topic": shorten(outcome.question, 80),
         "decision": _decided(outcome),
         "rationale": shorten(plain_line(outcome.reasons), 500),
         "alternatives": "; ".join(lost) or None,
-        "dissent": "\n".join([*dissent, *wording.count_notes(outcome)]) or None,
+        "dissent": "\n".join([*dissent, *caveats]) or None,
         "next_steps": "\n".join(shorten(step, 300) for step in outcome.next_steps[:5]) or None,
     }
 

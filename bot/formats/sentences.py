@@ -14,7 +14,7 @@ _SHORT_FORMS = """inc ltd llc co corp bros plc dr mr mrs ms prof st sr jr vs etc
     jan feb mar apr jun jul aug sep sept oct nov dec bzw ca nr ggf inkl zzgl mio mrd tsd usw sra srta ud aprox
     млн млрд тис грн ін напр"""
 _ABBREVIATED = re.compile(rf"(?<![\w$€£'’])(?:{'|'.join(_SHORT_FORMS.split())}|[^\W\d]\.\s?[^\W\d])$", re.IGNORECASE)
-_INITIAL = re.compile(r"[A-Z]\w+ [A-Z]$")  # as in John F. Kennedy, but also in Series A
+_INITIAL = re.compile(r"[A-Z]\w+ [A-Z]$| [a-z]$")  # as in "John F. Kennedy" and "z. B."
 _GERMAN_ORDINAL = re.compile(
     r"(?<![\w$€£.,])\d\d?\. (?:Januar|Februar|März|April|Mai|Ju[nl]i|August|Oktober|\w+ember|Quartal|Monat|Woche)\b"
 )
@@ -39,7 +39,7 @@ def prose_lines(markdown: str) -> Iterator[tuple[int, str]]:
         line = line.strip(SIDE_MARKS)
         if line.startswith("```"):
             in_code = not in_code
-        elif not in_code and re.search(r"\w", line) and not re.match(r"#|.*:[*_]*$", line):
+        elif not in_code and re.search(r"\w", line) and not re.match(r"#|.{0,30}:[*_]*$", line):
             yield number, line
 
 

@@ -114,13 +114,13 @@ def _words(line: str, item: re.Match[str]) -> str:
 
 
 def _label_above(lines: Sequence[str], index: int) -> tuple[int, str]:
-    """Where a list begins, and what it is called. A label that ends a longer line stays in the prose."""
+    """Where a list begins, and what it is called. A label that says more than "steps" stays in the prose."""
     above = next((each for each in range(index - 1, max(index - 3, -1), -1) if lines[each].strip()), None)
     if above is None or _ITEM.fullmatch(lines[above]):
         return index, ""
     line = lines[above].strip()
     if len(line) <= 40 and (line.startswith("#") or not line.rstrip("*_").endswith((".", "!", "?"))):
-        return above, line
+        return above if _STEPS.search(line) else index, line
     return index, list(sentences(line))[-1] if line.rstrip("*_").endswith(":") else ""
 
 

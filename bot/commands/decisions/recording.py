@@ -22,7 +22,7 @@ from bot.runs.answers import answers_of
 from bot.store import decisions, outbox
 from bot.store.database import Tx
 from bot.store.decisions import Decision
-from bot.store.runs import Run
+from bot.store.runs import ACTIVE, Run
 from bot.tools.record_decision import day_ahead
 
 routes = Routes(formats=[MINUTES])
@@ -42,6 +42,8 @@ async def record(event: Event, run_id: str) -> None:
     async with event.services.db.read() as tx:
         run = await event.run(tx, run_id)
         said = await answers_of(tx, run)
+    if not said.outcome and run.status in ACTIVE:
+        raise Declined(_("That run is just finishing. Tap again in a moment."))
     if not (said.outcome and said.conclusion):
         raise Declined(_("That run has no conclusion to record. Ask afresh with /council."))
     found = first_record(said.outcome)

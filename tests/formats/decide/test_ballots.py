@@ -20,6 +20,12 @@ options = st.lists(st.text("abc", min_size=1), min_size=2, max_size=5, unique=Tr
         ("🗳 Per seat > Flat > Metered", [1, 0, 2], None),
         ("🗳 C, 90%", [2], 90),
         ("B > A > C, 70%", [1, 0, 2], 70),
+        ("🗳 B (60%) > A > C", [1, 0, 2], 60),
+        ("B (60%) > A (30%) > C, 70%", [1, 0, 2], 70),
+        ("🗳 B > A, 70%, unless churn > 4%", [1, 0], 70),
+        ("🗳 C, 70%; though I had A > B", [2], 70),
+        ("🗳 (B > A > C)", [1, 0, 2], None),
+        ("🗳 B. Per seat > A. Flat", [1, 0], None),
         ("🗳 A > B > C\nOn reflection:\n🗳 C > B > A, 51%", [2, 1, 0], 51),
     ],
 )
@@ -47,6 +53,32 @@ def test_a_ballot_as_seats_write_it(line, places, confidence):
 )
 def test_a_garbled_ballot_is_no_vote(line):
     assert ballot_in(f"Some reasons.\n{line}", OPTIONS) is None
+
+
+SCRIPTS = {"A": "AАΑＡ", "B": "BВΒＢ", "C": "CСＣ", "D": "DＤ", "E": "EЕΕＥ"}
+REMARKS = ["", " (60%)", " 25%", "（最好）", " [if churn > 4% (or A fails)]", " — найкраще", ", 40% sicher", ": cheap"]
+
+
+@given(st.integers(2, 5).flatmap(lambda n: st.permutations("ABCDE"[:n])), st.data())
+def test_no_remark_emphasis_or_script_costs_a_ballot_a_place(letters, data):
+    def any_of(choices):
+        return data.draw(st.sampled_from(choices))
+
+    def place(letter):
+        return any_of(["{}", "**{}**", "`{}`", "[{}]", "Option {}"]).format(any_of(SCRIPTS[letter])) + any_of(REMARKS)
+
+    named = [f"Raise {number}0% (now)" for number in range(1, len(letters) + 1)]
+    ranking = any_of([" > ", ">", " → ", " &gt; ", " ＞ ", " -> "]).join(map(place, letters))
+    answer = "Reasons.\n\n" + any_of(["🗳 {}", "**🗳️ {}, 70%**", "🗳: {} · 70%"]).format(ranking)
+    assert ballot_in(answer, named).ranking == [named["ABCDE".index(letter)] for letter in letters]
+    assert prose_of(answer) == "Reasons."
+
+
+def test_options_may_be_named_in_words_that_look_like_remarks():
+    named = ["Raise 20% (now)", "Raise 20%", "Wait until MRR > $20k"]
+    assert ballot_in("🗳 wait until MRR > $20k > Raise 20% (now) > Raise 20%, 70%", named).ranking == [
+        named[each] for each in (2, 0, 1)
+    ]
 
 
 @given(options, st.integers(), st.randoms())

@@ -23,6 +23,27 @@ QA, CSO = (Persona(id=name, name=name, role="lens", brief="", path=Path()).on("a
 VOTES = {"A": "APPROVE", "C": "APPROVE_WITH_CONDITIONS", "R": "REQUEST_CHANGES"}
 
 
+@pytest.mark.parametrize(
+    ("name", "text", "seated"),
+    [
+        (
+            "offer.md",
+            "Summary of terms. Investor, valuation, revenue, schema, deploy, sprint, epic.",
+            {"legal", "finance"},
+        ),
+        ("Acme_SAFE.pdf", "Investor, roadmap, schema, deploy, sprint, epic, QA.", {"legal", "finance"}),
+        ("Mietvertrag.pdf", "Die Miete ist monatlich fällig.", {"legal"}),
+        ("scan.pdf", "Scan 4\nThe parties agree to this. Governing law: Ohio.", {"legal"}),
+        ("api-contract.md", "Endpoints\nIs it safe to deploy?", set()),
+    ],
+)
+def test_a_contract_seats_a_lawyer_whatever_else_it_mentions(name, text, seated):
+    advisers = load_personas([bundled("personas")])["council"]
+    lenses = [*LENSES, advisers["legal"], advisers["finance"]]
+    lineup = select(lenses, [Document(name=name, text=text)], "", {"fast": "yes"})
+    assert {"legal", "finance"} & set(lineup.sitting) == seated and len(lineup.sitting) <= 5
+
+
 def point(number, severity="MEDIUM", lens=QA):
     return Point(number, lens, Finding(**finding(f"Fault {number}", severity)), None, severity)
 
