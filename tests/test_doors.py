@@ -26,7 +26,7 @@ ON_THE_PAGE = {
         "Next steps Send the order form by 5 January. Tell the team by 8 January.",
         "Marta 60% sure for Sign",
     ],
-    "decide": [f"✓ {FLAT} 0", f"{SEAT} 2 Iryna, Daryna", "Blind ballots", "Framing the choice"],
+    "decide": [f"✓ {FLAT} 0", f"{SEAT} 2 Iryna, Daryna", "Blind ballots", "The choice, restated"],
     "debate": [
         "The course that won: “Billing stays in the app”. The motion “We move billing",
         "Skeptic rank 2 for (at first against) Dissents",

@@ -16,7 +16,7 @@ def reason_in(markdown: str, course: str) -> str:
     """The first sentence that says more than what the seat would do, in plain text. Empty if there is none."""
     said = (each for number, line in prose_lines(markdown) if not line.startswith("❓") for each in sentences(line))
     for index, sentence in enumerate(said):
-        words = plain_line(sentence)
+        words = re.sub(r"^\d\. ", "", plain_line(sentence))
         beyond = [stem for stem in stems(words) if stem not in stems(course)]
         names_it = len(beyond) < len(stems(words)) or sentence.startswith("**") or len(beyond) < 3
         if not beyond or (index == 0 and names_it and len(beyond) <= ROUND_AN_OPTION):

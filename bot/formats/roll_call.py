@@ -36,14 +36,15 @@ def outcome_of(question: str, opinions: Sequence[Answer], synthesis: Answer) -> 
 def position_of(answer: Answer, *, dissents: bool = False) -> Position:
     stance = stance_of(answer.text)
     words = stance.course or headline(answer.text)
-    grounds = [reason_in(without_stance(answer.text), stance.course), shorten(plain_line(stance.words), QUOTED)]
+    reason, last_line = reason_in(without_stance(answer.text), stance.course), shorten(plain_line(stance.words), QUOTED)
+    dissent = f"{reason} ({last_line})" if reason and last_line else reason or last_line or words
     return Position(
         step=answer.step,
         name=answer.seat.name,
         vote=stance.side or "",
         words=words,
         confidence=stance.confidence,
-        dissent=(" ".join(filter(None, grounds)) or words) if dissents else "",
+        dissent=dissent if dissents else "",
     )
 
 

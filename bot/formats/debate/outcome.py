@@ -47,7 +47,8 @@ def _position(record: Record, case: Case, judgement: Judgement) -> Position:
     last = record.last_word(case)
     words = headline(last.claim or last.text)
     dissents = last.side is not None and last.side == OPPOSITES.get(judgement.side or "")
-    reason = headline(case.risk) or reason_in(case.text, words)
+    # What a seat argued before it changed sides is no reason for where it ended.
+    reason = reason_in(case.text, headline(case.claim or case.text)) if case.side == last.side else ""
     return Position(
         step=f"position/{case.seat}",
         name=case.name,
