@@ -24,6 +24,7 @@ from bot.telegram.client import TelegramDoor, connect
 from bot.telegram.menu import keep_menus
 from bot.telegram.pacing import Limits
 from bot.telegram.polling import Poller
+from bot.telegram.presence import is_in_group
 from bot.telegram.receiver import Receiver
 from bot.telegram.sender import Sender
 from bot.telegram.webhook import Webhook
@@ -46,6 +47,7 @@ async def serve(
     if receive:
         await db.transact(shut_out_strangers, services)
     async with connect(services.settings) as bot, _present(services) as heartbeat:
+        services.groups.ask = partial(is_in_group, bot)
         services.tools.start()
         prompting.compile_all()
         await services.models.backend(services.models.default())  # so that the first question does not wait for it

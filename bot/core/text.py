@@ -2,6 +2,7 @@
 
 import hashlib
 import re
+import unicodedata
 
 import chardet
 
@@ -9,6 +10,11 @@ from bot.core.language import _
 
 _ERAS = chardet.EncodingEra.MODERN_WEB | chardet.EncodingEra.LEGACY_MAC
 _UNSTORABLE = re.compile("[\0\ud800-\udfff]")
+_SHAPING = "\u200c\u200d\ufe0e\ufe0f"
+_BLANK = re.compile(  # the rest of what Unicode says to draw as nothing
+    "[\u034f\u115f\u1160\u17b4\u17b5\u180b-\u180f\u2065\u2800\u3164\ufe00-\ufe0d\uffa0\ufff0-\ufff8"
+    "\U000e0000-\U000e0fff]"
+)
 
 
 def encoding_of(data: bytes) -> str:
@@ -24,6 +30,24 @@ def decode(data: bytes, encoding: str | None = None) -> str:
 def storable(text: str) -> str:
     """Replace what Postgres and UTF-8 cannot hold: NUL and lone surrogates."""
     return _UNSTORABLE.sub("\ufffd", text)
+
+
+def visible(text: str) -> str:
+    """Without the characters that a model reads and a person cannot see.
+
+    One joiner or variation selector stays where a script or an emoji needs it.
+    """
+    kept: list[str] = []
+    for char in text.replace("\u2028", "\n").replace("\u2029", "\n"):
+        if char in _SHAPING:
+            before = kept[-1] if kept else " "
+            is_keycap = char == "\ufe0f" and before in "0123456789#*"
+            follows_selector = char == "\u200d" and before == "\ufe0f"
+            if is_keycap or follows_selector or not (before.isascii() or before in _SHAPING):
+                kept.append(char)
+        elif char in "\n\t" or not (unicodedata.category(char) in ("Cc", "Cf", "Cs", "Co") or _BLANK.match(char)):
+            kept.append(char)
+    return "".join(kept)
 
 
 def shorten(text: str, most: int) -> str:

@@ -2,6 +2,7 @@
 
 import gc
 from collections import defaultdict
+from dataclasses import replace
 
 import duckdb
 
@@ -34,7 +35,7 @@ def _delimited(file: Upload) -> list[Part]:
     text, doubts = plain.decoded(file)
     if text.lstrip()[:9].lower().startswith(("<html", "<!doctype", "<?xml", "<table", "<meta")):
         raise Unreadable(_("it is a web page under a spreadsheet's name. Open it in Excel and save it as XLSX."))
-    built = build(file.name, [delimited.split(text)])
+    built = build(file.name, [replace(delimited.split(text), proven=file.proven)])
     if not built.tables:
         raise built.skipped[""]
     return [*built.tables, *_receipt(file, built), *doubts]
@@ -44,7 +45,7 @@ def _workbook(file: Upload) -> list[Part]:
     from bot.tables import workbook
 
     sheets, missing = workbook.split(file.data)
-    built = build(file.name, sheets, missing)
+    built = build(file.name, [replace(sheet, proven=file.proven) for sheet in sheets], missing)
     if not built.tables:
         reasons = [note.translated() for note in built.notes[""]]
         raise Unreadable(" ".join([_("it holds no table. Check that it was saved."), *reasons]))

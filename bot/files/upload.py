@@ -7,7 +7,7 @@ from typing import TypeAlias
 
 from bot.core.evidence import Document, Image
 from bot.core.language import _
-from bot.tables.sheet import Table
+from bot.tables.sheet import Proven, Table
 
 
 @dataclass(frozen=True)
@@ -37,6 +37,7 @@ class Upload:
     data: bytes = field(repr=False)
     optional: bool = False  # it merely lay in a folder or a zip, so if it is unreadable it is skipped with a note
     web_page: bool = False  # a server said so; an HTML file that is sent is code
+    proven: Proven = field(default_factory=dict, compare=False)  # of a spreadsheet that the chat has earlier exports of
 
     @property
     def suffix(self) -> str:

@@ -33,7 +33,9 @@ async def keep(tx: Tx, event: Event, reading: Reading) -> KeptFiles:
     versions = await keep_tables(tx, event, reading.datasets)
     files: list[documents.File] = [*reading.documents, *reading.images]
     replied_to = {each.id for n, each in enumerate(versions) if first_sent(tx, event, each.name, versions[:n])}
-    return KeptFiles(await documents.keep(tx, event.place, event.person.id, files), versions, replied_to)
+    only_a_reply = bool(event.incoming.quoted and event.incoming.quoted.attachments and not event.incoming.attachments)
+    ids = await documents.keep(tx, event.place, event.person.id, files, replied_to=only_a_reply)
+    return KeptFiles(ids, versions, replied_to)
 
 
 async def identified(tx: Tx, chat_id: int, evidence: Evidence, whole: Evidence, kept: KeptFiles) -> Evidence:

@@ -18,9 +18,10 @@ from bot.intake.seating import MODEL_FLAGS, Seating
 from bot.library.evidence import draw
 from bot.routing.event import Attachment, Event, Quoted
 from bot.routing.flags import Flag, Parsed
-from bot.store import audit, chats, outbox
+from bot.store import audit, chats, datasets, outbox
 from bot.store.database import Tx
 from bot.store.runs import Run
+from bot.tables.exports import proven_for
 
 CONFIRM = Flag("confirm", N_("Show the estimate and wait for Yes."))
 DRY_RUN = Flag("dry-run", N_("Show who would sit and the estimate. Calls no model."))
@@ -147,7 +148,8 @@ async def read(event: Event, attachments: Sequence[Attachment], typed: str = "")
     if any(attachment.voice for attachment in attachments):
         raise UserError(_("Send a voice note by itself: I show you what I heard before anything is spent."))
     check_limits([(attachment.name, attachment.size) for attachment in attachments])
-    uploads = [Upload(each.name, await event.fetch(each)) for each in attachments]
+    kept = await event.services.db.look(datasets.listed, event.chat_id) if attachments else []
+    uploads = [Upload(each.name, await event.fetch(each), proven=proven_for(each.name, kept)) for each in attachments]
     return await read_uploads(uploads, await read_links(typed, private=event.services.settings.council_private_links))
 
 

@@ -15,6 +15,7 @@ from bot.core.items import Rights
 from bot.core.language import _
 from bot.core.posts import Place, Post
 from bot.routing.flags import Flag, Parsed, parse
+from bot.routing.presence import Presence
 from bot.routing.routes import Routes
 from bot.runs.admissions import Admissions
 from bot.runs.gates import TurnedAway
@@ -34,6 +35,7 @@ class Services(RunServices):
     personas: Personas
     admissions: Admissions
     routes: Routes
+    groups: Presence = field(default_factory=Presence)
 
 
 class Person(Frozen):

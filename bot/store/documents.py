@@ -1,10 +1,12 @@
 """A chat's documents and pictures, each stored once. Runs refer to them by id."""
 
 import hashlib
+import itertools
 import re
 from collections.abc import Collection, Sequence
 from dataclasses import dataclass, fields
 from datetime import datetime, timedelta
+from pathlib import PurePosixPath
 from typing import Any
 
 import sqlalchemy as sa
@@ -48,18 +50,26 @@ def file_name(name: str) -> str:
     return _PART.sub("", name)
 
 
-async def keep(tx: Tx, place: Place, user_id: int, files: Sequence[File]) -> dict[File, int]:
-    """Put files in the library, unless they are there, and return their ids. They wait for the person's question."""
+async def keep(
+    tx: Tx, place: Place, user_id: int, files: Sequence[File], *, replied_to: bool = False
+) -> dict[File, int]:
+    """Put a person's files in the library, unless they are there, and return their ids. They wait for a question.
+
+    Each person has their own copy, which no other can forget. A file that is only `replied_to` stays its sender's.
+    """
     ids: dict[File, int] = {}
     indexed = set()
+    kept = await listed(tx, place.chat) if files else []
+    taken = {file_name(each.name).casefold() for each in kept if each.user_id != user_id}
     for file in sorted(files, key=lambda file: isinstance(file, Image)):  # a text stands for its file
         content = _columns(file)
         same = sa.select(documents.c.id).filter_by(chat_id=place.chat, digest=content["digest"], listed=True)
-        ids[file] = await tx.value(same)
+        ids[file] = await tx.value(same if replied_to else same.filter_by(user_id=user_id))
         if not ids[file]:
+            name = content["name"] = _apart_from(taken, file.name)
             ids[file] = await _insert(tx, place.chat, user_id, listed=True, **content)
-            if isinstance(file, Document) or file.name == file_name(file.name) or file_name(file.name) not in indexed:
-                await notes.add(tx, place.chat, "document", file_name(file.name), ids[file], body=content["text"] or "")
+            if isinstance(file, Document) or name == file_name(name) or file_name(file.name) not in indexed:
+                await notes.add(tx, place.chat, "document", file_name(name), ids[file], body=content["text"] or "")
         indexed.add(file_name(file.name))
     if ids:
         await await_question(tx, place, user_id, list(ids.values()))
@@ -80,7 +90,9 @@ async def hand_to(tx: Tx, run: Run, evidence: Evidence) -> Evidence:
         moments = sa.select(documents.c.waiting_since).where(documents.c.id.in_(kept)).correlate(None)
         theirs = documents.update().filter_by(chat_id=run.chat_id, sender_id=run.user_id)
         waited = theirs.where(documents.c.waiting_since.in_(moments))
-        await tx.run(waited.values(waiting_since=None, run_id=sa.func.coalesce(documents.c.run_id, run.id)))
+        is_new = documents.c.run_id.is_(None) & (documents.c.created_at > tx.now - WAITS)
+        brought = sa.case((is_new & (documents.c.user_id == run.user_id), run.id), else_=documents.c.run_id)
+        await tx.run(waited.values(waiting_since=None, run_id=brought))
 
     async def stored(file: File) -> File:
         if file.id:
@@ -134,13 +146,10 @@ async def get(tx: Tx, chat_id: int, document_id: int) -> File | None:
     return (await load(tx, chat_id, [document_id])).get(document_id)
 
 
-async def named(tx: Tx, chat_id: int, name: str) -> Document | None:
-    """The newest text of that name, in any letter case."""
-    for entry in await listed(tx, chat_id):
-        if not entry.media_type and entry.name.casefold() == name.casefold():
-            found = await get(tx, chat_id, entry.id)
-            return found if isinstance(found, Document) else None
-    return None
+async def versions(tx: Tx, chat_id: int, name: str) -> list[Entry]:
+    """The texts of that name, in any letter case, oldest first."""
+    texts = (entry for entry in reversed(await listed(tx, chat_id)) if not entry.media_type)
+    return [entry for entry in texts if entry.name.casefold() == name.casefold()]
 
 
 async def of_runs(tx: Tx, run_ids: Collection[int]) -> list[int]:
@@ -155,6 +164,15 @@ async def remove(tx: Tx, chat_id: int, document_id: int) -> None:
 async def _insert(tx: Tx, chat_id: int, user_id: int, **values: Any) -> int:
     insert = documents.insert().values(chat_id=chat_id, user_id=user_id, created_at=tx.now, **values)
     return int(await tx.value(insert.returning(documents.c.id)))
+
+
+def _apart_from(taken: Collection[str], name: str) -> str:
+    """`terms (2).md` if `terms.md` is taken, so that nobody's document hides another's."""
+    whole = file_name(name)
+    suffix = PurePosixPath(whole).suffix
+    numbered = (f"{whole.removesuffix(suffix)} ({number}){suffix}" for number in itertools.count(2))
+    free = next(each for each in itertools.chain([whole], numbered) if each.casefold() not in taken)
+    return free + name.removeprefix(whole)
 
 
 def _columns(file: File) -> dict[str, Any]:

@@ -1,7 +1,8 @@
-"""The company brief: dated facts that belong to the whole installation."""
+"""The company brief: dated facts that belong to the whole installation. Only what an owner can see enters it."""
 
 from collections.abc import Sequence
 
+from bot.core.text import visible
 from bot.store.database import Row, Tx
 from bot.store.schema import facts
 
@@ -11,7 +12,7 @@ async def listed(tx: Tx) -> Sequence[Row]:
 
 
 async def add(tx: Tx, text: str) -> None:
-    await tx.run(facts.insert().values(text=text, stated_on=tx.today))
+    await tx.run(facts.insert().values(text=visible(text), stated_on=tx.today))
 
 
 async def remove(tx: Tx, fact_id: int) -> None:
@@ -24,4 +25,4 @@ async def get(tx: Tx, fact_id: int) -> Row | None:
 
 async def rewrite(tx: Tx, fact_id: int, text: str) -> bool:
     """It keeps its place and takes today's date. False if it has been removed."""
-    return await tx.run(facts.update().where(facts.c.id == fact_id).values(text=text, stated_on=tx.today)) > 0
+    return await tx.run(facts.update().where(facts.c.id == fact_id).values(text=visible(text), stated_on=tx.today)) > 0

@@ -1,5 +1,6 @@
 """Open the database and bring it up to this version."""
 
+import asyncio
 from collections.abc import AsyncIterator
 from contextlib import asynccontextmanager
 from datetime import tzinfo
@@ -14,7 +15,7 @@ from alembic.util import CommandError
 from bot.config.settings import Settings
 from bot.core.bundled import bundled
 from bot.core.errors import SettingsError
-from bot.store import home
+from bot.store import backups, home
 from bot.store.connections import database_url
 from bot.store.database import Clock, Database, Tx, wall_clock
 from bot.store.outages import DatabaseDown, DiskFull
@@ -62,6 +63,8 @@ async def migrate(db: Database) -> None:
     patient = Database(db.url, db.zone, db.clock, PATIENT)
     try:
         async with patient.write() as tx:
+            if not tx.postgres:
+                await _copy_first(tx, db.url)
             await upgrade(tx)
     except DiskFull as error:
         raise SettingsError(f"Cannot open the database {where}. {error}") from None
@@ -72,3 +75,11 @@ async def migrate(db: Database) -> None:
         raise SettingsError(f"The database {where} was written by a newer Council. Upgrade this one.") from None
     finally:
         await patient.close()
+
+
+async def _copy_first(tx: Tx, url: sa.URL) -> None:
+    """Copy a SQLite database that is about to change. A new one has nothing to lose."""
+    if await tx.connection.run_sync(lambda connection: sa.inspect(connection).has_table("alembic_version")):
+        known, present = revisions(), await revision_of(tx)
+        if present in known and present != max(known):
+            await asyncio.to_thread(backups.make, url, max(known))

@@ -1,4 +1,4 @@
-"""From a file's sheets to its tables. Writes scratch files in the working directory.
+"""From a file's sheets to its tables.
 
 Each sheet's main block is a flat table. Whatever that cannot hold is in the file's table of figures.
 """
@@ -79,7 +79,9 @@ def _add_sheet(db: DuckDBPyConnection, built: Built, label: str, source: str, sh
     for each, table in zip(labels, made, strict=True):
         name = _name(each, built)
         text = summary.without_rows(table.summary) if is_model and table is made[0] else table.summary
-        built.tables.append(Table(name, text, table.parquet, displayed if table is made[0] else "", source))
+        built.tables.append(
+            Table(name, text, table.parquet, displayed if table is made[0] else "", source, table.conventions)
+        )
         built.notes[name] = [note for note in table.notes if note.doubt or not is_model]  # its figures lose nothing
         if table is not made[0] and not is_model:
             built.notes[name].insert(0, Note(_APART, {}))

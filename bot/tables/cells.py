@@ -2,12 +2,11 @@
 
 from collections.abc import Iterable
 from itertools import repeat
-from pathlib import Path
 
 from duckdb import DuckDBPyConnection
 
 from bot.core.language import _
-from bot.tables import rows
+from bot.tables import duck, rows
 from bot.tables.blocks import Block
 from bot.tables.sheet import BETWEEN, MAX_COLUMNS, MAX_ROWS, BadTable, Sheet, plainer
 
@@ -35,17 +34,16 @@ def load(db: DuckDBPyConnection, sheet: Sheet, blocks: list[Block]) -> list[str]
         _refuse_shifted_rows(enumerate(body, start + 1), len(labels), sheet.delimiter)
 
     text = plainer(_joined(body))
-    Path("cells.txt").write_bytes(text.encode(errors="replace"))
-
     columns = [f"c{index}" for index in range(width)]
     types = dict.fromkeys(("margin", *columns), "VARCHAR")
-    db.execute(f"""
-        CREATE OR REPLACE TABLE cells AS SELECT 0 AS _row, nullif({_tidied("COLUMNS('^c')", text)}, '')
-        FROM read_csv('cells.txt', columns = {types}, delim = '{BETWEEN}', quote = '', escape = '', header = false,
-                      auto_detect = false, null_padding = true);
-        UPDATE cells SET _row = rowid + {start + 1};
-        DELETE FROM cells WHERE coalesce({", ".join(columns)}) IS NULL
-    """)
+    with duck.scratch(text.encode(errors="replace")) as path:
+        db.execute(f"""
+            CREATE OR REPLACE TABLE cells AS SELECT 0 AS _row, nullif({_tidied("COLUMNS('^c')", text)}, '')
+            FROM read_csv('{path}', columns = {types}, delim = '{BETWEEN}', quote = '', escape = '', header = false,
+                          auto_detect = false, null_padding = true);
+            UPDATE cells SET _row = rowid + {start + 1};
+            DELETE FROM cells WHERE coalesce({", ".join(columns)}) IS NULL
+        """)
     return columns
 
 

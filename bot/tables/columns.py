@@ -1,6 +1,7 @@
 """What each column of `cells` holds, judged by all of its cells and not by a sample."""
 
 import re
+from collections.abc import Collection
 from dataclasses import dataclass, replace
 
 from duckdb import DuckDBPyConnection
@@ -11,6 +12,7 @@ from bot.tables.duck import literal
 from bot.tables.sheet import BETWEEN, Convention, Conversion, Note
 
 _MOST_SPELLINGS = 2000  # a column with more is prose
+_RIVALS: list[tuple[Convention, Convention]] = [("day first", "month first"), ("decimal point", "decimal comma")]
 _IDENTIFIER = re.compile(r"(?=.*\d)[\w/#-]+")
 
 _EMPTY = N_("Column {column} has “{cell}” or the like in {rows} of its rows, read as empty.")
@@ -30,13 +32,22 @@ class _Spelling:
     cells: int
 
 
-def convert(db: DuckDBPyConnection, labels: dict[str, str], delimiter: str) -> list[Conversion]:
-    """One conversion for each column. An ambiguous column follows the others, or else the delimiter."""
+def convert(
+    db: DuckDBPyConnection, labels: dict[str, str], delimiter: str, earlier: Collection[str] = ()
+) -> tuple[list[Conversion], tuple[str, ...]]:
+    """One conversion for each column, and the conventions that are beyond doubt.
+
+    An ambiguous column follows the others, or else what an `earlier` export proved, or else the delimiter.
+    """
     options = {column: _options(db, column, label) for column, label in labels.items()}
     proven = {each[0].convention for each in options.values() if len(each) == 1}
+    inherited = {each for pair in _RIVALS if proven.isdisjoint(pair) for each in pair if each in earlier}
+    proven |= inherited
     european = "decimal comma" in proven or (delimiter == ";" and "decimal point" not in proven)
     usual: set[Convention] = {"decimal comma", "day first"} if european else {"decimal point", "month first"}
-    return [_choose(db, column, each, proven, usual) for column, each in options.items()]
+    settled = {column: [one for one in each if one.convention in inherited] or each for column, each in options.items()}
+    certain = tuple(each for pair in _RIVALS if not proven.issuperset(pair) for each in pair if each in proven)
+    return [_choose(db, column, each, proven, usual) for column, each in settled.items()], certain
 
 
 def _options(db: DuckDBPyConnection, column: str, label: str) -> list[Conversion]:

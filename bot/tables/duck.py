@@ -7,7 +7,7 @@ from datetime import date
 from functools import cache
 
 import duckdb
-from fsspec.implementations.memory import MemoryFileSystem  # type: ignore[import-untyped]
+from fsspec.implementations.memory import MemoryFileSystem
 
 SCRATCH = "memory"  # the file system through which DuckDB gets and gives bytes
 

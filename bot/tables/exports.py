@@ -6,6 +6,7 @@ from collections.abc import Sequence
 from bot.store.datasets import Dataset, Listed
 from bot.tables import file_names, summary
 from bot.tables.names import FIGURES
+from bot.tables.sheet import Proven
 
 Tables = Sequence[Dataset] | Sequence[Listed]  # those of one file
 
@@ -66,6 +67,12 @@ def pairs(kept: Sequence[Listed], sent: Tables) -> dict[str, Listed]:
         if score > 0.5 and name not in found and old not in found.values():
             found[name] = old
     return found
+
+
+def proven_for(name: str, kept: Sequence[Listed]) -> Proven:
+    """How the kept files that this may be the next export of write their dates and numbers."""
+    alike = (table for table in reversed(kept) if table.conventions and file_names.are_alike(table.source, name))
+    return {frozenset(_columns(table)): table.conventions for table in alike}
 
 
 def by_file(tables: Sequence[Listed]) -> dict[str, list[Listed]]:

@@ -1,11 +1,11 @@
 """Every figure of a file's sheets in one long table, with all that a reader would take from its place."""
 
 import csv
+import io
 import itertools
 import re
 from collections.abc import Iterator
 from datetime import date
-from pathlib import Path
 from typing import NamedTuple
 
 from duckdb import DuckDBPyConnection
@@ -87,13 +87,14 @@ def _title(sheet: Sheet, block: Block) -> str:
 
 
 def build(db: DuckDBPyConnection, name: str, source: str, figures: list[Figure]) -> Table:
-    with Path("figures.csv").open("w", newline="", encoding="utf-8", errors="replace") as file:
-        csv.writer(file).writerows(figures)
+    lines = io.StringIO(newline="")
+    csv.writer(lines).writerows(figures)
     types = {column: _TYPES.get(column, "VARCHAR") for column in ("_row", *Figure._fields[1:])}
-    db.execute(f"""
-        CREATE TABLE figures AS
-        FROM read_csv('figures.csv', columns = {types}, header = false, auto_detect = false, quote = '"', escape = '"')
-    """)
+    with duck.scratch(lines.getvalue().encode(errors="replace")) as path:
+        db.execute(f"""
+            CREATE TABLE figures AS
+            FROM read_csv('{path}', columns = {types}, header = false, auto_detect = false, quote = '"', escape = '"')
+        """)
     text = summary.write(db, "figures", f"{source}, one for each figure", _REMARKS, [], room=400)
     return Table(name, text, duck.parquet(db, "figures"), source=source)
 

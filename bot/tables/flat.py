@@ -25,6 +25,7 @@ class Flat:
     notes: list[Note]
     rows: int
     numbers: int  # cells
+    conventions: tuple[str, ...]
 
 
 def build(db: DuckDBPyConnection, source: str, sheet: Sheet, blocks: list[Block]) -> Flat:
@@ -33,7 +34,7 @@ def build(db: DuckDBPyConnection, source: str, sheet: Sheet, blocks: list[Block]
     sources = cells.load(db, sheet, blocks)
     notes = totals.remove_remarks(db, sources, first.labels)
     notes += totals.remove_marked(db, sources, len(first.labels))
-    remarks, doubts = _type(db, sheet, first, sources)
+    remarks, doubts, conventions = _type(db, sheet, first, sources)
     notes += totals.remove_totals(db, sources, first.across)
     notes += [*doubts, *_strays(db, [name for name in db.table("typed").columns[1:] if name not in remarks])]
 
@@ -47,20 +48,23 @@ def build(db: DuckDBPyConnection, source: str, sheet: Sheet, blocks: list[Block]
     text = summary.write(db, "typed", origin, remarks, told)
     counts = [f"count({duck.quoted(each.name)})" for each in summary.columns(text) if duck.is_numeric(each.type)]
     [(size, *numbers)] = db.execute(f"SELECT {', '.join(['count(*)', *counts])} FROM typed").fetchall()
-    return Flat(text, duck.parquet(db, "typed"), notes, size, sum(numbers))
+    return Flat(text, duck.parquet(db, "typed"), notes, size, sum(numbers), conventions)
 
 
-def _type(db: DuckDBPyConnection, sheet: Sheet, block: Block, sources: list[str]) -> tuple[dict[str, str], list[Note]]:
-    """Make the table `typed`. Returns a remark on each of its columns, and notes."""
+def _type(
+    db: DuckDBPyConnection, sheet: Sheet, block: Block, sources: list[str]
+) -> tuple[dict[str, str], list[Note], tuple[str, ...]]:
+    """Make the table `typed`. Returns a remark on each of its columns, notes, and the conventions that are certain."""
     labels = _labels(db, sources, block.labels)
     headings = dict(zip(sources, map(" ".join, block.headings), strict=False))
     names: list[str] = []
     for place, label in enumerate(labels.values(), 1):
         names.append(unique(identifier(label, f"column_{place}", duck.reserved_words()), names))
 
+    conversions, conventions = columns.convert(db, labels, sheet.delimiter, sheet.proven.get(frozenset(names), ()))
     selected, remarks, notes = {}, {}, []
     beside: dict[str, str] = {}
-    for column, name, conversion in zip(labels, names, columns.convert(db, labels, sheet.delimiter), strict=True):
+    for column, name, conversion in zip(labels, names, conversions, strict=True):
         selected[name] = conversion.sql
         heading = headings.get(column, "")
         headed = (
@@ -78,7 +82,7 @@ def _type(db: DuckDBPyConnection, sheet: Sheet, block: Block, sources: list[str]
             selected[unique(name, selected)] = sql
     listed = ", ".join(f"{sql} AS {duck.quoted(name)}" for name, sql in selected.items())
     db.execute(f"CREATE OR REPLACE TABLE typed AS SELECT _row, {listed} FROM cells")
-    return remarks, notes
+    return remarks, notes, conventions
 
 
 def _strays(db: DuckDBPyConnection, added: list[str]) -> Iterator[Note]:

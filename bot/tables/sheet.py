@@ -1,6 +1,6 @@
 """The values that the steps of reading a sheet hand to each other."""
 
-from collections.abc import Mapping
+from collections.abc import Collection, Mapping
 from dataclasses import dataclass, field
 from itertools import compress
 from typing import Literal
@@ -12,6 +12,7 @@ MAX_COLUMNS = 500
 BETWEEN = "\x1f"  # ASCII's unit separator
 
 Convention = Literal["decimal point", "decimal comma", "day first", "month first"]
+Proven = Mapping[frozenset[str], Collection[str]]  # the conventions of earlier exports, by the names of their columns
 
 _PLAINER = {
     **dict.fromkeys("\t\xa0\u202f\u2009\u3000", " "),
@@ -32,6 +33,7 @@ class Sheet:
     name: str = ""
     delimiter: str = ""  # none in a workbook
     shown: Mapping[tuple[int, int], str] = field(default_factory=dict)  # numbers in their formats, by row and column
+    proven: Proven = field(default_factory=dict)
     merged_to: Mapping[tuple[int, int], int] = field(default_factory=dict)  # the last column of a merged cell
 
     def row(self, index: int) -> list[str]:
@@ -78,6 +80,7 @@ class Table:
     parquet: bytes = field(repr=False)
     displayed: str = ""
     source: str = ""
+    conventions: tuple[str, ...] = ()  # that its cells prove, or that an earlier export did
 
 
 def plainer(text: str) -> str:

@@ -21,7 +21,7 @@ def incoming_of(updates: Sequence[Update], me: User) -> Incoming | None:
         return _pressed(update.callback_query)
     if joined(update, me) and update.effective_chat and update.effective_user:
         return _greeting(update.effective_chat, update.effective_user)
-    messages = [each.message for each in updates if each.message]
+    messages = [each.message for each in updates if each.message and not each.message.left_chat_member]
     return _said(messages, me) if messages else None
 
 
@@ -29,7 +29,7 @@ def joined(update: Update, me: User) -> bool:
     """Telegram announces the bot's joining a group in two ways."""
     if change := update.my_chat_member:
         in_a_group = change.chat.type in (Chat.GROUP, Chat.SUPERGROUP)
-        return in_a_group and _present(change.new_chat_member) and not _present(change.old_chat_member)
+        return in_a_group and is_present(change.new_chat_member) and not is_present(change.old_chat_member)
     return bool(update.message and me in update.message.new_chat_members)
 
 
@@ -39,7 +39,7 @@ def shut_out(update: Update) -> bool:
         return False
     member = update.my_chat_member.new_chat_member
     muted = isinstance(member, ChatMemberRestricted) and not member.can_send_messages
-    return muted or not _present(member)
+    return muted or not is_present(member)
 
 
 def upgrade_in(update: Update) -> tuple[int, int] | None:
@@ -50,7 +50,7 @@ def upgrade_in(update: Update) -> tuple[int, int] | None:
     return None
 
 
-def _present(member: ChatMember) -> bool:
+def is_present(member: ChatMember) -> bool:
     if isinstance(member, ChatMemberRestricted):
         return member.is_member
     return member.status not in (ChatMember.LEFT, ChatMember.BANNED)

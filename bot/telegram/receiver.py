@@ -13,7 +13,7 @@ from bot.commands.dispatch import abandon, dispatch
 from bot.core.posts import Place
 from bot.routing.event import Event, Incoming, Services
 from bot.runs import blocked_chats
-from bot.store import inbox, supergroups
+from bot.store import groups, inbox, supergroups
 from bot.store.outages import outwait
 from bot.telegram.client import TelegramDoor
 from bot.telegram.incoming import incoming_of, joined, shut_out, upgrade_in
@@ -72,6 +72,8 @@ class Receiver:
         if upgrade := upgrade_in(update):  # at once, so that every later update finds the chat moved
             self._upgraded.update([upgrade])
             await self._db.transact(supergroups.move, *upgrade)
+        if update.message and update.message.left_chat_member:
+            await self._db.transact(groups.leave, update.message.chat_id, update.message.left_chat_member.id)
         incoming = incoming_of([update], self._bot.bot)
         self._in_hand.add(update.update_id)
         if joined(update, self._bot.bot) or shut_out(update):

@@ -1,11 +1,13 @@
 """read: a place in a document that the chat keeps, or a page that a search returned."""
 
 import asyncio
+import re
 from functools import partial
 from typing import Any
 
 from bot.core.errors import nearest
 from bot.core.evidence import Document
+from bot.core.items import Item
 from bot.core.language import ENGLISH, speaking
 from bot.core.text import shorten
 from bot.files.links import read_link
@@ -40,27 +42,40 @@ def read_tool(*, private_links: bool) -> Tool:
 
 async def _read(private_links: bool, scope: Scope, arguments: dict[str, Any]) -> str:
     name = arguments["document"].strip()
-    text = await _fetched(name, private_links) if name in scope.found else await _kept(scope, name)
+    text, remark = (await _fetched(name, private_links), "") if name in scope.found else await _kept(scope, name)
     place, skip = arguments.get("place", "").strip(), int(arguments.get("skip", 0))
     found = await _at(text, place) if place else text
     end = skip + AT_ONCE
     if end >= len(found):
-        return found[skip:]
+        return remark + found[skip:]
     more = f"{len(found) - end:,} more characters: ask again with skip={end}, or name a place."
-    return f"{found[skip:end]}\n\n[{more} {await _contents(text)}]"
+    return f"{remark}{found[skip:end]}\n\n[{more} {await _contents(text)}]"
 
 
-async def _kept(scope: Scope, name: str) -> str:
+async def _kept(scope: Scope, name: str) -> tuple[str, str]:
+    """The document's text, and a remark if it has other versions."""
+    numbered = re.fullmatch(r"(.+), version ([1-9]\d{0,3})", name)
     async with scope.db.read() as tx:
-        if document := await documents.named(tx, scope.chat_id, name):
-            return document.text
-        names = [entry.name for entry in await documents.listed(tx, scope.chat_id) if not entry.media_type]
+        versions = await documents.versions(tx, scope.chat_id, numbered[1] if numbered else name)
+        number = min(int(numbered[2]), len(versions)) if numbered else len(versions)
+        document = await documents.get(tx, scope.chat_id, versions[number - 1].id) if versions else None
+        if isinstance(document, Document):
+            scope.read([Item("document", document.id)])
+            sent = tx.day_of(versions[number - 1].created_at)
+            others = (
+                f'Version {number} of {len(versions)}, sent {sent}. Ask for another as "{document.name}, version 1".'
+            )
+            return document.text, f"[{others}]\n" if len(versions) > 1 else ""
+        texts = [entry for entry in await documents.listed(tx, scope.chat_id) if not entry.media_type]
+    names = [entry.name for entry in texts]
     if "://" in name:  # an address that a seat makes up could carry the company's secrets to anyone
         raise ToolError("Only a URL that a search returned in this run can be read, exactly as it was returned.")
     if not names:
         raise ToolError("This chat keeps no documents.")
     likely = nearest(name, names, cutoff=0.4)
-    listing = ", ".join(dict.fromkeys([likely or names[0], *names[:20]]))
+    shown = dict.fromkeys([likely or names[0], *names[:20]])
+    scope.read(Item("document", entry.id) for entry in texts if entry.name in shown)
+    listing = ", ".join(shown)
     raise ToolError(f"No document has that name. This chat's include: {listing}")
 
 

@@ -58,6 +58,7 @@ class Telegram(Server):
         self.banned = {}  # by group, the KINDS that the bot may not send
         self.upgraded = {}  # groups' old ids, and their new ones
         self.removed_from = set()
+        self.left = set()  # (group, person)
         self.flood_control = False
         self.clock = time.time
         self.fault = lambda method, parameters: None  # may raise Refusal or HangUp
@@ -142,12 +143,15 @@ class Telegram(Server):
     def _perform(self, method, parameters):
         chat = int(parameters.get("chat_id", 0))
         self._check_rights(chat, method)
-        if self.flood_control and chat and method != "sendChatAction":
+        if self.flood_control and chat and method not in ("sendChatAction", "getChatMember"):
             self._pace(chat, 10, 1) if chat > 0 else self._count_minute(chat)
             self._pace("all", 40, 30)
         match method:
             case "getMe":
                 return ME
+            case "getChatMember":
+                user = int(parameters["user_id"])
+                return {"status": "left" if (chat, user) in self.left else "member", "user": person(user)}
             case "getFile":
                 if len(self._files[parameters["file_id"]]) > 20 * 2**20:
                     raise Refusal("Bad Request: file is too big")

@@ -2,17 +2,14 @@
 
 import csv
 import io
-from pathlib import Path
 from types import SimpleNamespace
 
-import duckdb
-
 from bot.files import Upload, kinds
-from bot.tables import delimited
+from bot.tables import delimited, duck
 from bot.tables.build import build
 from bot.tables.sheet import Table
 
-DB = duckdb.connect()
+DB = duck.connect()
 
 
 def table(text):
@@ -31,9 +28,8 @@ def read(name, data):
 
 
 def select(table, columns="* EXCLUDE _row", where="true"):
-    path = Path(f"{hash(table.parquet)}.parquet").resolve()
-    path.write_bytes(table.parquet)
-    return DB.execute(f"SELECT {columns} FROM '{path}' WHERE {where}").fetchall()
+    with duck.scratch(table.parquet) as path:
+        return DB.execute(f"SELECT {columns} FROM read_parquet('{path}') WHERE {where}").fetchall()
 
 
 def saved(rows, delimiter=","):

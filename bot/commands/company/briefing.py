@@ -7,7 +7,7 @@ from bot.core.days import written
 from bot.core.errors import UserError
 from bot.core.language import N_, _, ngettext
 from bot.core.posts import Post, button, literal, paragraphs, remark, rows
-from bot.core.text import shorten
+from bot.core.text import shorten, visible
 from bot.files import Reading
 from bot.intake.submission import read
 from bot.intake.tables import keep_tables
@@ -47,7 +47,7 @@ async def add(tx: Tx, texts: Sequence[str]) -> None:
     """A fact that is stated again takes today's date."""
     await tx.lock("brief")
     known = {fact.text: fact.id for fact in await facts.listed(tx)}
-    for text in dict.fromkeys(texts):
+    for text in dict.fromkeys(map(visible, texts)):
         await (facts.rewrite(tx, known[text], text) if text in known else facts.add(tx, text))
     await check_limits(tx)
 

@@ -6,6 +6,7 @@ from bot.commands.company import briefing
 from bot.core.errors import Declined
 from bot.core.language import _
 from bot.core.posts import TERMINAL, Post, button, literal, paragraphs, quote
+from bot.core.text import visible
 from bot.formats.mentions import Mentioned
 from bot.routing.event import Event
 from bot.routing.routes import Routes
@@ -19,7 +20,8 @@ routes = Routes()
 
 async def offer(tx: Tx, run: Run, words: str) -> None:
     """The words wait in a checkpoint of the run, so that they are forgotten with it."""
-    if run.chat_id == TERMINAL or any(words in fact.text for fact in await facts.listed(tx)):
+    words = visible(words).strip()
+    if not words or run.chat_id == TERMINAL or any(words in fact.text for fact in await facts.listed(tx)):
         return
     mark = hashlib.sha256(words.encode()).hexdigest()[:8]
     await runs.save(tx, run.id, f"#fact/{mark}", {"value": words})

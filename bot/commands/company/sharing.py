@@ -38,6 +38,8 @@ async def choose_group(event: Event, kind: str, mark: str) -> None:
 @routes.button("share-with")
 async def share(event: Event, kind: str, mark: str, chat_id: str) -> None:
     there = replace(event, incoming=event.incoming.model_copy(update={"place": Place(chat=int(chat_id))}))
+    if not (title := (await event.services.db.look(_titles, event)).get(there.chat_id)):
+        raise Declined(_("That group is no longer one of yours. Send /help there, and tap Share again."))
     if kind == "table":  # before the commit, since appended exports take a child process to join
         version, tables = await event.services.db.look(labels.marked_tables, event.chat_id, mark)
         copy = partial(_copy_tables, await merging.copy_of(event.services.db, version, tables))
@@ -45,14 +47,13 @@ async def share(event: Event, kind: str, mark: str, chat_id: str) -> None:
         copy = partial({"decision": _copy_decision, "file": _copy_file}[kind])
     event.spend_button()
     async with event.commit() as tx:
-        if not (title := (await _titles(tx, event)).get(there.chat_id)):
-            raise Declined(_("That group is no longer one of yours. Send /help there, and tap Share again."))
         await copy(tx, event, there, mark)
         await event.edit(tx, _("✅ Shared with {group}.", group=literal(title)))
 
 
 async def _titles(tx: Tx, event: Event) -> dict[int, str]:
     found = await groups.of(tx, event.person.id) if event.place.private else []
+    found = [group for group in found if await event.services.groups.has(tx, group.chat_id, event.person.id)]
     return {group.chat_id: shorten(group.title, 50) or _("Group {id}", id=group.chat_id) for group in found}
 
 

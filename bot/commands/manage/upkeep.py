@@ -10,7 +10,7 @@ from bot.core.posts import Post
 from bot.routing.event import Services
 from bot.routing.routes import Duty, Routes
 from bot.runs import lifecycle
-from bot.store import chats, pruning, runs
+from bot.store import backups, chats, pruning, runs
 
 log = structlog.get_logger()
 routes = Routes()
@@ -56,3 +56,4 @@ async def end_stale_waits(services: Services) -> None:
 async def prune(services: Services) -> None:
     async with services.db.write() as tx:
         await pruning.prune(tx)
+    backups.remove_old(services.db.url, tx.now)

@@ -17,7 +17,7 @@ from bot.routing.event import AlreadyHandled, Event, Incoming, Person, Services
 from bot.routing.routes import Routes
 from bot.runs.gates import TurnedAway
 from bot.schedule.repeats import MORNING, Repeat
-from bot.store import chats, schedule
+from bot.store import chats, groups, schedule
 from bot.store.database import Tx
 from bot.store.outages import DatabaseDown
 from bot.store.schedule import Entry
@@ -61,6 +61,10 @@ def next_morning(tx: Tx) -> datetime:
 async def _fire(services: Services, entry: Entry) -> None:
     async with services.db.read() as tx:
         language, owner = await chats.language(tx, entry.place.chat), await standing(tx, services, entry.user_id)
+        is_there = not entry.personal or await services.groups.has(tx, entry.place.chat, entry.user_id)
+    if not is_there:
+        await services.db.transact(groups.leave, entry.place.chat, entry.user_id)
+        return
     if entry.personal and owner is None:
         await services.db.transact(schedule.end_those_of, entry.user_id)
         return

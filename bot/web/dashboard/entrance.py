@@ -34,9 +34,13 @@ class Entrance:
         return f"{urlsplit(self.address).path}/app"
 
     async def grant(self, tx: Tx, request: Request) -> Grant:
-        """Asked on every request, so that a sign-in ends with its person's membership."""
+        """Asked on every request, so that a sign-in ends with its person's membership, or their place in its group."""
         grant = await sign_ins.get(tx, request.cookies.get(self._cookie, ""))
-        return await self._admitted(tx, grant, _("You are not signed in"))
+        grant = await self._admitted(tx, grant, _("You are not signed in"))
+        if not await self.services.groups.has(tx, grant.chat_id, grant.user_id):
+            remedy = _("Send /dashboard in the chat that you want to see, and open the link.")
+            raise Problem(403, _("You are no longer in that group"), remedy)
+        return grant
 
     async def open_link(self, request: Request) -> Response:
         """Only hands the code back as a cookie. What draws a link's preview keeps none, and so spends nothing."""
