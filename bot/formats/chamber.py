@@ -129,6 +129,7 @@ class Question:
     cancel: str | None = N_("Cancel")  # the label of the button that ends the run
     width: int = 2  # buttons in a row
     apart: int = 0  # how many of the first options get a row each
+    for_everyone: Sequence[Sequence[Button]] = ()  # above the options, with handlers of their own
     about: str = ""  # what is asked, in plain words; with them, the reply is part of the outcome
 
 
@@ -201,6 +202,7 @@ class Format(Generic[R]):
     multi_seat: bool = True
     fixed_headroom: bool = False  # it holds COUNCIL_HEADROOM_USD, not twice its estimate
     terminal: str | None = None  # `council <this>` does what /<name> does
+    needs_question: bool = True
     reads_paths: bool = False  # there, its arguments are files and not a question
     evaluation: Mapping[str, str] | None = None  # with these flags, `council eval` sets it beside one answer
 

@@ -80,8 +80,10 @@ async def close(
     outcome: Outcome | None = None,
     buttons: Sequence[Button] = (),
     *,
+    first: Sequence[Button] = (),
     more: Sequence[Button] = (),
     answer: bool = False,
+    recordable: bool = True,
 ) -> None:
     """The message that ends a run and makes the phone ring. `answer` if no earlier message holds the result.
 
@@ -89,6 +91,8 @@ async def close(
     """
     bill, run = await chamber.bill(), chamber.run_id
     footer = _("*{cost} · {time} · run {run}*", cost=dollars(bill.cost), time=duration(bill.seconds), run=run)
-    kept = [button(_("Record decision"), "record", run), button(_("Memo"), "memo", run)] if outcome else []
-    keys = [*rows(more, 3), *rows([*kept, *buttons, button(_("Transcript"), "transcript", run)], 2)]
+    kept = (
+        [button(_("Record decision"), "record", run), button(_("Memo"), "memo", run)] if outcome and recordable else []
+    )
+    keys = [*rows(first, 1), *rows(more, 3), *rows([*kept, *buttons, button(_("Transcript"), "transcript", run)], 2)]
     await chamber.close(Post(text=paragraphs(text, footer), buttons=keys, ring=True, answer=answer), outcome)

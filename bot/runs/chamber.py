@@ -160,6 +160,7 @@ class DurableChamber:
     async def _turn(self, usage: TurnUsage, watch: Callable[[Ask, TurnResult | str], None]) -> TurnResult:
         ask, services = usage.ask, self._services
         tools = await services.tools.allowed(ask.seat.tools)
+        tools = [tool for tool in tools if not (tool.alone and self._journal.run.multi_seat)]
 
         def call_on(model: str) -> Call:
             moved = replace(ask, seat=ask.seat.model_copy(update={"model": model}))
@@ -212,5 +213,5 @@ def _put(question: Question, run: Run) -> Post:
         return Post(text=question.text, hint=question.hint, ring=True)
     keys = [button(label, "pick", run.id, run.ticket, index) for index, label in enumerate(question.options.values())]
     keys += [button(_(question.cancel), "cancel", run.id)] if question.cancel else []
-    keyboard = [*rows(keys[: question.apart], 1), *rows(keys[question.apart :], question.width)]
+    keyboard = [*question.for_everyone, *rows(keys[: question.apart], 1), *rows(keys[question.apart :], question.width)]
     return Post(text=question.text, buttons=keyboard, ring=True)

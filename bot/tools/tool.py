@@ -61,6 +61,8 @@ class Tool:
     schema: dict[str, Any]  # JSON Schema of the arguments, which are checked against it before `run`
     run: Callable[[Scope, dict[str, Any]], Awaitable[str]]
     writes: bool = False  # then it runs only after an owner's press, never inside a turn
+    vet: Callable[[Scope, dict[str, Any]], Awaitable[None]] | None = None  # refuses a write while the seat can mend it
+    alone: bool = False  # only for an adviser who answers alone
 
 
 def strings(**described: str) -> dict[str, Any]:

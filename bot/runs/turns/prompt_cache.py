@@ -46,7 +46,7 @@ class SharedCache:
     async def _group(self, seat: Seat) -> tuple[Hashable, list[Tool]]:
         """Seats may differ in the bot's own tools, which the turn enforces. No seat sees another's MCP tools."""
         toolbox = self._services.tools
-        tools = await toolbox.allowed(seat.tools)
+        tools = [tool for tool in await toolbox.allowed(seat.tools) if not tool.alone]
         served = frozenset(tool.name for tool in tools).difference(toolbox.own_names)
         searches = planning.searches(seat, self._services.models.get(seat.model))
         return (seat.model, bool(tools), served, searches), tools

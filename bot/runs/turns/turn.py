@@ -124,6 +124,8 @@ class Turn:
     async def _run_tool(self, tool: Tool, arguments: dict[str, Any], caller: Caller) -> str:
         usage, run = self.usage, self.journal.run
         if tool.writes:
+            if tool.vet:
+                await tool.vet(Scope(self.services.db, run.id, run.chat_id, run.user_id), arguments)
             proposal = Proposal(
                 invocation_id=usage.invocation_id,
                 seat_name=usage.ask.seat.name,
