@@ -12,15 +12,17 @@ import pickle
 import sys
 import tempfile
 import time
-from collections.abc import AsyncIterator, Callable
+from collections.abc import Awaitable, Callable
 from functools import lru_cache
 from subprocess import DEVNULL, PIPE, Popen
-from typing import Any, TypeVar, TypeVarTuple, cast
+from typing import Any, NamedTuple, TypeVar, TypeVarTuple, cast
 
 from bot.core.language import speaking, spoken
 
 T = TypeVar("T")
 Args = TypeVarTuple("Args")
+Asker = Callable[[Any], Any]
+Answerer = Callable[[Any], Awaitable[object]]
 
 MEMORY_BYTES = 3 * 2**29
 AT_ONCE = 4  # or fifty councils that each run a query would take the machine's memory
@@ -35,6 +37,18 @@ class Stopped(Exception):
 
 class TooSlow(Stopped):
     """The work ran out of time."""
+
+
+class _Job(NamedTuple):
+    work: Callable[..., object]
+    args: tuple[object, ...]
+    seconds: float
+    language: str
+    asks: bool
+
+
+class _Question(NamedTuple):
+    about: object
 
 
 class Child:
@@ -55,31 +69,32 @@ class Child:
     def reusable(self) -> bool:
         return not self._worn and self._process.poll() is None and time.time() - self._last_used < WARM_SECONDS
 
-    async def run(self, work: Callable[[*Args], T], *args: *Args, seconds: float) -> T:
-        """Return or raise what `work(*args)` does. It runs in an empty folder, which it may use for scratch files."""
-        with tempfile.TemporaryDirectory(prefix="council-") as scratch:
-            try:
-                async with asyncio.timeout(seconds):
-                    job = (work, args, seconds, spoken(), scratch)
-                    result, heavy = await asyncio.to_thread(self._exchange, job)
-            except BaseException as error:
-                self.end()
-                if isinstance(error, TimeoutError):
-                    raise TooSlow(f"took more than {seconds:g} seconds") from None
-                raise
+    async def run(self, job: _Job, answer: Answerer | None) -> Any:
+        """Return or raise what the job does."""
+        try:
+            async with asyncio.timeout(job.seconds):
+                reply = await asyncio.to_thread(self._exchange, job)
+                while answer and isinstance(reply, _Question):
+                    reply = await asyncio.to_thread(self._exchange, await answer(reply.about))
+        except BaseException as error:
+            self.end()
+            if isinstance(error, TimeoutError):
+                raise TooSlow(f"took more than {job.seconds:g} seconds") from None
+            raise
+        result, heavy = reply
         self._last_used, self._worn = time.time(), self._worn or heavy
         if isinstance(result, Exception):
             raise result
-        return cast(T, result)
+        return result
 
     def end(self) -> None:
         self._process.kill()
         self._process.wait()
 
-    def _exchange(self, job: object) -> Any:
+    def _exchange(self, message: object) -> Any:
         assert self._process.stdin and self._process.stdout
         try:
-            pickle.dump(job, self._process.stdin)
+            pickle.dump(message, self._process.stdin)
             self._process.stdin.flush()
             return pickle.load(self._process.stdout)
         except (EOFError, OSError, pickle.UnpicklingError):
@@ -89,30 +104,33 @@ class Child:
 _warm: list[Child] = []
 
 
-@contextlib.asynccontextmanager
-async def child() -> AsyncIterator[Child]:
-    """Borrow a process for several jobs, which may then share what the first has loaded."""
-    async with _places(asyncio.get_running_loop()):
-        while _warm and not _warm[-1].reusable:
-            _warm.pop().end()
-        borrowed = _warm.pop() if _warm else Child()
-        try:
-            yield borrowed
-        finally:
-            if borrowed.reusable:
-                _warm.append(borrowed)
-            else:
-                borrowed.end()
-
-
 async def isolated(work: Callable[[*Args], T], *args: *Args, seconds: float) -> T:
     """Run one job in a child process."""
-    async with child() as process:
-        return await process.run(work, *args, seconds=seconds)
+    return cast(T, await _run(_Job(work, args, seconds, spoken(), asks=False), None))
 
 
-@lru_cache(1)
-def _places(loop: asyncio.AbstractEventLoop) -> asyncio.Semaphore:
+async def isolated_asking(work: Callable[[Asker, *Args], T], *args: *Args, answer: Answerer, seconds: float) -> T:
+    """Run a job that needs its parent as it goes: its first argument is a function that returns what `answer` does."""
+    return cast(T, await _run(_Job(work, args, seconds, spoken(), asks=True), answer))
+
+
+async def _run(job: _Job, answer: Answerer | None) -> Any:
+    async with _places(asyncio.get_running_loop(), job.asks):
+        while _warm and not _warm[-1].reusable:
+            _warm.pop().end()
+        child = _warm.pop() if _warm else Child()
+        try:
+            return await child.run(job, answer)
+        finally:
+            if child.reusable:
+                _warm.append(child)
+            else:
+                child.end()
+
+
+@lru_cache(2)
+def _places(loop: asyncio.AbstractEventLoop, asking: bool) -> asyncio.Semaphore:
+    """Jobs that ask have places of their own, since an answer may need another job."""
     return asyncio.Semaphore(AT_ONCE)
 
 
@@ -125,23 +143,27 @@ def serve() -> None:
 
         with contextlib.suppress(ValueError):  # the host's own limit is lower
             resource.setrlimit(resource.RLIMIT_DATA, (MEMORY_BYTES, MEMORY_BYTES))
+
+    def exchange(message: object) -> Any:
+        pickle.dump(message, replies)
+        replies.flush()
+        return pickle.load(sys.stdin.buffer)
+
     with contextlib.suppress(EOFError):
         while True:
             faulthandler.dump_traceback_later(2 * WARM_SECONDS, exit=True)
-            pickle.dump(_do(*pickle.load(sys.stdin.buffer)), replies)
+            pickle.dump(_do(pickle.load(sys.stdin.buffer), lambda about: exchange(_Question(about))), replies)
             replies.flush()
     os._exit(0)
 
 
-def _do(
-    work: Callable[..., object], args: tuple[object, ...], seconds: float, language: str, scratch: str
-) -> tuple[object, bool]:
+def _do(job: _Job, ask: Asker) -> tuple[object, bool]:
     """The job's result or error, and whether it was heavy."""
-    faulthandler.dump_traceback_later(seconds + 1, exit=True)  # for when the parent was killed first
+    faulthandler.dump_traceback_later(job.seconds + 1, exit=True)  # for when the parent was killed first
     began = time.process_time()
     try:
-        with speaking(language), contextlib.chdir(scratch):
-            result = work(*args)
+        with speaking(job.language):
+            result = job.work(ask, *job.args) if job.asks else job.work(*job.args)
     except MemoryError:
         result = Stopped("needed too much memory")
     except Exception as error:

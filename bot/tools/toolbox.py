@@ -19,10 +19,15 @@ LONGEST_RESULT = 12_000
 MOST_TOOLS = 120  # a seat; OpenAI takes 128
 MOST_DESCRIBED = 60_000  # characters of a seat's tools: each call pays for them, and must fit the call cap
 FIND_SECONDS = 10  # Telegram soon stops waiting for the answer to a press
+_COMES_WITH = {  # whoever has one of these tools has that one too
+    "read": ("recall_memory",),
+    "run_python": ("query_tables",),
+    "write_document": ("query_tables", "run_python"),
+}
 
 
 def allows(patterns: Sequence[str], name: str) -> bool:
-    names = (name, "recall_memory") if name == "read" else (name,)  # whoever may find a document may open it
+    names = (name, *_COMES_WITH.get(name, ()))
     return any(fnmatchcase(each, pattern) for each in names for pattern in patterns)
 
 

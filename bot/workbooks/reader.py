@@ -125,7 +125,7 @@ def _add_formula(
         first, text = shared.setdefault(formula.attrib["si"], (cell, text))
         contents.formulas[cell] = Formula(text, cell.row - first.row, cell.column - first.column)
     elif fills:
-        whole = Formula(text, array=fills, spills=spills) if kind == "array" else Formula("TABLE()")
+        whole = Formula(text if kind == "array" else "TABLE()", array=fills, spills=spills)
         contents.formulas |= dict.fromkeys(fills.cells(), whole)
     elif text:
         contents.formulas[cell] = Formula(text)

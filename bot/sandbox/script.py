@@ -1,0 +1,83 @@
+"""Runs one script on pydantic-monty, an interpreter with no files, network or environment of its own."""
+
+import time
+from collections.abc import Callable
+from datetime import datetime
+from typing import Any, NamedTuple
+
+from bot.core.isolation import Asker
+from bot.core.text import storable
+
+OWN_SECONDS = 10  # of the script's own lines
+SECONDS = 30  # with its queries and what-ifs
+MEMORY_BYTES = 512 * 2**20
+MOST_CALLS = 200_000
+LONGEST_OUTPUT = 8_000  # characters
+NOTES = "--- notes ---"
+
+
+class ScriptResult(NamedTuple):
+    """What the seat is told."""
+
+    text: str
+    failed: bool
+
+
+def run(ask: Asker, code: str, now: datetime) -> ScriptResult:
+    """Call it in a child process: a workbook is computed there too, a pipe away from the script."""
+    import pydantic_monty as monty
+
+    from bot.sandbox.host import Host
+
+    host, output, deadline = Host(ask, now), _Output(), time.monotonic() + SECONDS
+    functions = {name: _until(deadline, function) for name, function in host.functions().items()}
+    limits = monty.ResourceLimits(
+        max_feed_duration_secs=OWN_SECONDS, max_memory=MEMORY_BYTES, max_suspensions=MOST_CALLS
+    )
+    policy = monty.OSPolicy(datetime=now, sleep="zero", random_start={"seed": 0})  # so that draws can be repeated
+    try:
+        with monty.Monty(max_processes=1) as pool, pool.checkout(limits=limits, os_policy=policy) as session:
+            last = session.feed_run(storable(code), external_lookup=functions, print_callback=output.add)
+    except (monty.MontyRuntimeError, monty.MontySyntaxError) as error:
+        place = "".join(f"Line {at.line}: {(at.source_line or '').strip()[:200]}\n" for at in error.traceback()[-2:])
+        return _failure(output, place + error.display("type-msg")[:1500], host.has_sent)
+    except monty.MontyError:
+        return _failure(output, "The script was stopped: it ran out of time or memory.", host.has_sent)
+    if last is not None:
+        output.add("stdout", last if isinstance(last, str) else repr(last))
+    notes = "\n".join(host.notes())[:3000]
+    text = output.text or ("" if host.has_sent else "(The script printed nothing. Print what you need.)")
+    return ScriptResult(storable(f"{text}\n{NOTES}\n{notes}".strip() if notes else text), failed=False)
+
+
+def _failure(output: "_Output", cause: str, has_sent: bool) -> ScriptResult:
+    unsent = "\nIts charts and files were not sent." if has_sent else ""
+    return ScriptResult(storable(f"{output.text}\n{cause}{unsent}".strip()), failed=True)
+
+
+def _until(deadline: float, function: Callable[..., Any]) -> Callable[..., Any]:
+    """Stops a slow script while what it has printed can still be given back."""
+
+    def in_time(*args: Any, **named: Any) -> Any:
+        if time.monotonic() > deadline:
+            raise TimeoutError(f"A script has {SECONDS} seconds. Use fewer draws or queries.")
+        return function(*args, **named)
+
+    return in_time
+
+
+class _Output:
+    """The start of what a script prints."""
+
+    def __init__(self) -> None:
+        self._kept, self._dropped = "", 0
+
+    def add(self, _stream: str, text: str) -> None:
+        room = LONGEST_OUTPUT - len(self._kept)
+        self._kept += text[:room]
+        self._dropped += len(text[room:])
+
+    @property
+    def text(self) -> str:
+        cut = f"\n[cut off here, with {self._dropped:,} more characters: print less]" if self._dropped else ""
+        return self._kept.rstrip() + cut

@@ -1,0 +1,89 @@
+"""A script, with its parent played by a function."""
+
+import io
+from datetime import date
+from decimal import Decimal
+
+import openpyxl
+import pytest
+
+from bot.sandbox import script
+from bot.sandbox.requests import OpenWorkbook, RunQuery, SendFile
+from tests.workbooks.books import NOW, plan
+
+
+def run(code, sent=None):
+    def answer(request):
+        match request:
+            case OpenWorkbook():
+                return "model.xlsx", plan()
+            case RunQuery():
+                return ("day", "amount"), [(date(2026, 1, 5), Decimal("12.50"))]
+            case SendFile():
+                sent.append(request)
+                return "Sent."
+
+    return script.run(answer, code, NOW)
+
+
+def test_it_gives_what_was_printed_and_the_last_value():
+    code = "import datetime\nprint(datetime.date.today())\n[(row['day'].month, row['amount'] * 1.0) for row in sql('')]"
+    assert run(code) == ("2027-01-15\n[(1, 12.5)]", False)
+
+
+def test_draws_can_be_repeated():
+    assert run("import random\nrandom.random()") == run("import random\nrandom.random()")
+
+
+@pytest.mark.parametrize(
+    ("code", "told"),
+    [
+        ("print('so far')\n1 / 0", "so far\nLine 2: 1 / 0\nZeroDivisionError"),
+        ("x = (", "SyntaxError"),
+        ("import numpy", "No module named 'numpy'"),
+        ("open('config.json').read()", "Line 1"),
+        ("import os\nos.environ['PATH']", "Line 2"),
+        ("x = 'a' * 10**11", "MemoryError"),
+        ("while True: pass", "TimeoutError"),
+        ("while True: sql('')", "TimeoutError"),
+        ("recalc('model.xlsx', {}, ['Plans!B2'])", "The sheets are ['Inputs', 'Plan']"),
+        ("recalc('model.xlsx', {})", "missing 1 required positional argument: 'read'"),
+        ("send_rows('a.pdf', [[1]])", ".xlsx or .csv"),
+    ],
+)
+def test_a_fault_is_told_with_its_line(monkeypatch, code, told):
+    if "while" in code:
+        monkeypatch.setattr(script, "OWN_SECONDS", 0.1)
+        monkeypatch.setattr(script, "SECONDS", 0.2)
+    result = run(code)
+    assert result.failed and told in result.text
+
+
+def test_a_flood_of_output_is_cut_and_says_so():
+    text = run("for n in range(20_000): print(n)").text
+    assert len(text) < script.LONGEST_OUTPUT + 100 and text.endswith("print less]")
+
+
+def test_a_what_if_says_what_it_changed():
+    changes = "{'Inputs!B4': 100, 'Plan!B2:C2': [10, 20], 'Inputs!C4': 1}"
+    assert run(f"recalc('model', {changes}, ['Plan!B3', 'Plan!B3:C3', 'Plan!B2:C3'])").text.splitlines() == [
+        "{'Plan!B3': 71000, 'Plan!B3:C3': [71000, 53000], 'Plan!B2:C3': [[10, 20], [71000, 53000]]}",
+        script.NOTES,
+        "Inputs changed: Inputs!B4 (Price, saved as 50).",
+        "Formulas overridden with a value (tell the founder): Plan!B2 (Customers, saved as 206), "
+        "Plan!C2 (Customers, saved as 211.88).",
+        "Changed with NO EFFECT, since no formula reads them: Inputs!C4 (Price, saved as None).",
+    ]
+
+
+def test_a_cell_can_be_inspected():
+    text = run("inspect('model.xlsx', 'Plan!C2')").text
+    assert "'formula': '=B2*(1-Inputs!$B$3)+10'" in text
+    assert "'Inputs!B3': {'label': 'Monthly churn', 'value': 0.02}" in text
+
+
+def test_text_in_rows_stays_text():
+    run("send_rows('list.xlsx', [{'name': '=1+1', 'owed': 5}, {'name': 'B', 'id': 10**17 + 1}])", sent := [])
+    sheet = openpyxl.load_workbook(io.BytesIO(sent[0].data)).active
+    assert list(sheet.values) == [("name", "owed", "id"), ("=1+1", 5, None), ("B", None, "100000000000000001")]
+    assert sheet["A2"].data_type == "s"
