@@ -88,9 +88,11 @@ class Evidence(Frozen):
     conversation: tuple[Said, ...] = ()
 
     def blind(self) -> Self:
-        """Without the founder's own words in earlier runs, which would show a seat how they lean."""
+        """Without the founder's name and their words in earlier runs, which would show a seat how they lean."""
         documents = tuple(each for each in self.documents if not each.run)
-        return self.model_copy(update={"documents": documents, "recent": (), "conversation": (), "quote": ""})
+        return self.model_copy(
+            update={"documents": documents, "recent": (), "conversation": (), "quote": "", "asker": ""}
+        )
 
     def sources(self) -> list[tuple[str, str]]:
         """What a figure may be traced to, each under a short label. A seat's having said it is no source."""

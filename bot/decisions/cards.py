@@ -88,6 +88,7 @@ def _text(
         *(_succession(decision, other) for other in neighbours),
         _part(N_("**Why:** {words}"), decision.rationale),
         _part(N_("**Instead of:** {words}"), decision.alternatives),
+        _part(N_("**Who picked what:**\n{words}"), decision.picks),
         _part(N_("**Dissent:**\n{words}"), decision.dissent),
         _part(N_("**Next steps:**\n{words}"), steps),
         _tripwire(decision),

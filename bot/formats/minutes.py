@@ -85,6 +85,7 @@ def first_record(outcome: Outcome) -> dict[str, Any]:
         "rationale": shorten(plain_line(outcome.reasons), 500),
         "alternatives": "; ".join(lost) or None,
         "dissent": "\n".join([*dissent, *caveats]) or None,
+        "picks": "\n".join(wording.picks(outcome)) or None,
         "next_steps": "\n".join(shorten(step, 300) for step in outcome.next_steps[:5]) or None,
     }
 

@@ -46,6 +46,7 @@ class Option(Frozen):
     text: str
     backers: Sequence[str] = ()
     chosen: bool = False
+    founders: Sequence[str] = ()  # who picked it, under --together
 
 
 class Position(Frozen):
@@ -94,6 +95,8 @@ class Outcome(Frozen):
     marks: Sequence[Mark] = ()
     replies: Sequence[Exchange] = ()
     missing: Sequence[str] = ()  # facts that the seats asked for
+    crux: str = ""  # the fact that would settle a difference between the founders
+    to_decide: Sequence[str] = ()  # the questions that a board meeting leaves
     report: str = ""  # the name of a review's report
 
     @classmethod

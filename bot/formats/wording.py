@@ -4,7 +4,7 @@ from collections.abc import Iterable, Sequence
 
 from bot.core.language import N_, _
 from bot.core.text import shorten
-from bot.formats.outcome import Mark, MarkKind, Outcome, Position
+from bot.formats.outcome import Mark, MarkKind, Option, Outcome, Position
 
 MOST_LISTED = 3  # marks of one kind that get a sentence each
 
@@ -100,6 +100,24 @@ def stand(position: Position) -> str:
     facts = [vote(position), _("rank {rank}", rank=position.rank) if position.rank else ""]
     label = " · ".join(filter(None, facts))
     return ": ".join(filter(None, (label[:1].upper() + label[1:], position.words)))
+
+
+def backers(option: Option) -> str:
+    """The advisers who put it first, then the founders who picked it."""
+    founders = _("founders: {names}", names=", ".join(option.founders)) if option.founders else ""
+    return " · ".join(filter(None, (", ".join(option.backers), founders)))
+
+
+def crux(outcome: Outcome) -> str:
+    return _("The founders differ. What would settle it: {fact}", fact=outcome.crux) if outcome.crux else ""
+
+
+def picks(outcome: Outcome) -> list[str]:
+    """Who chose what, where the founders picked too."""
+    if not any(option.founders for option in outcome.options):
+        return []
+    lines = [f"{option.text}: {backers(option)}" for option in outcome.options if backers(option)]
+    return [*lines, crux(outcome)] if outcome.crux else lines
 
 
 def dissent(outcome: Outcome) -> list[str]:

@@ -48,6 +48,7 @@ class Decision:
     tripped_at: datetime | None
     replaced_by: int | None
     lesson: str | None
+    picks: str | None
 
     @property
     def place(self) -> Place:

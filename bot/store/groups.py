@@ -24,3 +24,7 @@ async def leave(tx: Tx, chat_id: int, user_id: int) -> None:
 
 async def has_left(tx: Tx, chat_id: int, user_id: int) -> bool:
     return bool(await tx.first(group_members.select().filter_by(chat_id=chat_id, user_id=user_id, gone=True)))
+
+
+async def people_in(tx: Tx, chat_id: int) -> list[int]:
+    return [row.user_id for row in await tx.all(group_members.select().filter_by(chat_id=chat_id, gone=False))]

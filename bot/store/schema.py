@@ -394,6 +394,7 @@ decisions = table(
     sa.Column("tripped_at", Moment),
     sa.Column("replaced_by", sa.BigInteger),  # the later decision; null while this one is in force
     sa.Column("lesson", Words),
+    sa.Column("picks", Words),  # the founders' beside the advisers', after /decide --together
     sa.Index(None, "chat_id", "id"),
 )
 

@@ -2,6 +2,7 @@
 
 from contextlib import suppress
 
+from bot.commands.deliberate import together
 from bot.config.personas import Seat, in_order
 from bot.core.errors import UserError
 from bot.core.language import N_, _
@@ -10,26 +11,33 @@ from bot.formats.decide.protocol import DECIDE, DecideRequest
 from bot.intake.seating import COFOUNDER
 from bot.intake.submission import COMMON_FLAGS, Intake, ask_for_question, gather, gather_again
 from bot.routing.event import Event
+from bot.routing.flags import Flag
 from bot.routing.routes import Routes
 
 routes = Routes(formats=[DECIDE])
+routes.include(together.routes)
+
+FLAGS = (Flag("together", N_("In a group: each member first picks an option, sealed.")), *COMMON_FLAGS)
 
 
-@routes.command("decide", N_("Choose among options, by blind ballots"), N_("choice"), COMMON_FLAGS)
+@routes.command("decide", N_("Choose among options, by blind ballots"), N_("choice"), FLAGS)
 async def decide(event: Event) -> None:
-    intake = await gather(event, event.parse(COMMON_FLAGS))
+    parsed = event.parse(FLAGS)
+    if parsed.flags.get("together") and event.place.private:
+        raise UserError(_("--together works in a group, where each founder can pick. Ask there, or leave it out."))
+    intake = await gather(event, parsed)
     if not intake.question:
         return await ask_for_question(event, _("What are you choosing between? Give the options and what you know."))
-    return await intake.submit(DECIDE, _request(intake))
+    return await intake.submit(DECIDE, request_for(intake))
 
 
 @routes.button("decide")
 async def put_to_a_vote(event: Event, run_id: str) -> None:
     intake = await gather_again(event, run_id, "decide")
-    await intake.submit(DECIDE, _request(intake), "decide")
+    await intake.submit(DECIDE, request_for(intake), "decide")
 
 
-def _request(intake: Intake) -> DecideRequest:
+def request_for(intake: Intake) -> DecideRequest:
     advisers = [each for each in intake.event.services.personas["council"].values() if each.id != COFOUNDER]
     specialists = [intake.seating.seat(persona, position) for position, persona in enumerate(in_order(advisers))]
     others: list[Seat] = []
@@ -43,4 +51,5 @@ def _request(intake: Intake) -> DecideRequest:
         others=others,
         fitting=called_for(intake.question, advisers),
         brief=intake.defaults.brief,
+        together=bool(intake.flags.get("together")),
     )

@@ -2,6 +2,7 @@
 
 from bot.core.language import _
 from bot.core.posts import literal, paragraphs, quote
+from bot.formats import wording
 from bot.formats.display import caveats, verdict_within
 from bot.formats.excerpts import first_words
 from bot.formats.outcome import Option, Outcome
@@ -15,6 +16,7 @@ def text(outcome: Outcome) -> str:
     """The chair's prose gets the words that the count leaves. All of it is behind its button."""
     counted = paragraphs(
         "\n".join([f"**{literal(first_words(outcome.question, 25))}**", *map(_option, outcome.options)]),
+        outcome.crux and f"⚖️ {literal(first_words(wording.crux(outcome), 45))}",
         _dissent(outcome),
         caveats(outcome),
     )
@@ -22,7 +24,7 @@ def text(outcome: Outcome) -> str:
 
 
 def _option(option: Option) -> str:
-    backers = ", ".join(option.backers) or _("nobody")
+    backers = wording.backers(option) or _("nobody")
     return f"{'✅' if option.chosen else '▫️'} {literal(first_words(option.text, 10))}: {literal(backers)}"
 
 

@@ -13,6 +13,7 @@ from bot.formats.council import CouncilRequest, council
 from bot.formats.decide import card
 from bot.formats.decide.ballots import ballot_in, lettered, prose_of, rotations, shuffled
 from bot.formats.decide.count import Count, Vote
+from bot.formats.decide.founders import Picks, hear_founders, with_founders, without_crux
 from bot.formats.decide.frame import Frame
 from bot.formats.decide.outcome import FRAME, outcome_of
 from bot.formats.display import absences, close, reasoning_buttons
@@ -33,6 +34,7 @@ class DecideRequest(Request):
     others: Sequence[Seat]
     fitting: Sequence[str] = ()  # ids that the question calls for, to take the seats that the frame leaves empty
     brief: bool = False  # how that council is shown
+    together: bool = False  # the founders pick before the advisers vote
 
     @property
     def framer(self) -> Seat:
@@ -54,11 +56,13 @@ async def decide(chamber: Chamber, request: DecideRequest) -> str:
         return await _hand_to_the_council(chamber, request)
     if frame.missing:
         frame = await _ask_for_missing(chamber, frame)
-    count = await _vote(chamber, request, frame)
-    verdict = await _verdict(chamber, request, frame, count)
+    picks = await hear_founders(chamber, frame) if request.together else Picks()
+    count = await _vote(chamber, request, frame, picks)
+    said = await _verdict(chamber, request, frame, count, picks)
+    verdict = without_crux(said) if request.together else said
 
     answers = [*(vote.answer for vote in count.votes), *count.unreadable, verdict]
-    outcome = outcome_of(frame, request.framer.name, count, verdict)
+    outcome = with_founders(outcome_of(frame, request.framer.name, count, verdict), frame, picks, said)
     await close(chamber, card.text(outcome), outcome, more=reasoning_buttons(chamber, answers), answer=True)
     return prose_of(verdict.text) or literal(outcome.conclusion)
 
@@ -93,10 +97,11 @@ async def _ask_for_missing(chamber: Chamber, frame: Frame) -> Frame:
     return frame.model_copy(update={"facts": [*frame.facts, answered], "missing": []})
 
 
-async def _vote(chamber: Chamber, request: DecideRequest, frame: Frame) -> Count:
+async def _vote(chamber: Chamber, request: DecideRequest, frame: Frame, picks: Picks) -> Count:
     orders, asks = {}, []
     for seat, order in zip(_bench(request, frame), rotations(frame.options), strict=False):
-        step, task = f"ballot/{seat.id}", prompt("decide/ballot", frame=frame, options=lettered(order))
+        step = f"ballot/{seat.id}"
+        task = prompt("decide/ballot", frame=frame, options=lettered(order), reasons=picks.reasons(frame.options))
         asks.append(Ask(step, seat, task, blind=True, findings=partial(_choice, order)))
         orders[step] = order
     answers, absent = split(await chamber.ask_all(asks, _("Blind ballots")))
@@ -112,9 +117,16 @@ async def _vote(chamber: Chamber, request: DecideRequest, frame: Frame) -> Count
     return count
 
 
-async def _verdict(chamber: Chamber, request: DecideRequest, frame: Frame, count: Count) -> Answer:
-    scores = request.evidence.track_record
-    task = prompt("decide/verdict", frame=frame, options=lettered(frame.options), count=count, track_record=scores)
+async def _verdict(chamber: Chamber, request: DecideRequest, frame: Frame, count: Count, picks: Picks) -> Answer:
+    task = prompt(
+        "decide/verdict",
+        frame=frame,
+        options=lettered(frame.options),
+        count=count,
+        track_record=request.evidence.track_record,
+        reasons=picks.reasons(frame.options),
+        disputed=picks.disputed(frame.options),
+    )
     findings = partial(_choice, frame.options)
     ask = Ask("verdict", request.chair, task, blind=True, calls=4, audit={"winner": count.winner}, findings=findings)
     return await chamber.ask(ask, _("The verdict"))
