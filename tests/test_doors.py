@@ -10,12 +10,12 @@ from bot.formats import wording
 from bot.formats.outcome import Outcome
 from bot.terminal.mcp_server import board as agents_door
 from tests.decisions.script import card, minutes
+from tests.documents.opening import one_page
 from tests.formats.debate.script import debater
 from tests.formats.decide.script import FLAT, OPTIONS, SEAT, all_for, board
 from tests.formats.review.script import EPIC
 from tests.formats.untidy import RUNS, SIGN
 from tests.harness import on_both
-from tests.memo.test_memo import read
 from tests.terminal.test_mcp_server import text_of
 from tests.web.browsing import browser, link, publish
 from tests.web.test_pages import words
@@ -76,7 +76,7 @@ async def test_every_door_has_the_winner_the_dissent_and_each_mark(bot, web, nam
     closing = bot.last()
     doors = {"chat": bot.screen(), "page": await words(web, "/runs/1"), "overview": await words(web, "")}
     await bot.press("Memo")
-    doors["memo"] = f"{read(bot.last().file[1])} {bot.last().text}"
+    doors["memo"] = f"{one_page(bot.last().file[1])} {bot.last().text}"
     bot.models.script = lambda call: minutes(bot, decision=f"Go on, says the {name}." * (name == "decide"))
     await bot.press("Record decision")
     doors["record"] = card(bot).text

@@ -175,7 +175,7 @@ def _cells(line: str) -> list[str]:
 
 
 def _cell(markdown: str) -> list[Span]:
-    tokens = _parser().parseInline(re.sub(r"(?i) *<br ?/?> *", "\n", markdown).replace("\\|", "|"))
+    tokens = _parser().parseInline(re.sub(r"(?i) *(?<!\\)<br ?/?> *", "\n", markdown).replace("\\|", "|"))
     _unmark_literals(tokens[0].children or [])
     return [span for span in inline(Node(tokens)) if span.text]
 

@@ -60,7 +60,7 @@ class Plot:
     def _draw(self, axes: Axes) -> None:
         draw = {"line": self._lines, "bar": self._bars, "stacked": self._bars, "range": self._range}
         legend = draw[self.kind](axes)
-        if self._has_bars and axes.texts:  # each bar has its value, so a scale would only take room
+        if self.kind == "bar" and axes.texts:  # each bar has its value, so a scale would only take room
             (axes.set_xticks if self._sideways else axes.set_yticks)([])
         else:
             self._label_values(axes)

@@ -20,6 +20,16 @@ def text_of(spans: Sequence[Span]) -> str:
     return "".join(span.text for span in spans)
 
 
+def with_addresses(spans: Sequence[Span]) -> list[Span]:
+    """Each link becomes its words and then its address."""
+    found = []
+    for span, following in zip(spans, [*spans[1:], Span("")], strict=False):
+        found.append(replace(span, url=None))
+        if span.url and span.url not in (following.url, span.text):
+            found.append(Span(f" ({span.url})"))
+    return found
+
+
 def cut(spans: Sequence[Span], at: int) -> tuple[list[Span], list[Span]]:
     """The first `at` characters, and the rest."""
     for index, span in enumerate(spans):

@@ -11,7 +11,7 @@ from markdown_it.tree import SyntaxTreeNode as Node
 from bot.core import markup
 from bot.core.charts import Chart
 from bot.core.grids import Grid
-from bot.core.spans import Span, pieces, text_of
+from bot.core.spans import Span, pieces, text_of, with_addresses
 
 LONGEST_HEADING, LONGEST_SUBTITLE = 200, 110
 LONGEST_PARAGRAPH = 4000  # characters; a longer one is laid out in pieces, or each page would measure all the rest
@@ -21,7 +21,7 @@ _UNPRINTABLE = re.compile("[\x00-\x08\x0b\x0c\x0e-\x1f\x7f-\x9f\ufffe\uffff]")  
 _COMMENT = re.compile(r"^ *<!--[^<]*--> *$", re.MULTILINE)
 _FRONT_MATTER = re.compile(r"\A\s*---\n(?:[a-z_]+: .*\n)+---\n")
 _CHART_LINK = re.compile(r"!\[([^\n\[\]]{0,200})\]\((?!<|https?:)([^\n()<>\"]{0,200})\)")
-_BOXES = {"[ ] ": "☐ ", "[x] ": "☑ ", "[X] ": "☑ "}
+_BOXES = {"[ ] ": "☐ ", "[x] ": "✓ ", "[X] ": "✓ "}
 
 
 class DocumentError(ValueError):
@@ -149,7 +149,7 @@ class _Reader:
                 spans = []
             elif child.type != "image" or str(child.attrs["src"]).startswith("http"):
                 spans += markup.inline(child)
-        spans = _with_addresses(spans)
+        spans = _as_text(spans)
         if node.type == "heading" and 0 < len(text_of(spans)) <= LONGEST_HEADING:
             yield Heading(spans, int(node.tag[1]))
         else:
@@ -172,7 +172,7 @@ def _letters(title: str) -> str:
 
 
 def _passages(spans: Sequence[Span], like: Passage) -> Iterator[Passage]:
-    spans = _with_addresses(spans)
+    spans = _as_text(spans)
     if like.kind != "code":
         while spans and spans[0].text.isspace():
             del spans[0]
@@ -187,17 +187,13 @@ def _passages(spans: Sequence[Span], like: Passage) -> Iterator[Passage]:
 
 
 def spelled_out(grid: Grid) -> Grid:
-    rows = [[_with_addresses(cell) for cell in row] for row in (grid.head, *grid.body)]
+    rows = [[_as_text(cell) for cell in row] for row in (grid.head, *grid.body)]
     if any(len(text_of(cell)) > LONGEST_HEADING for cell in rows[0]):
         raise DocumentError(f"A table's heading takes at most {LONGEST_HEADING} characters. Shorten it.")
     return Grid(rows[0], rows[1:])
 
 
-def _with_addresses(spans: Sequence[Span]) -> list[Span]:
-    """A link becomes its words and its address, so that nothing in a document acts or hides where it leads."""
-    found = []
-    for span, following in zip(spans, [*spans[1:], Span("")], strict=False):
-        found.append(Span(_UNPRINTABLE.sub("", span.text), span.styles))  # `&#12;` is decoded only by now
-        if span.url and span.url not in (following.url, span.text):
-            found.append(Span(f" ({span.url})"))
-    return [span for span in found if span.text]
+def _as_text(spans: Sequence[Span]) -> list[Span]:
+    """With no link, so that nothing in a document acts or hides where it leads. `&#12;` is decoded only by now."""
+    printable = (Span(_UNPRINTABLE.sub("", span.text), span.styles) for span in with_addresses(spans))
+    return [span for span in printable if span.text]

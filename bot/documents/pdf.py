@@ -22,7 +22,7 @@ from bot.documents.measures import fitted
 from bot.documents.typefaces import typeface
 from bot.documents.typesetting import Typesetter
 
-INDENT = 16  # for each level of a list
+INDENT = 18  # for each level of a list
 
 BASE = ParagraphStyle("base", fontName="Regular", fontSize=10.5, leading=15.5, textColor=HexColor(look.INK))
 BODY = ParagraphStyle("body", BASE, spaceBefore=7, spaceAfter=7, allowWidows=0, bulletFontName="Bold")

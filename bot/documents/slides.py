@@ -99,7 +99,8 @@ def _add_text(frame: Any, part: TextPart) -> None:
             start = start if passage.number == expected else passage.number
             starts[passage.depth] = start, passage.number + 1
             form.append(element("a:buFont", typeface="+mn-lt"))
-            form.append(element("a:buAutoNum", type="arabicPeriod", startAt=min(max(start, 1), 32767)))
+            begins = {"startAt": min(start, 32767)} if start > 1 else {}
+            form.append(element("a:buAutoNum", "", type="arabicPeriod", **begins))
         elif passage.kind != "bullet":
             form.attrib.update({"marL": str(Pt(INDENT * passage.depth)), "indent": "0"})
             form.append(element("a:buNone"))

@@ -25,17 +25,21 @@ class Written:
     lost_letters: bool  # a PDF has a box in their place
 
 
-async def write(name: str, markdown: str, charts: Sequence[Chart] = (), *, one_page: bool = False) -> Written:
-    """Write the kind of file that the name ends in. With `one_page`, a PDF is set small enough to fit."""
-    name = file_name(name)
-    if not name.endswith(ENDINGS):
+def check(name: str, markdown: str) -> None:
+    """Refuse at once what could never be written."""
+    if not file_name(name).endswith(ENDINGS):
         raise DocumentError(f"The name must end in {', '.join(ENDINGS[:-1])} or {ENDINGS[-1]}.")
     if len(markdown) > MOST_CHARACTERS:
         raise DocumentError(
             f"That is {len(markdown):,} characters, and a document takes {MOST_CHARACTERS:,}. Split it."
         )
+
+
+async def write(name: str, markdown: str, charts: Sequence[Chart] = (), *, one_page: bool = False) -> Written:
+    """Write the kind of file that the name ends in. With `one_page`, a PDF is set small enough to fit."""
+    check(name, markdown)
     try:
-        return await isolated(written, name, markdown, charts, one_page, seconds=SECONDS)
+        return await isolated(written, file_name(name), markdown, charts, one_page, seconds=SECONDS)
     except Stopped as error:
         raise DocumentError(f"Making the document {error}. Make it shorter.") from None
 

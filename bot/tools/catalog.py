@@ -10,9 +10,11 @@ from bot.tools.record_decision import RECORD_DECISION
 from bot.tools.run_python import run_python_tool
 from bot.tools.servers import Server
 from bot.tools.toolbox import Toolbox
+from bot.tools.write_document import WRITE_DOCUMENT
 
 
 def toolbox(settings: Settings, config: Config) -> Toolbox:
     servers = [Server(name, entry, settings) for name, entry in config.mcp_servers.items()]
     read = read_tool(private_links=settings.council_private_links)
-    return Toolbox([CALCULATE, QUERY_TABLES, run_python_tool(), RECALL_MEMORY, read, RECORD_DECISION], servers)
+    own = [CALCULATE, QUERY_TABLES, run_python_tool(), WRITE_DOCUMENT, RECALL_MEMORY, read, RECORD_DECISION]
+    return Toolbox(own, servers)

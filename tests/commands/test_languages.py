@@ -11,9 +11,9 @@ from bot.core.days import day_named, written
 from bot.core.language import _, speaking
 from tests import catalogues
 from tests.decisions.script import QUESTION, script
+from tests.documents.opening import one_page
 from tests.fakes.telegram import ADA, forwarded
 from tests.formats.decide.script import SEAT, board
-from tests.memo.test_memo import read
 from tests.web.browsing import PAGES, browser, link, publish
 
 FILLER = re.compile(r"View \d{4}.*")  # the scripted model's
@@ -46,7 +46,7 @@ async def test_a_ukrainian_founder_reads_no_english_but_what_people_and_models_w
     await bot.press("Записати рішення")
     await bot.press("65%")
     await bot.press("Записка")
-    memo = read(bot.last().file[1])
+    memo = one_page(bot.last().file[1])
     await bot.pass_time(days=29, hours=12 - datetime.now(UTC).hour)  # nobody is asked at night
     await bot.press("^Так$")
     await bot.press("Точність прогнозів")
@@ -69,7 +69,7 @@ async def test_a_ukrainian_founder_reads_no_english_but_what_people_and_models_w
     theirs = latin("\n".join([QUESTION, choice, "Ada", *answers]))
     english = {word for word in latin(shown) if not any(each.startswith(word) for each in theirs)}  # previews cut words
     assert not english, "\n".join({line.strip() for line in shown.splitlines() if latin(line) & english})
-    assert "Ірина · Фінанси" in shown and "ЗАПИСКА ПРО РІШЕННЯ" in memo and "Чи справді 80% — це 80%?" in drawn
+    assert "Ірина · Фінанси" in shown and "Записка про рішення" in memo and "Чи справді 80% — це 80%?" in drawn
 
 
 async def test_material_that_has_no_name_of_its_own_is_named_in_the_founders_language(bot):

@@ -26,3 +26,12 @@ def words(file):
         xml for name, xml in parts(file.data).items() if re.fullmatch(r"word/document.xml|ppt/slides/\w+.xml", name)
     )
     return "\n".join("".join(etree.fromstring(xml).itertext()) for xml in shown)
+
+
+def one_page(pdf):
+    """The words of its one page, none of which may lie outside the margins."""
+    (page,) = pypdfium2.PdfDocument(pdf)
+    text = page.get_textpage()
+    boxes = [text.get_rect(index) for index in range(text.count_rects())]
+    assert all(left > 45 and bottom > 45 and right < 550 and top < 800 for left, bottom, right, top in boxes)
+    return " ".join(text.get_text_range().split())

@@ -14,10 +14,10 @@ from bot.core import language
 from bot.core.posts import Place
 from bot.store import audit, chats, decisions, exports, forecasts, schema
 from tests.decisions.script import decide, script
+from tests.documents.opening import one_page
 from tests.fakes.models import Say
 from tests.fakes.telegram import ADA, GROUP
 from tests.harness import on_both
-from tests.memo.test_memo import read
 from tests.releases.test_releases import HERE as RELEASES
 from tests.web import sample
 from tests.web.browsing import PAGES, browser, link, publish
@@ -88,7 +88,7 @@ async def test_every_format_has_its_page_and_its_memo(bot, web):
     await web.get(await link(bot))
     async for name in hold_each(bot):
         await bot.press("Memo")
-        page, memo = await words(web, f"/runs/{(await bot.rows('runs'))[-1].id}"), read(bot.last().file[1])
+        page, memo = await words(web, f"/runs/{(await bot.rows('runs'))[-1].id}"), one_page(bot.last().file[1])
         assert all(part in page and memo.count(part) == 1 for part in said.pop(name)), f"{page}\n{memo}"
         assert not re.search(r"anthropic|\$0\.|[ABC] > |1, 2, 3", memo)
         assert "🗳" not in page

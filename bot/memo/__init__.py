@@ -1,1 +1,0 @@
-"""The memo: one PDF page about a verdict or a decision, made with no model call."""
