@@ -77,8 +77,8 @@ async def _with_memory(
 
     sizes = {
         "conversation": [_size(line.said) for line in earlier],
-        "decisions": [len(line) + 1 for line in decisions],
-        "notes": [len(line) + 1 for line in notes],
+        "decisions": [len(line) + 1 for line in decisions.values()],
+        "notes": [len(line) + 1 for line in notes.values()],
         "tables": [_size(table) for table in tables],
         "passages": [_size(passage) for passage in found],
         "names": [len(name) + 1 for name in names],
@@ -93,8 +93,8 @@ async def _with_memory(
         others.append(f"…and {unnamed} more: recall_memory finds documents, and information_schema lists tables")
     thread = sorted([*last, *earlier[: fit["conversation"]]], key=lambda line: line.order)
     drawn = {
-        "decisions": "\n".join(sorted(decisions[: fit["decisions"]])),  # each begins with its date
-        "notes": "\n".join(sorted(notes[: fit["notes"]])),
+        "decisions": _oldest_first(decisions, fit["decisions"]),
+        "notes": _oldest_first(notes, fit["notes"]),
         "tables": (*attached, *tables[: fit["tables"]]),
         "passages": tuple(found[: fit["passages"]]),
         "others": "\n".join(others),
@@ -102,6 +102,11 @@ async def _with_memory(
         "conversation": tuple(line.said for line in thread),
     }
     return evidence.model_copy(update=drawn)
+
+
+def _oldest_first(lines: dict[int, str], most: int) -> str:
+    """The first `most` of the lines, in the order of their ids."""
+    return "\n".join(line for _id, line in sorted(list(lines.items())[:most]))
 
 
 def _size(piece: Said | Document) -> int:

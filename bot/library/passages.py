@@ -1,29 +1,22 @@
 """The parts of a long text that best match a question."""
 
 import math
-import re
 from collections.abc import Sequence
 
 from bot.library.locations import Location, places
-from bot.store.terms import fold, keywords
+from bot.store.terms import fold, keywords, ungrouped
 
-_NO_WORD = re.compile(r"[\W_]+")
 _GAP = 60  # characters that it takes to say what is left out
 
 
 def best(pieces: Sequence[Location], query: str) -> list[Location]:
     """Those that share a word with the query, best first. A word counts for more the fewer pieces have it."""
-    texts = [f" {_NO_WORD.sub(' ', fold(f'{piece.label} {piece.text}'))}" for piece in pieces]
+    texts = [ungrouped(fold(f"{piece.label} {piece.text}")) for piece in pieces]
     scores = [0.0] * len(pieces)
-    for forms in keywords(query):
-        weights: dict[int, float] = {}
-        for form in forms:
-            sought = f" {form}" if form.isascii() else form  # other scripts join words, or put particles first
-            having = [index for index, text in enumerate(texts) if sought in text]
-            for index in having:
-                weights[index] = max(weights.get(index, 0), math.log(1 + len(pieces) / len(having)))
-        for index, weight in weights.items():
-            scores[index] += weight
+    for keyword in keywords(query):
+        having = {index: closeness for index, text in enumerate(texts) if (closeness := keyword.in_text(text))}
+        for index, closeness in having.items():
+            scores[index] += closeness * math.log(1 + len(pieces) / len(having))
     ranked = sorted(range(len(pieces)), key=lambda index: -scores[index])
     return [pieces[index] for index in ranked if scores[index]]
 

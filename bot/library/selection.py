@@ -41,21 +41,20 @@ async def choose(tx: Tx, chat_id: int, question: str, references: References, to
     return references.model_copy(update=chosen)
 
 
-async def decisions_in_force(tx: Tx, chat_id: int, references: References) -> list[str]:
-    """Those that match, then the latest."""
+async def decisions_in_force(tx: Tx, chat_id: int, references: References) -> dict[int, str]:
+    """By id: those that match, then the latest."""
     chosen = references.decisions
     matching = await decisions.in_force(tx, chat_id, len(chosen), among=chosen) if chosen else []
     matching.sort(key=lambda each: chosen.index(each.id))
     latest = [each for each in await decisions.in_force(tx, chat_id, DECISIONS) if each.id not in chosen]
-    return [_decision(tx, each) for each in (*matching[:DECISIONS], *latest) if each.created_at <= references.as_of]
+    found = (*matching[:DECISIONS], *latest)
+    return {each.id: _decision(tx, each) for each in found if each.created_at <= references.as_of}
 
 
-async def founders_notes(tx: Tx, chat_id: int, references: References) -> list[str]:
-    """Those that match, then the latest, since a match of words misses a synonym."""
-    return [
-        _note(tx, note)
-        for note in await notes.chosen_then_latest(tx, chat_id, references.notes, references.as_of, NOTES)
-    ]
+async def founders_notes(tx: Tx, chat_id: int, references: References) -> dict[int, str]:
+    """By id: those that match, then the latest and the short ones, since a match of words misses a synonym."""
+    found = await notes.chosen_then_latest(tx, chat_id, references.notes, references.as_of, NOTES)
+    return {note.id: _note(tx, note) for note in found}
 
 
 async def passages(tx: Tx, chat_id: int, references: References) -> list[Document]:
@@ -87,9 +86,9 @@ async def tables(
             others.append(Document(name=table.name, text=table.summary[:LONGEST_TABLE] + cut))
     wanted = keywords(question)
 
-    def match(table: Document) -> tuple[int, int]:
+    def match(table: Document) -> tuple[float, float]:
         named, described = terms(table.name), terms(table.text[:400])
-        return sum(bool(forms & named) for forms in wanted), sum(bool(forms & described) for forms in wanted)
+        return sum(each.among(named) for each in wanted), sum(each.among(described) for each in wanted)
 
     return [attached[name] for name in sorted(attached)], sorted(others, key=match, reverse=True)
 

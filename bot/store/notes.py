@@ -1,17 +1,18 @@
 """What a chat can recall: a note for each thing, with an index of our own that works alike on both databases."""
 
 import asyncio
+import heapq
 import math
 from collections import defaultdict
 from collections.abc import Collection, Sequence
 from datetime import datetime
-from typing import Literal
+from typing import Literal, NamedTuple
 
 import sqlalchemy as sa
 
 from bot.store.database import Row, Tx
 from bot.store.schema import note_terms, notes
-from bot.store.terms import keywords, terms
+from bot.store.terms import PART, Keyword, keywords, terms
 
 Kind = Literal["note", "decision", "verdict", "document"]  # a verdict is a run's question, with all its answers
 KINDS: tuple[Kind, ...] = ("note", "decision", "verdict", "document")
@@ -22,7 +23,28 @@ _CANDIDATES = 20  # of each kind
 _USUAL_LENGTH = 400  # characters
 _DOCUMENT_LENGTH = 8_000  # what every document counts as, since its note holds only its name
 _WEAKEST = 0.25  # of the best score of its kind: below it, a note shares only some common word
+_MOST_FORMS = 30  # of one keyword
+_MOST_SHORT = 400  # notes: more than seats have room for
+_LAST = "\U0010ffff"  # terms are ordered by their bytes, on Postgres too
 _INDEX = note_terms.insert()
+
+
+class _Sought(NamedTuple):
+    """A keyword, as the chat's index has it."""
+
+    rarity: int  # BM25's weight, in thousandths
+    matches: dict[str, float]  # the closeness of each term
+
+    def among(self, found: set[str]) -> float:
+        return max((self.matches[term] for term in found & self.matches.keys()), default=0)
+
+
+class _Score(NamedTuple):
+    """How well a note matches. Scores compare field by field."""
+
+    whole: bool  # a lone keyword, in any of its forms, outranks the words that it is part of, however long the note
+    points: float
+    breadth: float  # the points, were each match a whole word
 
 
 async def add(
@@ -41,35 +63,39 @@ async def add(
 
 
 def indexed_under(text: str) -> list[str]:
-    """Where there are too many terms, as in a log, words go before codes and stems before whole words."""
-    return sorted(terms(text), key=lambda term: (not term.isalpha(), len(term)))[:_MOST_TERMS]
+    """Where there are too many terms, as in a log, words go before codes and short ones before long."""
+    return sorted(terms(text), key=lambda term: (not term.isalpha(), len(term), term))[:_MOST_TERMS]
 
 
 async def search(tx: Tx, chat_id: int, query: str, most: int = 5, kinds: Collection[Kind] = KINDS) -> Sequence[Row]:
     """Best first, and newer wins a tie."""
-    wanted = keywords(query)
-    matching = (note_terms.c.chat_id == chat_id) & note_terms.c.term.in_(sorted(set().union(*wanted)))
-    rarity = await _rarity(tx, chat_id, matching)
-    if not rarity or not (candidates := await _candidates(tx, matching, rarity, kinds)):
+    wanted = await _weighed(tx, chat_id, keywords(query))
+    points = {term: round(each.rarity * close) for each in wanted for term, close in each.matches.items()}
+    matching = (note_terms.c.chat_id == chat_id) & note_terms.c.term.in_(sorted(points))
+    if not points or not (candidates := await _candidates(tx, matching, points, kinds)):
         return []
     held: dict[int, set[str]] = defaultdict(set)
     among = note_terms.c.note_id.in_([note.id for note in candidates])
     for row in await tx.all(note_terms.select().where(matching, among)):
         held[row.note_id].add(row.term)
 
-    def weight(found: set[str]) -> int:
-        """A word counts once, by its rarest matching form."""
-        return sum(max((rarity.get(form, 0) for form in forms & found), default=0) for forms in wanted)
+    scores = {note.id: _score(note, held[note.id], wanted) for note in candidates}
+    best = {note.kind: scores[note.id].breadth for note in sorted(candidates, key=lambda note: scores[note.id].breadth)}
+    strong = [note for note in candidates if scores[note.id].breadth >= _WEAKEST * best[note.kind]]
+    return sorted(strong, key=lambda note: (scores[note.id], note.id), reverse=True)[:most]
 
-    def score(note: Row) -> float:
-        """A word counts again in the title, and for less in a long note."""
-        length = _DOCUMENT_LENGTH if note.kind == "document" else len(note.text)
-        return float((weight(held[note.id]) + weight(terms(title_of(note)))) / (1 + length / _USUAL_LENGTH) ** 0.25)
 
-    scores = {note.id: score(note) for note in candidates}
-    ranked = sorted(candidates, key=lambda note: (scores[note.id], note.id), reverse=True)
-    best = {note.kind: scores[note.id] for note in reversed(ranked)}
-    return [note for note in ranked if scores[note.id] >= _WEAKEST * best[note.kind]][:most]
+def _score(note: Row, held: set[str], wanted: Sequence[_Sought]) -> _Score:
+    """A word counts once, by its closest form. It counts again in the title, and for less in a long note."""
+    title = terms(title_of(note))
+    length = _DOCUMENT_LENGTH if note.kind == "document" else len(note.text)
+    found = [(each.rarity, each.among(where)) for each in wanted for where in (held, title)]
+    brevity = (1 + length / _USUAL_LENGTH) ** -0.25
+    return _Score(
+        whole=len(wanted) == 1 and wanted[0].among(held) > PART,
+        points=brevity * sum(rarity * close for rarity, close in found),
+        breadth=brevity * sum(rarity for rarity, close in found if close),
+    )
 
 
 def title_of(note: Row) -> str:
@@ -77,20 +103,29 @@ def title_of(note: Row) -> str:
     return str(note.text[:300].partition("\n")[0])
 
 
-async def _rarity(tx: Tx, chat_id: int, matching: sa.ColumnElement[bool]) -> dict[str, int]:
-    """BM25's weight of each term that occurs, in thousandths."""
-    counts = await tx.all(sa.select(note_terms.c.term, sa.func.count()).where(matching).group_by(note_terms.c.term))
-    if not counts:
-        return {}
-    total = await tx.value(sa.select(sa.func.count()).where(notes.c.chat_id == chat_id))
-    return {term: math.ceil(1000 * math.log((total + 1) / (min(number, total) + 0.5))) for term, number in counts}
+async def _weighed(tx: Tx, chat_id: int, wanted: Sequence[Keyword]) -> list[_Sought]:
+    """The keywords that occur in the chat, each with the terms that match it."""
+    term, of_chat = note_terms.c.term, note_terms.c.chat_id == chat_id
+    exactly = term.in_(sorted({form for keyword in wanted for form in (keyword.word, *keyword.parts)}))
+    ranges = [term.between(start, start + _LAST) for keyword in wanted for start in keyword.beginnings]
+    counted = (sa.select(term, sa.func.count()).where(of_chat, each).group_by(term) for each in (exactly, *ranges))
+    counts = {row[0]: row[1] for row in await tx.all(sa.union_all(*counted))}
+    total = await tx.value(sa.select(sa.func.count()).where(notes.c.chat_id == chat_id)) if counts else 0
+    found = []
+    for keyword in wanted:
+        closest = heapq.nlargest(_MOST_FORMS, ((keyword.closeness(each), each) for each in counts))
+        if matches := {each: close for close, each in closest if close}:
+            forms = [each for each, close in matches.items() if close > PART] or matches
+            having = min(sum(counts[each] for each in forms), total)
+            found.append(_Sought(math.ceil(1000 * math.log((total + 1) / (having + 0.5))), matches))
+    return found
 
 
 async def _candidates(
-    tx: Tx, matching: sa.ColumnElement[bool], rarity: dict[str, int], kinds: Collection[Kind]
+    tx: Tx, matching: sa.ColumnElement[bool], weights: dict[str, int], kinds: Collection[Kind]
 ) -> Sequence[Row]:
     """Roughly the best of each kind, so that a year of answers never crowds out an old note."""
-    points = sa.func.sum(sa.case(rarity, value=note_terms.c.term)).label("points")
+    points = sa.func.sum(sa.case(weights, value=note_terms.c.term)).label("points")
     matched = sa.select(note_terms.c.note_id, points).where(matching).group_by(note_terms.c.note_id).subquery()
     rank = sa.func.row_number().over(partition_by=notes.c.kind, order_by=(matched.c.points.desc(), notes.c.id.desc()))
     ranked = sa.select(notes.c.id, notes.c.kind, rank.label("rank")).join(matched, matched.c.note_id == notes.c.id)
@@ -114,10 +149,14 @@ async def latest(tx: Tx, chat_id: int, most: int = 5, kind: Kind | None = None) 
 
 
 async def chosen_then_latest(tx: Tx, chat_id: int, chosen: Sequence[int], before: datetime, most: int) -> list[Row]:
-    """Of those that a founder wrote."""
+    """Those that a founder wrote: the chosen and the latest, `most` in all, and then the short ones."""
     query = notes.select().filter_by(chat_id=chat_id, kind="note").where(notes.c.created_at <= before)
     found = await tx.all(query.order_by(notes.c.id.in_(chosen).desc(), notes.c.id.desc()).limit(most))
-    return sorted(found, key=lambda note: [*chosen, note.id].index(note.id))
+    first = sorted(found, key=lambda note: [*chosen, note.id].index(note.id))
+    if len(first) < most:
+        return first
+    short = query.where(notes.c.id.not_in([note.id for note in first]), sa.func.length(notes.c.text) <= _USUAL_LENGTH)
+    return [*first, *await tx.all(short.order_by(notes.c.id.desc()).limit(_MOST_SHORT))]
 
 
 async def remove(tx: Tx, chat_id: int, note_id: int) -> Row | None:

@@ -36,6 +36,7 @@ class Appearance:
     """What a sheet's values alone do not tell."""
 
     shown: dict[Address, str] = field(default_factory=dict)
+    units: dict[Address, str] = field(default_factory=dict)  # of the cells whose saved text is not their value's
     merged: list[tuple[Address, Address]] = field(default_factory=list)  # which calamine lacks for ODS and XLSB
 
 

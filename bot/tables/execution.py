@@ -3,7 +3,7 @@
 from collections.abc import Sequence
 from contextlib import suppress
 from dataclasses import dataclass, field
-from typing import TYPE_CHECKING, Any
+from typing import TYPE_CHECKING, Any, NamedTuple
 
 from bot.core.isolation import Stopped
 from bot.core.items import Item
@@ -37,10 +37,19 @@ class UnknownTable(QueryError):
     """The query names something that is not there."""
 
 
-def run(contents: Contents, sql: str, most: int, room: int) -> tuple[tuple[str, ...], list[tuple[Any, ...]]]:
-    """The names of the columns, and up to `most` rows."""
+class Rows(NamedTuple):
+    """What the child process hands back."""
+
+    columns: tuple[str, ...]
+    rows: list[tuple[Any, ...]]
+    other_spellings: tuple[str, ...]
+
+
+def run(contents: Contents, sql: str, most: int, room: int) -> Rows:
+    """Returns up to `most` rows."""
     import duckdb
 
+    from bot.tables import spellings
     from bot.tables.duck import connect
 
     with connect() as db:
@@ -53,6 +62,7 @@ def run(contents: Contents, sql: str, most: int, room: int) -> tuple[tuple[str, 
             with suppress(duckdb.NotImplementedException):  # a zone that is newer than its list
                 db.execute("SET TimeZone = ?", [contents.zone])
             db.execute("SET enable_external_access = false; SET lock_configuration = true")
+            other_spellings = spellings.missed(db, [*contents.tables, *contents.histories], sql)
             rows = db.execute(sql).fetchmany(most)
         except duckdb.OutOfMemoryException:
             raise Stopped("needed too much memory") from None
@@ -64,7 +74,7 @@ def run(contents: Contents, sql: str, most: int, room: int) -> tuple[tuple[str, 
             raise QueryError(str(error)[:1000]) from None
         if len(repr(rows)) > room:
             raise QueryError("The result is too large. Select fewer columns or shorter values.")
-        return tuple(column[0] for column in db.description), rows
+        return Rows(tuple(column[0] for column in db.description), rows, other_spellings)
 
 
 def _load(db: "DuckDBPyConnection", contents: Contents) -> None:

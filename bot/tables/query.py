@@ -36,6 +36,7 @@ class Result:
     sources: frozenset[Item] = field(default=frozenset(), compare=False)  # the uploads that it read
     stand_ins: tuple[str, ...] = ()  # the next exports that it read in place of the tables it names
     doubted: bool = False  # it read an older export, or one that its sender may not put in a table's place
+    other_spellings: tuple[str, ...] = ()  # of the values that it quotes
 
 
 class _Loader:
@@ -112,7 +113,7 @@ async def query(
         await loader.load(sql, await datasets.names(tx, chat_id))
     sources = frozenset(Item("upload", each) for each in loader.uploads)
     try:
-        columns, rows = await isolated(execution.run, loader.contents, storable(sql), most + 1, room, seconds=SECONDS)
+        found = await isolated(execution.run, loader.contents, storable(sql), most + 1, room, seconds=SECONDS)
     except Stopped as reason:
         raise QueryError(f"The query was stopped: it {reason}. {_NARROW}", sources) from None
     except UnknownTable as error:
@@ -121,7 +122,8 @@ async def query(
         raise QueryError(f"{error} The tables are: {known}.", sources | listed) from None
     except QueryError as error:
         raise QueryError(str(error), sources) from None
-    return Result(columns, tuple(rows[:most]), len(rows) > most, sources, tuple(loader.stood_in), loader.doubted)
+    rows, more = tuple(found.rows[:most]), len(found.rows) > most
+    return Result(found.columns, rows, more, sources, tuple(loader.stood_in), loader.doubted, found.other_spellings)
 
 
 def exports_of(tx: Tx, parts: Sequence[Row]) -> list[Export]:

@@ -13,6 +13,8 @@ if TYPE_CHECKING:  # the bot's own process reads summaries, and never loads Duck
 
 _ALL_ROWS_UP_TO = 50  # some seats have no tools
 _FIRST_ROWS = 5
+_FEW_VALUES = 20
+_ROOM_FOR_VALUES = 1_000  # characters
 _COLUMN = re.compile(r"^- (\S+) ([A-Z]+(?:\(\d+,\d+\))?)(?: \((.*)\))?$", re.MULTILINE)
 
 
@@ -44,8 +46,24 @@ def write(
     rows = [display.line(row, 200) for row in table.limit(_ALL_ROWS_UP_TO).fetchall()]
     if size > _ALL_ROWS_UP_TO or sum(map(len, rows)) > room:
         rows = [shorten(row, 1000) for row in rows[:_FIRST_ROWS]]
+        lines += _values(db, name)
     lines.append("All rows:" if len(rows) == size else f"First {count(len(rows), 'row')}:")
     return "\n".join([*lines, display.line(table.columns, 200), *rows])
+
+
+def _values(db: "DuckDBPyConnection", name: str) -> list[str]:
+    """A line for each column of text that has few values, so that a seat can filter by all their spellings."""
+    from bot.tables.duck import quoted
+
+    table = db.table(name)
+    lines: list[str] = []
+    for column in (column for column, kind in zip(table.columns, table.types, strict=True) if str(kind) == "VARCHAR"):
+        distinct = f"SELECT DISTINCT {quoted(column)} AS _cell FROM {name} WHERE _cell NOT NULL LIMIT {_FEW_VALUES + 1}"
+        values = sorted((value for (value,) in db.execute(distinct).fetchall()), key=lambda each: (each.lower(), each))
+        line = f"Values of {column}: {display.line(values, 200)}"
+        if 0 < len(values) <= _FEW_VALUES and len(line) <= 500 and sum(map(len, lines)) < _ROOM_FOR_VALUES:
+            lines.append(line)
+    return lines
 
 
 def noted(summary: str, notes: Sequence[Note]) -> str:

@@ -2,27 +2,25 @@
 
 import io
 import re
-import zipfile
 from datetime import date, datetime, time
 
 from python_calamine import CalamineError, CalamineSheet, CalamineWorkbook, SheetTypeEnum, SheetVisibleEnum
 
 from bot.core.language import N_, _
 from bot.core.text import shorten
-from bot.tables import appearance
+from bot.tables import appearance, formulas
 from bot.tables.appearance import Appearance, Values
 from bot.tables.dates import is_period
 from bot.tables.numbers import UNIT, is_number
 from bot.tables.sheet import BETWEEN, MAX_ROWS, BadTable, Note, Sheet
 
 _FORMATTED_CELLS = 500_000  # beyond this, a second reading for the formats would take too long
-_UNCOMPUTED = re.compile(rb"</f>(<v ?/>|<v></v>)?</c>")
-_EMPTY_TEXT = re.compile(rb'<c [^>]*t="str"[^>]*><f[^<]*</f>(<v ?/>|<v></v>)</c>')
 
 _HIDDEN = N_("Hidden sheets were not read: {names}.")
 _UNFORMATTED = N_("Its number formats were not read, so currency and percent signs are missing.")
 _ERRORS = N_("Some formulas give errors such as #REF!, and are read as empty.")
 _UNSAVED = N_("Some formulas were saved without results and read as empty. Open it in Excel and save it again.")
+_COMPUTED = N_("Its formulas were saved without results, so they were computed here.")
 
 
 def split(data: bytes) -> tuple[list[Sheet], list[Note]]:
@@ -39,16 +37,19 @@ def split(data: bytes) -> tuple[list[Sheet], list[Note]]:
     small = sum(each.height * each.width for each in visible) <= _FORMATTED_CELLS
     grids = appearance.grids(data) if small else {}
 
-    sheets = []
+    sheets, results = [], formulas.missing_results(data)
     for each in visible:
         values = each.to_python(skip_empty_area=False, nrows=MAX_ROWS + 1)
-        sheets.append(_sheet(each, values, appearance.of(values, grids.get(each.name) or grids.get("", []))))
+        looks = appearance.of(values, grids.get(each.name) or grids.get("", []))
+        formulas.fill_in(values, looks, results.get(each.name, {}))
+        sheets.append(_sheet(each, values, looks))
 
     faults = {
         _HIDDEN: hidden,
         _UNFORMATTED: not grids and any(any(sheet.lines) for sheet in sheets),
         _ERRORS: appearance.has_errors(grids),
-        _UNSAVED: _has_uncomputed_formulas(data),
+        _UNSAVED: any(None in results.get(each.name, {}).values() for each in visible),
+        _COMPUTED: any(any(results.get(each.name, {}).values()) for each in visible),
     }
     notes = [Note(message, {"names": shorten(", ".join(hidden), 100)}) for message, found in faults.items() if found]
     return [sheet for sheet in sheets if any(sheet.lines)], notes
@@ -61,9 +62,9 @@ def _sheet(sheet: CalamineSheet, values: Values, looks: Appearance) -> Sheet:
         if isinstance(label, str | date):  # a label covers its rows, but an amount must not count twice
             for row in values[top + 1 : bottom + 1] if label else ():
                 row[left] = label
-    lines = []
+    lines, signs = [], looks.shown | looks.units
     for index, row in enumerate(values):
-        cells = (_text(value, looks.shown.get((index, column), "")) for column, value in enumerate(row))
+        cells = (_text(value, signs.get((index, column), "")) for column, value in enumerate(row))
         lines.append(BETWEEN.join(cells).rstrip(BETWEEN))
     merged_to = {corner: right for corner, (_bottom, right) in merged if right > corner[1]}
     return Sheet(lines, sheet.name, shown=looks.shown, merged_to=merged_to)
@@ -92,12 +93,3 @@ def _digits(value: float) -> str:
     if "e+" in text and abs(value) < 1e19:
         return str(int(value))  # a long id
     return f"{text}0" if re.fullmatch(r"-?[1-9]\d{0,2}\.\d{3}", text) else text
-
-
-def _has_uncomputed_formulas(data: bytes) -> bool:
-    """A program that writes XLSX may leave the computing to Excel."""
-    if not data.startswith(b"PK"):
-        return False
-    with zipfile.ZipFile(io.BytesIO(data)) as archive:
-        parts = (archive.read(name) for name in archive.namelist() if name.startswith("xl/worksheets/"))
-        return any(_UNCOMPUTED.search(_EMPTY_TEXT.sub(b"", xml)) for xml in parts)

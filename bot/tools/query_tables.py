@@ -2,7 +2,7 @@
 
 from typing import Any
 
-from bot.core.text import count
+from bot.core.text import count, shorten
 from bot.tables import display
 from bot.tables.query import MAX_ROWS, QueryError, Result, query
 from bot.tools.tool import Scope, Tool, ToolError, strings
@@ -34,6 +34,9 @@ def render(result: Result) -> str:
         lines.append(f"(Cut off after {count(shown, 'row')}. Aggregate, filter, or select fewer columns.)")
     elif not shown:
         lines.append("(No rows.)")
+    if result.other_spellings:
+        others = shorten("; ".join(result.other_spellings), 500)
+        lines.append(f"(An exact filter misses these other spellings: {others}.)")
     return "\n".join(lines)
 
 

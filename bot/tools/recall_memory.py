@@ -18,8 +18,8 @@ async def _recall(scope: Scope, arguments: dict[str, Any]) -> str:
 
 
 def _told(scope: Scope, hit: Hit) -> str:
-    day = hit.created_at.astimezone(scope.db.zone).date()
-    about = (KINDS.get(hit.kind, hit.kind), str(day), hit.user_name and f"from {hit.user_name}")
+    written = hit.created_at.astimezone(scope.db.zone)
+    about = (KINDS.get(hit.kind, hit.kind), f"{written:%Y-%m-%d %H:%M:%S}", hit.user_name and f"from {hit.user_name}")
     title = ", ".join(filter(None, (shorten(hit.title, 300), hit.place)))
     return "\n".join(filter(None, (f"[{', '.join(filter(None, about))}]", title, hit.text[:2_000])))
 

@@ -166,6 +166,33 @@ async def test_recall_ranks_well_in_any_language(db):
 
 
 @on_both
+async def test_the_word_itself_comes_before_its_compounds(db):
+    whole = f"{'We went over the plan. ' * 80}The market is small."
+    async with db.write() as tx:
+        for text in (
+            whole,
+            "Markets",
+            "A marketplace",
+            "The supermarket",
+            "Mark's marks",
+            "Vereinbarung zum Zeitmarkt",
+        ):
+            await notes.add(tx, ADA, "note", text)
+        found = [note.text for note in await notes.search(tx, ADA, "market")]
+    assert found == ["Markets", whole, "A marketplace", "The supermarket"]
+
+
+async def test_seats_get_every_short_note_that_fits_in_the_order_of_their_writing(bot):
+    texts = ["KESTREL Bank lent us money", *(f"{30 - n} clinics prefer Tuesdays" for n in range(30))]
+    await bot.start()
+    async with bot.db.write() as tx:
+        for text in texts:
+            await notes.add(tx, ADA, "note", text)
+    (call,) = await bot.say("/finance How much debt do we carry?")
+    assert re.findall(r"\] (KESTREL.*|\d+ clinics.*)", call.prompt) == texts
+
+
+@on_both
 async def test_recall_over_ten_thousand_notes_scans_no_table(db):
     pick = random.Random(1).randrange
     texts = {number: f"w{pick(3000)} w{pick(3000)} w{pick(30)}" for number in range(1, 10_001)} | {77: "needle w1"}

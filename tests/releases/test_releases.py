@@ -17,7 +17,7 @@ from tests.formats.debate.script import debater
 from tests.formats.review.script import answering
 from tests.harness import on_postgres
 
-INDEX = {"checkpoints", "notes", "note_terms"}  # which a release may add to
+INDEX = {"checkpoints", "notes"}  # which a release may add to
 HERE = Path(__file__).parent
 each_release = pytest.mark.parametrize("release", sorted(path.stem for path in HERE.glob("*.zip")))
 
@@ -68,6 +68,7 @@ async def carry_on(bot, release):
         stored = {name: dump["rows"] for name, dump in json.loads(exported.read("council.json"))["tables"].items()}
     assert len(await bot.rows("schedule", kind="digest")) == stored.pop("digests")
     assert len(await bot.rows("schedule", kind="review")) == stored["decisions"]
+    assert stored.pop("note_terms") and await bot.rows("note_terms")  # the search index is rebuilt
     for name, number in stored.items():
         found = len(await bot.rows(name))
         assert found >= number if name in INDEX else found == number, name

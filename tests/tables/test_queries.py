@@ -119,3 +119,15 @@ async def test_a_child_that_dies_is_reported():
 async def test_cancelling_ends_the_child():
     with pytest.raises(TimeoutError):  # it would wait out the sleep, and the test's own limit, otherwise
         await asyncio.wait_for(isolated(time.sleep, 600, seconds=600), 0.3)
+
+
+async def test_a_seat_is_shown_the_spellings_that_its_filter_misses(db):
+    cities = ["Porto", "Braga"] * 30 + ["PORTO", "Pôrto"]
+    text = "".join(f"A{number},{city},100\n" for number, city in enumerate(cities))
+    (sales,) = (await read([Upload("sales.csv", f"invoice,city,amount\n{text}".encode())])).datasets
+    assert "Values of city: Braga | PORTO | Porto | Pôrto" in sales.summary and "Values of invoice" not in sales.summary
+    await db.transact(keep_table, 1, sales)
+    told = render(await query(db, 1, "SELECT sum(amount) FROM sales WHERE city IN ('Porto', 'Braga', 'O''Porto')"))
+    assert told.endswith(
+        "6000\n(An exact filter misses these other spellings: sales.city = 'PORTO'; sales.city = 'Pôrto'.)"
+    )

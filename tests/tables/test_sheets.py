@@ -1,6 +1,7 @@
 """Sheets that are not one flat table. The samples are invented, and were computed and saved by LibreOffice."""
 
 import io
+import re
 import zipfile
 from datetime import date
 from decimal import Decimal
@@ -14,6 +15,7 @@ from hypothesis import strategies as st
 from bot.files.upload import Unreadable
 from bot.tables import display
 from bot.tables.sheet import BETWEEN, Sheet
+from tests.files.samples import zipped
 from tests.tables.reading import read, saved, select
 
 SAMPLES = Path(__file__).parent / "samples"
@@ -100,13 +102,32 @@ def test_a_hidden_column_lends_its_format_to_no_other():
 
 
 def test_a_workbook_of_lists_gives_a_table_for_each_sheet_and_says_what_is_missing():
-    costs = [["item", "rate"], ["a", 1.234], ["b", 0.1 + 0.2], ["c", "=B2*2"]]
+    costs = [["item", "rate"], ["a", 1.234], ["b", 0.1 + 0.2], ["c", "=NOSUCH(B2)"]]
     data = workbook(Revenue=[["Plan"], [], ["month", "mrr"], [date(2026, 1, 1), 5]], Costs=costs, Notes=[["Ask Dana"]])
     tables, receipt = read("Model.xlsx", data)
     assert list(tables) == ["model_revenue", "model_costs"]
     assert select(tables["model_revenue"], "*") == [(4, date(2026, 1, 1), 5)]
     assert select(tables["model_costs"], "rate") == [(Decimal("1.234"),), (Decimal("0.3"),), (None,)]
     assert "4 rows" in receipt[0] and "formulas" in receipt[1] and "Ask Dana" in receipt[2]
+
+
+def test_formulas_that_were_saved_as_zero_or_without_results_are_computed():
+    def in_dollars(sheet):
+        sheet["B4"].number_format = '"$"#,##0.00'
+
+    rows = [["line", "amount"], ["Sales", "=5200.25"], ["Rent", "=-900"], ["Net", "=(B2)+(B3)"], ["Odd", "=NOSUCH(1)"]]
+    unsaved = workbook(in_dollars, Plan=rows)
+    with zipfile.ZipFile(io.BytesIO(unsaved)) as archive:
+        zeros = zipped(
+            {name: re.sub(rb"<v ?/>|<v></v>", b"<v>0.0</v>", archive.read(name)) for name in archive.namelist()}
+        )
+    assert zeros != unsaved
+    for data in (unsaved, zeros):
+        tables, receipt = read("a.xlsx", data)
+        assert select(tables["a"], "amount", "line <> 'Net'") == [(Decimal("5200.25"),), (-900,), (None,)]
+        assert "4300.25" in tables["a"].summary and "0.00" not in tables["a"].displayed
+        assert "read as empty" in receipt[1] and "computed here" in receipt[2]
+    assert "in $" in tables["a"].summary or "4300.25 $" in tables["a"].summary
 
 
 @pytest.mark.parametrize(("name", "data", "reason"), [("a.xlsx", workbook(), "no table"), ("a.xls", "<html>", "web")])

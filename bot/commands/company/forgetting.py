@@ -152,10 +152,11 @@ async def _choices(tx: Tx, event: Event) -> list[Choice]:
     if numbered := re.fullmatch(r"run #?(\d{1,15})", event.text, re.IGNORECASE):
         run = await event.run(tx, numbered[1])
         return [_run_choice(tx, run)] if run.question else []
-    wanted = set().union(*keywords(event.text))
+    wanted = keywords(event.text)
 
     def matches(text: str) -> bool:
-        return not event.text or bool(terms(text[:1000]) & wanted)
+        found = terms(text[:1000])
+        return not event.text or any(keyword.among(found) for keyword in wanted)
 
     tables = [each for each in await labels.table_files(tx, event.chat_id) if matches(names_of(each))]
     hits = await search.find(tx, event.chat_id, event.text, LISTED, length=150)

@@ -1,0 +1,36 @@
+"""A filter on 'Porto' misses PORTO, and its result gives no sign of that. This finds such other spellings."""
+
+import re
+from collections.abc import Iterable
+
+from duckdb import DuckDBPyConnection
+
+from bot.tables.duck import literal, quoted
+
+_LITERAL = re.compile(r"'((?:[^']|'')*)'")
+_MOST = 10
+
+
+def missed(db: DuckDBPyConnection, tables: Iterable[str], sql: str) -> tuple[str, ...]:
+    """Each value that a query quotes in another spelling, as `sales.city = 'PORTO'`."""
+    texts = {text.replace("''", "'") for text in _LITERAL.findall(sql) if any(map(str.isalpha, text))}
+    if not texts:
+        return ()
+    quoted_texts = ", ".join(map(literal, texts))
+    alike = ", ".join(_plain(literal(text)) for text in texts)
+    words, found = set(re.findall(r"\w+", sql.lower())), []
+    for name in tables:
+        table = db.table(quoted(name))
+        for column, kind in zip(table.columns, table.types, strict=True):
+            if column in words and str(kind) == "VARCHAR":
+                others = db.execute(f"""
+                    FROM (SELECT DISTINCT {quoted(column)} AS cell FROM {quoted(name)})
+                    WHERE {_plain("cell")} IN ({alike}) AND cell NOT IN ({quoted_texts}) ORDER BY 1 LIMIT {_MOST}
+                """).fetchall()
+                found += [f"{name}.{column} = {literal(cell)}" for (cell,) in others]
+    return tuple(found[:_MOST])
+
+
+def _plain(text: str) -> str:
+    """SQL for a text without its case, accents, spaces and punctuation."""
+    return rf"regexp_replace(lower(strip_accents({text})), '[\s.,_-]+', '', 'g')"
