@@ -7,6 +7,7 @@ from bot.tools.query_tables import QUERY_TABLES
 from bot.tools.read import read_tool
 from bot.tools.recall_memory import RECALL_MEMORY
 from bot.tools.record_decision import RECORD_DECISION
+from bot.tools.remind import REMIND
 from bot.tools.run_python import run_python_tool
 from bot.tools.servers import Server
 from bot.tools.toolbox import Toolbox
@@ -16,5 +17,5 @@ from bot.tools.write_document import WRITE_DOCUMENT
 def toolbox(settings: Settings, config: Config) -> Toolbox:
     servers = [Server(name, entry, settings) for name, entry in config.mcp_servers.items()]
     read = read_tool(private_links=settings.council_private_links)
-    own = [CALCULATE, QUERY_TABLES, run_python_tool(), WRITE_DOCUMENT, RECALL_MEMORY, read, RECORD_DECISION]
+    own = [CALCULATE, QUERY_TABLES, run_python_tool(), WRITE_DOCUMENT, RECALL_MEMORY, read, RECORD_DECISION, REMIND]
     return Toolbox(own, servers)

@@ -21,6 +21,7 @@ MOST_DESCRIBED = 60_000  # characters of a seat's tools: each call pays for them
 FIND_SECONDS = 10  # Telegram soon stops waiting for the answer to a press
 _COMES_WITH = {  # whoever has one of these tools has that one too
     "read": ("recall_memory",),
+    "remind": ("recall_memory",),
     "run_python": ("query_tables",),
     "write_document": ("query_tables", "run_python"),
 }

@@ -3,6 +3,7 @@ from datetime import timedelta
 
 from bot.commands.schedule.firing import fire_what_is_due
 from tests.decisions.script import card, correct, decide, script, start_at
+from tests.fakes.models import Say
 from tests.fakes.telegram import ADA, BEN, GROUP
 from tests.harness import on_both
 
@@ -95,6 +96,24 @@ async def test_entries_are_their_authors_and_end_with_their_membership(bot):
     await bot.say(f"/invite {GUEST}")
     await bot.pass_time(days=2)
     assert rung(bot, "Reminder from Ada\nPay OSPREY", GROUP) and not bot.models.calls
+
+
+async def test_an_adviser_alone_proposes_a_reminder(bot):
+    whens = iter(["03/04/2031", "in 2 hours"])
+
+    def propose(call):
+        when = next(whens, None)
+        return when and Say("", tools=[("remind", {"when": when, "text": "/council Renew HERON"})])
+
+    bot.models.script = propose
+    _, mending, _ = await bot.say("/legal Remind me to renew the lease")
+    assert "more than one way" in str(mending.body) and not await bot.rows("schedule")
+    await bot.pass_time(hours=1)
+    await bot.press("Approve")
+    assert "Set for" in bot.last().text
+    await bot.pass_time(hours=1)
+    assert rung(bot, "/council Renew HERON") and len(bot.models.calls) == 3
+    assert not any("remind" in call.tools for call in await bot.say("/council @legal Do we renew?"))
 
 
 async def test_a_decisions_dated_steps_come_due(bot):
