@@ -14,9 +14,9 @@ Parts = dict[str, dict[str, str]]  # for each part that was said, the named grou
 
 MOST_TOKENS = 24
 _GAP = re.compile(r"[ \t\xa0,]*")
-_DIGITS = re.compile(r"\d{4}-\d\d-\d\d|\d+(?:[:./,-]\d+)*")
+_DIGITS = re.compile(r"\d{4}-\d\d-\d\d|(?:(?<=\d)T)?\d+(?:[:./,-]\d+)*")
 
-UNIT = "minute|hour|day|week|month|quarter|year"
+UNIT = "second|minute|hour|day|week|month|quarter|year"
 _AMOUNT = r"\d{1,4}(?:[.,]\d)?"
 _SPAN = rf"(?:{_AMOUNT} )?(?:{UNIT}) (?:(?:and )?{_AMOUNT} (?:{UNIT}) )*"
 _YEAR = r"(?:(?P<year>(?:19|20)\d\d) (?:year )?)?"
@@ -30,25 +30,26 @@ _GRAMMAR = [
     ("repeat", r"every (?=(?:\d\d? (?:th|dot)|last day) (?!wd|day|week))"),
     ("near", r"(?P<days>[+-]\d) "),
     ("next", r"next (?P<unit>week|month) "),
-    ("weekday", r"(?P<which>next |last )?(?P<names>wd\d (?:(?:and )?(?:every )?wd\d )*)"),
+    ("weekday", r"(?P<which>next |last )?(?P<names>wd\d (?:(?:and )?(?:every )?wd\d )*)(?P<coming>coming )?"),
     ("date", r"(?P<year>\d{4})[-./](?P<month>\d\d?)[-./](?P<day>\d\d?) "),
     ("date", r"(?:day )?(?P<day>\d\d?)\.(?P<month>\d\d?)(?:\.(?P<year>\d{4}|\d\d)| dot) "),
     ("date", r"(?:day )?(?P<day>\d\d?)(?P<either>/|-(?=\d+-))(?P<month>\d\d?)(?:[/-](?P<year>\d{4}|\d\d))? "),
     ("date", rf"(?:day )?(?P<day>\d\d?) (?:th |dot )?m(?P<month>\d\d?) {_YEAR}"),
     ("date", rf"m(?P<month>\d\d?) (?P<day>\d\d?) (?!am |pm )(?:th )?{_YEAR}"),
+    ("date", rf"last day m(?P<month>\d\d?) {_YEAR}"),
     ("clock", rf"(?:at )?(?P<hour>\d\d?)(?:[:.](?P<minute>\d\d))? (?:oclock )?{_HALF} "),
-    ("clock", r"(?:at )?(?P<hour>\d\d?):(?P<minute>\d\d) (?:oclock |hour )?"),
+    ("clock", r"(?:at )?(?P<hour>\d\d?):(?P<minute>\d\d)(?::\d\d)? (?:oclock |hour )?"),
     ("clock", r"(?:at )?(?P<hour>\d\d?)(?:\.(?P<minute>\d\d))? (?:oclock |(?=morning |afternoon |evening ))"),
     ("clock", r"at (?P<hour>\d\d?)(?:\.(?P<minute>\d\d))? (?:hour )?"),
     ("dotted", r"(?P<first>\d\d?)\.(?P<second>\d\d) "),  # 10.12 may be a day or a time
     ("monthday", r"(?:day )?(?P<day>\d\d?) (?:th|dot) (?!wd)(?:month )?"),
     ("monthday", r"day (?P<day>\d\d?) "),
-    ("monthday", r"last day (?:month )?"),
+    ("monthday", r"last day (?!week|quarter|year)(?:month )?"),
     ("daypart", r"(?P<name>morning|afternoon|evening) "),
 ]
 # More of the time, which the grammar cannot take in. To leave it to the text would set the wrong one.
 _LEFT_OVER = re.compile(
-    rf"(?:and )?(?:(?:last |next |\d+ th )?wd\d|at \d|\d\d?:\d\d |[+-]\d|in {_SPAN}|\d+ (?:th )?m\d)"
+    rf"(?:and )?(?:(?:last |next |\d+ th )?wd\d|at \d|(?:at )?half|\d\d?:\d\d|[+-]\d|in {_SPAN}|\d+ (?:th )?m\d)"
     r"|and (?:\d+ (?:th|dot|am|pm)|every) "
 )
 
@@ -89,7 +90,16 @@ def _phrase_in(language: str, text: str, start: int) -> Phrase:
         parts[name] = {group: value for group, value in match.groupdict().items() if value}
         rest = rest[match.end() :]
     taken = len(tokens) - len(rest.split())
-    return Phrase(parts, start, tokens[taken - 1][1] if taken else start, language, not _LEFT_OVER.match(rest))
+    return Phrase(parts, start, tokens[taken - 1][1] if taken else start, language, not _goes_on(rest, parts))
+
+
+def _goes_on(rest: str, parts: Parts) -> bool:
+    """Whether what follows could be more of the time: an end to a repeat, or a bare hour or day of the month."""
+    if _LEFT_OVER.match(rest) or ("repeat" in parts and rest.startswith("until ")):
+        return True
+    if parts.get("repeat", {}).get("unit") == "month" and not parts.keys() & {"monthday", "date"}:
+        return bool(re.match(r"\d\d? ", rest))
+    return not parts.keys() & {"clock", "delay", "dotted"} and bool(re.match(r"(?:[7-9]|1\d|2[0-3])[ -]", rest))
 
 
 def _next_part(rest: str, parts: Parts) -> tuple[str, re.Match[str]] | None:
@@ -109,7 +119,7 @@ def _tokens(language: str, text: str, at: int) -> Iterator[tuple[str, int]]:
         at = gap.end() if gap else at
         if digits := _DIGITS.match(text, at):
             at = digits.end()
-            yield digits[0], at
+            yield digits[0].removeprefix("T"), at
             continue
         meanings = [(word.end(), token) for token, pattern in patterns(language) if (word := pattern.match(text, at))]
         if not meanings:

@@ -12,6 +12,7 @@ from bot.schedule.repeats import LAST_DAY, MORNING, Repeat, day_of_month, months
 
 JUST_PASSED = timedelta(days=31)  # a date with no year that is further back means next year's
 DAY_PARTS = {"morning": MORNING, "afternoon": time(15), "evening": time(19)}
+WITHIN_A_DAY = ("second", "minute", "hour")
 MONTHS = {"month": 1, "quarter": 3, "year": 12}
 NAMING_A_DAY = {"delay", "near", "next", "weekday", "date", "monthday"}
 _GO_TOGETHER = [{"weekday", "date"}, {"weekday", "monthday"}, {"weekday", "next"}, {"monthday", "next"}]
@@ -70,7 +71,7 @@ def _after_delay(parts: Parts, now: datetime) -> list[When]:
     day, elapsed = now.date(), timedelta()
     for written, unit in re.findall(r"(?:([\d.,]+) )?(?!and)\b([a-z]+)", parts["delay"]["span"]):
         amount = sign * float(written.replace(",", ".") or 1)
-        if unit in ("minute", "hour"):
+        if unit in WITHIN_A_DAY:
             elapsed += timedelta(**{f"{unit}s": amount})
         elif not amount.is_integer():
             raise ValueError("part of a day")
@@ -100,7 +101,7 @@ def _days(parts: Parts, today: date) -> list[date]:
     if "weekday" not in parts:
         return [next_monday]
     coming, in_next_week = _coming(parts, today), _coming(parts, next_monday)
-    which = parts["weekday"].get("which", "").strip()
+    which = (parts["weekday"].get("which") or parts["weekday"].get("coming", "")).strip()
     if which == "last":
         return [coming - timedelta(days=7)]
     if "next" in parts or (which and coming == today):
@@ -118,13 +119,16 @@ def _weekdays(parts: Parts) -> tuple[int, ...]:
 
 
 def _date(said: dict[str, str], today: date) -> date:
-    month, day = int(said["month"]), int(said["day"])
+    def in_year(year: int) -> date:
+        month = date(year, int(said["month"]), 1)
+        return month.replace(day=int(said["day"])) if "day" in said else day_of_month(month, LAST_DAY)
+
     if "year" in said:
-        return date(int(said["year"]) + (2000 if len(said["year"]) == 2 else 0), month, day)
+        return in_year(int(said["year"]) + (2000 if len(said["year"]) == 2 else 0))
     for year in range(today.year - 1, today.year + 5):  # far enough for 29 February
         with suppress(ValueError):
-            if date(year, month, day) >= today - JUST_PASSED:
-                return date(year, month, day)
+            if in_year(year) >= today - JUST_PASSED:
+                return in_year(year)
     raise ValueError("no such day")
 
 
@@ -166,7 +170,7 @@ def _times(parts: Parts) -> list[time]:
 
 
 def _repeating(parts: Parts, now: datetime) -> list[When]:
-    if parts["repeat"].get("unit") in ("minute", "hour"):
+    if parts["repeat"].get("unit") in WITHIN_A_DAY:
         raise UserError(_("A reminder repeats once a day at most. Try “every day 9:00”."))
     repeats = [_repeat(parts, at, now) for at in _times(parts)]
     return [When(first=repeat.next_after(now), repeat=repeat) for repeat in repeats]

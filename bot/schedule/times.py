@@ -18,7 +18,9 @@ UNREADABLE = N_(
     "I cannot tell when that is, so nothing is set. When should it be? Write it like “in 2 weeks”, “13 January 15:00”, "
     "“every Monday 9:00” or “every month on the 3rd”, then a colon, then what it is about."
 )
-_ZONE = re.compile(r" *\(?((?:UTC|GMT)(?:[+-][\d:]+)?|[ECMP][SD]?T|[CEW]ES?T|[BIJ]ST|[A-Z][a-z]+/[A-Z]\w+)\b\)?")
+_ZONE = re.compile(
+    r" *\(?((?:UTC|GMT)(?:[+-][\d:]+)?|[ECMP][SD]?T|[CEW]ES?T|[BIJ]ST|[A-Z][a-z]+/[A-Z]\w+|^Z|^\+\d\d:?\d\d)\b\)?"
+)
 
 
 class TwoReadings(UserError):
@@ -94,7 +96,7 @@ def _names_a_day(phrase: Phrase, words: str) -> bool:
     if "weekday" in phrase.parts:
         return bool(re.search(r"\w{5}", words))
     if "delay" in phrase.parts:
-        return not re.search("minute|hour", phrase.parts["delay"]["span"])
+        return not re.search("second|minute|hour", phrase.parts["delay"]["span"])
     return "near" in phrase.parts
 
 
@@ -102,6 +104,6 @@ def _without_zone(rest: str, now: datetime) -> str:
     """The installation has one zone. Another's name must not pass for the start of the text."""
     if not (zone := _ZONE.match(rest)):
         return rest
-    if zone[1] not in (now.tzname(), str(now.tzinfo)):
+    if ("UTC" if zone[1] == "Z" else zone[1]) not in (now.tzname(), str(now.tzinfo), now.isoformat()[-6:]):
         raise UserError(_("I keep time in {zone}, so nothing is set. What time is that there?", zone=now.tzinfo))
     return rest[zone.end() :]

@@ -33,6 +33,8 @@ SAID = {
     ("2026-12-30 14:21", None): ["in 1 minute", "через хвилину", "in einer Minute", "en un minuto"],
     ("2026-12-30 15:50", None): ["in 1h 30m", "in 1.5 hours", "in 1 hour and 30 minutes", "через 90 хв"],
     ("2026-12-30 14:50", None): ["in half an hour", "за пів години", "in einer halben Stunde", "en media hora"],
+    ("2027-01-31 09:00", None): ["end of January", "Ende Januar", "a finales de enero"],
+    ("2027-01-13 16:30", None): ["2027-01-13T16:30:00", "2027-01-13T16:30+02:00", "13 січня в 16:30"],
     ("2027-02-28 14:20", None): ["in 2 months"],
     ("2027-01-13 09:00", None): [
         *("13 January", "on Jan 13th, 2027", "2027-01-13", "13/01", "1/13/27", "Wednesday the 13th", "13.01.2027"),
@@ -44,7 +46,13 @@ SAID = {
     ],
     ("2026-12-31 09:00", None): ["9:00", "me tomorrow", "morgen früh", "mañana por la mañana", "end of the month"],
     ("2026-12-30 17:00", None): ["today at 5", "5 p.m.", "сьогодні о 17-й"],
-    ("2027-01-04 09:00", None): ["next Monday", "next week", "наступного понеділка", "la semana que viene"],
+    ("2027-01-04 09:00", None): [
+        "next Monday",
+        "next week",
+        "наступного понеділка",
+        "la semana que viene",
+        "el lunes que viene",
+    ],
     ("2027-01-06 09:00", None): ["Wednesday", "next Wednesday", "in a week at 9"],
     ("2027-01-04 09:00", "every week on Mon"): [
         *("every Monday 9:00", "Mondays at 9", "weekly on Monday", "щопонеділка о 9:00", "кожного понеділка"),
@@ -120,10 +128,12 @@ REFUSED = {
         *("soon", "5", "no", "Q1 2027", "in March", "30 February", "tomorrow 25:00", "every 0 days", "on the 32nd"),
         *("every month on the last Friday", "every first Monday", "tomorrow in 2 weeks", "Monday and Friday"),
         *("every month on the 1st and 15th", "every day at 9:00 and 18:00", "in 9999 years"),
+        *("tomorrow 15", "every month on 3", "tomorrow 14:00-15:00", "morgen um halb 9", "mañana a las 9 y media"),
+        *("every day except Sunday", "every Monday to Friday", "jeden Montag bis 1. März", "end of the week"),
     ],
     "once a day at most": ["every 5 minutes", "every hour"],
     "ten years": ["in 99 years"],
-    "Europe/Kyiv": ["tomorrow 9:00 PST"],
+    "Europe/Kyiv": ["tomorrow 9:00 PST", "2027-01-13T09:00Z"],
 }
 
 
