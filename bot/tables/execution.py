@@ -1,5 +1,6 @@
 """Running one read-only query on a throwaway copy of some tables. This is the child process's part."""
 
+import json
 from collections.abc import Sequence
 from contextlib import suppress
 from dataclasses import dataclass, field
@@ -75,6 +76,22 @@ def run(contents: Contents, sql: str, most: int, room: int) -> Rows:
         if len(repr(rows)) > room:
             raise QueryError("The result is too large. Select fewer columns or shorter values.")
         return Rows(tuple(column[0] for column in db.description), rows, other_spellings)
+
+
+def tables_among(words: set[str], sql: str) -> set[str]:
+    """Those of the words that the query reads as tables. All of them if its syntax tree does not show that."""
+    from bot.tables.duck import connect
+
+    with connect() as db:
+        [(tree,)] = db.execute("SELECT json_serialize_sql(?::VARCHAR)", [sql]).fetchall()
+    nodes: list[dict[str, Any]] = []
+    try:
+        json.loads(tree, object_hook=nodes.append)
+    except RecursionError:
+        return words
+    if any(node.get("error") or node.get("function_name") in ("query", "query_table") for node in nodes):
+        return words
+    return words & {node["table_name"].lower() for node in nodes if "table_name" in node}
 
 
 def _load(db: "DuckDBPyConnection", contents: Contents) -> None:

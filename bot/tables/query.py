@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Collection, Sequence
+from contextlib import suppress
 from dataclasses import dataclass, field
 from typing import Any
 
@@ -50,15 +51,12 @@ class _Loader:
         self.stood_in: list[str] = []
         self.doubted = False
 
-    async def load(self, sql: str, names: dict[str, str]) -> None:
-        words = words_in(sql)
+    async def load(self, words: set[str], names: dict[str, str]) -> None:
         for name, lineage in names.items():
             if name in words and lineage in self._kept:
                 await self._table(name, self._kept[lineage])
             if name + HISTORY in words and name + HISTORY not in names:
                 await self._history(name + HISTORY, lineage)
-        if _CATALOGUE.search(sql):
-            await self._catalogue()
 
     async def _table(self, name: str, table: Listed) -> None:
         if table.lineage in self._stand_ins:
@@ -79,7 +77,8 @@ class _Loader:
         self.uploads.update(part.upload_id for part in parts)
         return exports_of(self._tx, parts)
 
-    async def _catalogue(self) -> None:
+    async def catalogue(self) -> None:
+        """Add the other tables, with no rows."""
         listed = {table.name: (table, summary.columns(table.summary)) for table in self._kept.values()}
         for lineage in await datasets.with_history(self._tx, self._chat_id):
             table = self._kept.get(lineage) or await datasets.last_of(self._tx, self._chat_id, lineage)
@@ -105,12 +104,15 @@ async def query(
     The uploads in `versions` take the place of their files' current ones, and so, with `next_exports`, does a next
     export that still waits for a tap.
     """
+    named = await _tables_named(db, chat_id, storable(sql))
     async with db.read() as tx:
         kept = await datasets.listed(tx, chat_id, versions)
         if not kept:
             raise QueryError("This chat has no tables. They come from the spreadsheets that are sent to it.")
         loader = _Loader(tx, chat_id, kept, exports.stand_ins(kept) if next_exports else {})
-        await loader.load(sql, await datasets.names(tx, chat_id))
+        await loader.load(named, await datasets.names(tx, chat_id))
+        if _CATALOGUE.search(sql):
+            await loader.catalogue()
     sources = frozenset(Item("upload", each) for each in loader.uploads)
     try:
         found = await isolated(execution.run, loader.contents, storable(sql), most + 1, room, seconds=SECONDS)
@@ -124,6 +126,16 @@ async def query(
         raise QueryError(str(error), sources) from None
     rows, more = tuple(found.rows[:most]), len(found.rows) > most
     return Result(found.columns, rows, more, sources, tuple(loader.stood_in), loader.doubted, found.other_spellings)
+
+
+async def _tables_named(db: Database, chat_id: int, sql: str) -> set[str]:
+    """Where several words are tables' names, one may only be a column's, and so DuckDB's parser is asked."""
+    names = await db.look(datasets.names, chat_id)
+    words = {word for word in words_in(sql) if word in names or word.removesuffix(HISTORY) in names}
+    if len(words) > 1:
+        with suppress(Stopped):
+            return await isolated(execution.tables_among, words, sql, seconds=SECONDS)
+    return words
 
 
 def exports_of(tx: Tx, parts: Sequence[Row]) -> list[Export]:

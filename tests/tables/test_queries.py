@@ -88,6 +88,11 @@ async def test_only_the_named_tables_are_loaded_and_all_are_listed(db):
     )
 
 
+async def test_a_column_that_is_called_like_a_table_does_not_read_that_table(db):
+    await db.transact(keep_table, 1, datasets.Dataset("mrr", "1 row", b"would fail if it were loaded"))
+    assert (await query(db, 1, "SELECT sum(mrr) FROM (FROM Revenue)")).sources == {("upload", 1)}
+
+
 async def test_the_tool_sees_only_its_own_chat(db):
     arguments = {"sql": "SELECT plan, mrr FROM revenue"}
     assert await QUERY_TABLES.run(Scope(db, 1, 1, 1), arguments) == "plan | mrr\npro | 1200.50\nteam | 1300.25"
