@@ -1,6 +1,6 @@
 """Every module of handlers, in the order of the command menu."""
 
-from bot.commands import decisions, schedule
+from bot.commands import decisions, numbers, schedule
 from bot.commands.chat import advisers, talk, voice, welcome
 from bot.commands.company import brief, exports, memory
 from bot.commands.deliberate import council, debate, decide, reasoning, review, roundtable, wizard, workings
@@ -15,7 +15,7 @@ SECTIONS = {
     N_("Deliberate"): (council, decide, roundtable, debate, review, reasoning, workings),
     ALONE: (advisers,),  # and a command for each persona
     N_("Files and memory"): (brief, memory, exports),
-    N_("Decisions"): (decisions, schedule, dashboard),
+    N_("Decisions"): (decisions, schedule, numbers, dashboard),
     N_("Settings and costs"): (talk, steering, budget, history, members, welcome, wizard, voice, approvals, upkeep),
 }
 

@@ -79,6 +79,7 @@ class Evidence(Frozen):
 
     # Drawn by the references.
     brief: str = ""
+    numbers: str = ""  # each metric's latest values
     decisions: str = ""
     notes: str = ""
     tables: tuple[Document, ...] = ()  # each table's columns, types and first rows
@@ -97,6 +98,7 @@ class Evidence(Frozen):
     def sources(self) -> list[tuple[str, str]]:
         """What a figure may be traced to, each under a short label. A seat's having said it is no source."""
         found = [("the brief", self.brief), ("a decision", self.decisions), ("a note", self.notes)]
+        found += [("a metric", self.numbers)]
         found += [(each.name, each.text) for each in (*self.documents, *self.tables, *self.passages) if not each.run]
         found += [("an earlier question", each.text) for each in (*self.conversation, *self.recent) if each.by_founder]
         return [(label, text) for label, text in found if text]
@@ -109,4 +111,4 @@ class Evidence(Frozen):
         return self.model_copy(update={"documents": documents, "images": images, **drawn})
 
 
-_DRAWN = ("brief", "decisions", "notes", "tables", "passages", "others", "recent", "conversation")
+_DRAWN = ("brief", "numbers", "decisions", "notes", "tables", "passages", "others", "recent", "conversation")

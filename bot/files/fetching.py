@@ -4,6 +4,7 @@ import asyncio
 import mimetypes
 import socket
 import ssl
+from email.message import Message
 from ipaddress import IPv4Address, IPv6Address, ip_address, ip_network
 from pathlib import PurePosixPath
 
@@ -11,7 +12,7 @@ import httpx2
 
 from bot import __version__
 from bot.core.language import _
-from bot.core.text import duration
+from bot.core.text import duration, storable
 from bot.files import limits
 from bot.files.upload import Unreadable, Upload
 
@@ -108,6 +109,11 @@ def _upload(link: str, url: httpx2.URL, response: httpx2.Response, data: bytes) 
     if kind in _PAGES:
         return Upload(link, data, web_page=True)
     name = PurePosixPath(url.host + url.path)
+    disposition = Message()
+    disposition["content-disposition"] = response.headers.get("content-disposition", "")
+    offered = PurePosixPath(storable(disposition.get_filename() or "")[-200:])
+    if offered.suffix and not mimetypes.guess_type(url.path)[0]:  # an address such as /export says nothing
+        return Upload(f"{url.host}/{offered.name}", data)
     vague = kind in ("text/plain", "application/octet-stream", "application/zip")
     suffix = "" if vague else mimetypes.guess_extension(kind) or ""
     return Upload(str(name) if mimetypes.guess_type(url.path)[0] else f"{name}{suffix}", data)

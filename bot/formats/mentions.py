@@ -12,7 +12,15 @@ _LINE = re.compile(r"^[*_ ]*🗂\ufe0f?(.*)$", re.MULTILINE)
 class Mentioned(Frozen):
     """Plain words that a format hands over to be offered to the company brief."""
 
-    text: str
+    text: str  # the fact, and after ⇐ any words of the brief that it outdates
+
+    @property
+    def fact(self) -> str:
+        return self.text.partition("⇐")[0]
+
+    @property
+    def outdates(self) -> str:
+        return self.text.partition("⇐")[2]
 
 
 def fact_in(answer: str) -> str:

@@ -4,14 +4,14 @@ import asyncio
 from collections.abc import Sequence
 
 from bot.core.evidence import Document, Evidence, Image, References, Said
-from bot.library import conversation, passages, selection
+from bot.library import conversation, passages, selection, told_numbers
 from bot.library.quota import share_out
 from bot.store import documents, facts, runs
 from bot.store.database import Tx
 
 ROOM = 14_500  # characters, besides the brief and what was sent; the headings bring it to under 16,000
 FENCE = 70  # what the tags around a piece of outside text take
-WEIGHTS = {"conversation": 4, "tables": 2}
+WEIGHTS = {"conversation": 4, "numbers": 4, "tables": 2}
 
 
 async def draw(tx: Tx, chat_id: int, question: str, evidence: Evidence, sent: Sequence[Document]) -> Evidence:
@@ -69,6 +69,7 @@ async def _with_memory(
 ) -> Evidence:
     last, earlier = await conversation.thread(tx, chat_id, references)
     recent = await conversation.recent(tx, chat_id, references)
+    numbers = await told_numbers.lines(tx, chat_id, question)
     decisions = await selection.decisions_in_force(tx, chat_id, references)
     notes = await selection.founders_notes(tx, chat_id, references)
     found = await selection.passages(tx, chat_id, references)
@@ -77,6 +78,7 @@ async def _with_memory(
 
     sizes = {
         "conversation": [_size(line.said) for line in earlier],
+        "numbers": [len(line) + 1 for line in numbers.values()],
         "decisions": [len(line) + 1 for line in decisions.values()],
         "notes": [len(line) + 1 for line in notes.values()],
         "tables": [_size(table) for table in tables],
@@ -93,6 +95,7 @@ async def _with_memory(
         others.append(f"…and {unnamed} more: recall_memory finds documents, and information_schema lists tables")
     thread = sorted([*last, *earlier[: fit["conversation"]]], key=lambda line: line.order)
     drawn = {
+        "numbers": _oldest_first(numbers, fit["numbers"]),
         "decisions": _oldest_first(decisions, fit["decisions"]),
         "notes": _oldest_first(notes, fit["notes"]),
         "tables": (*attached, *tables[: fit["tables"]]),

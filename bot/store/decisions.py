@@ -9,13 +9,12 @@ from typing import Any
 import sqlalchemy as sa
 
 from bot.core.posts import Place
-from bot.store import follow_ups, forecasts, notes
+from bot.store import follow_ups, forecasts, notes, standing
 from bot.store.database import Tx
-from bot.store.datasets import words_in
 from bot.store.schema import decisions
+from bot.store.standing import Unchecked
 
 REVIEW_AFTER = timedelta(days=30)  # unless somebody names a day
-BATCH = 50  # the most that a duty takes on in one minute
 
 
 @dataclass(frozen=True)
@@ -48,6 +47,7 @@ class Decision:
     tripped_at: datetime | None
     replaced_by: int | None
     lesson: str | None
+    broken_since: datetime | None
     picks: str | None
 
     @property
@@ -67,11 +67,6 @@ class Decision:
     def takes_forecasts(self, today: date) -> bool:
         """A probability given after the fact would be no forecast."""
         return bool(self.forecast) and self.open and today <= (self.review_on or today)
-
-
-@dataclass(frozen=True)
-class Unchecked:
-    """The signal that a tripwire is waiting to be checked."""
 
 
 async def add(tx: Tx, place: Place, user_id: int, **values: Any) -> Decision:
@@ -110,7 +105,7 @@ def _consequences(tx: Tx, changed: dict[str, Any]) -> dict[str, Any]:
     if "forecast" in changed:
         also |= {"poll_run_id": None, "revealed_at": None}
     if "tripwire" in changed or "tripwire_sql" in changed:
-        also |= {"tripwire_sql": None, "tripped_at": None, "unchecked_since": None}
+        also |= {"tripwire_sql": None, "tripped_at": None, "unchecked_since": None, "broken_since": None}
     if changed.get("tripwire_sql"):
         also |= {"unchecked_since": tx.now}
         tx.signal(Unchecked())
@@ -170,18 +165,8 @@ async def replaced(tx: Tx, by: Decision) -> list[Decision]:
     return await selected(tx, _of(by.chat_id).where(decisions.c.replaced_by == by.id))
 
 
-async def unchecked(tx: Tx) -> list[Decision]:
-    return await selected(tx, _waiting(decisions.c.unchecked_since, tx.now))
-
-
 async def tables_changed(tx: Tx, chat_id: int, names: Collection[str]) -> bool:
-    """Mark the tripwires that read these tables, if any. They are checked after the commit: a query can be slow."""
-    watching = await selected(tx, _in_force(chat_id).where(decisions.c.tripwire_sql.is_not(None)))
-    due = [each.id for each in watching if not words_in(each.tripwire_sql or "").isdisjoint(names)]
-    if due:
-        await tx.run(decisions.update().where(decisions.c.id.in_(due)).values(unchecked_since=tx.now))
-        tx.signal(Unchecked())
-    return bool(due)
+    return "decision" in await standing.tables_changed(tx, chat_id, names)
 
 
 def _of(chat_id: int) -> sa.Select[Any]:
@@ -190,11 +175,6 @@ def _of(chat_id: int) -> sa.Select[Any]:
 
 def _in_force(chat_id: int) -> sa.Select[Any]:
     return _of(chat_id).where(decisions.c.replaced_by.is_(None))
-
-
-def _waiting(since: sa.Column[Any], until: date) -> sa.Select[Any]:
-    """The column is indexed, and null for all that is done, so history costs nothing."""
-    return decisions.select().where(since <= until).order_by(since).limit(BATCH)
 
 
 async def selected(tx: Tx, query: sa.Select[Any]) -> list[Decision]:

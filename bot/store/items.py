@@ -16,6 +16,8 @@ KINDS: dict[str, sa.Table] = {
     "decision": schema.decisions,
     "document": schema.documents,
     "upload": schema.uploads,
+    "metric": schema.metrics,
+    "reading": schema.metric_readings,
     "run": schema.runs,
     "message": schema.outbox,
     "draft": schema.drafts,

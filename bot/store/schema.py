@@ -338,7 +338,7 @@ note_terms = sa.Table(
     "note_terms",
     metadata,
     key("chat_id", sa.BigInteger),
-    key("term", Words),
+    key("term", Words),  # collated by its bytes
     key("note_id", sa.BigInteger, sa.ForeignKey("notes.id", ondelete="CASCADE")),
     sa.Index(None, "note_id"),
 )
@@ -394,6 +394,7 @@ decisions = table(
     sa.Column("tripped_at", Moment),
     sa.Column("replaced_by", sa.BigInteger),  # the later decision; null while this one is in force
     sa.Column("lesson", Words),
+    sa.Column("broken_since", Moment),  # its tripwire's query does not run, and the chat has been told
     sa.Column("picks", Words),  # the founders' beside the advisers', after /decide --together
     sa.Index(None, "chat_id", "id"),
 )
@@ -424,4 +425,52 @@ schedule = table(
     sa.Column("outcome", Words),
     required("changed_at", Moment),
     sa.UniqueConstraint("chat_id", "kind", "subject"),
+)
+
+# The company's numbers.
+
+metrics = table(
+    "metrics",
+    *place(),
+    required("user_id", sa.BigInteger),
+    required("created_at", Moment),
+    required("name", Words),
+    required("unit", Words),
+    sa.Column("sql", Words),  # null if its values are only typed
+    sa.Column("plan_sql", Words),
+    required("versions_read", Json, default=[]),  # the latest uploads that its query has run on
+    sa.Column("unchecked_since", Moment, index=True),  # as a tripwire's
+    sa.Column("broken_since", Moment),
+    sa.Index(None, "chat_id"),
+)
+
+metric_readings = table(
+    "metric_readings",
+    required("chat_id", sa.BigInteger, index=True),
+    required("metric_id", sa.BigInteger, sa.ForeignKey("metrics.id", ondelete="CASCADE"), index=True),
+    sa.Column("user_id", sa.BigInteger),  # who typed it; null for a query's
+    required("taken_at", Moment),
+)
+
+metric_values = sa.Table(
+    "metric_values",
+    metadata,
+    key("metric_id", sa.BigInteger),
+    key("planned", sa.Boolean),
+    key("month", sa.Date),
+    key("reading_id", sa.BigInteger, sa.ForeignKey("metric_readings.id", ondelete="CASCADE")),
+    required("value", Words),  # in digits, since SQLite has no exact decimal
+    sa.Index(None, "reading_id"),
+)
+
+watches = table(
+    "watches",
+    required("chat_id", sa.BigInteger, index=True),
+    required("user_id", sa.BigInteger),
+    required("url", Words),
+    required("name", Words),  # that each download is kept under
+    required("fingerprint", Words),
+    required("upload_id", sa.BigInteger, sa.ForeignKey("uploads.id", ondelete="CASCADE"), index=True),
+    required("checked_at", Moment),  # when the link last worked
+    sa.Column("broken_since", Moment),
 )

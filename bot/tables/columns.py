@@ -7,7 +7,7 @@ from dataclasses import dataclass, replace
 from duckdb import DuckDBPyConnection
 
 from bot.core.language import N_
-from bot.tables import dates, numbers
+from bot.tables import dates, number_columns, numbers
 from bot.tables.duck import literal
 from bot.tables.sheet import BETWEEN, Convention, Conversion, Note
 
@@ -96,7 +96,7 @@ def _as_numbers(cell: str, label: str, spellings: list[_Spelling]) -> list[Conve
         shapes = literal(re.sub("[0-9]", "9", BETWEEN.join(["", *others, ""])))  # one constant: each costs a vector
         shape = f"'{BETWEEN}' || regexp_replace({cell}, '[0-9]', '9', 'g') || '{BETWEEN}'"
         number = f"if(contains({shapes}, {shape}), NULL, {cell})"
-    found = dates.from_day_numbers(number, label, examples) or numbers.conversions(number, examples)
+    found = dates.from_day_numbers(number, label, examples) or number_columns.conversions(number, examples)
     if not found:
         return [Conversion(cell, notes=(Note(_MARKS, {}, doubt=True),))]
     found = [_noted(each, Note(_UNITS, {})) if each.units else each for each in found]

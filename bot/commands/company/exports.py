@@ -11,7 +11,7 @@ from bot.intake.tables import names_of
 from bot.library import merging, versions
 from bot.routing.event import Event
 from bot.routing.routes import Routes
-from bot.store import datasets, items, uploads
+from bot.store import datasets, items, metrics, standing, uploads
 from bot.store.database import Tx
 from bot.store.datasets import Listed
 from bot.store.uploads import Version
@@ -48,6 +48,8 @@ async def choose(event: Event, choice: str, upload_id: str) -> None:
             raise _changed()
         if choice == "both":
             await uploads.update(tx, pairing.version, follows=None, doubted=False)
+            await metrics.withdraw(tx, event.chat_id, pairing.version.item)
+            await standing.recheck_metrics(tx, event.chat_id)
             text = _(
                 "📊 {file} is kept beside {tables}. A tripwire reads the table that it names.",
                 file=literal(pairing.version.name),
@@ -75,6 +77,7 @@ async def undo(event: Event, upload_id: str) -> None:
         await items.lock(tx, event.chat_id)
         version, before = await _top_two(tx, event, int(upload_id))
         await uploads.set_aside(tx, version)
+        await metrics.withdraw(tx, event.chat_id, version.item)
         await versions.announce(tx, event.chat_id, await datasets.lineages(tx, version.series))
         text = _(
             "↩️ Undone: {tables} is as it was before {file}, which stays among its versions in /files.",
@@ -86,6 +89,7 @@ async def undo(event: Event, upload_id: str) -> None:
 
 async def _merge(tx: Tx, event: Event, pairing: Pairing, appended: Mapping[str, Appended] | None) -> None:
     await merging.merge(tx, pairing.version, pairing.kept, appended)
+    await standing.recheck_metrics(tx, event.chat_id)  # a newer export may have stood in before this one was read
     file, tables = literal(pairing.version.name), literal(names_of(await datasets.of_upload(tx, pairing.version.id)))
     if appended is None:
         text = _("📊 {file} has replaced the rows of {tables}.", file=file, tables=tables)

@@ -15,6 +15,5 @@ from bot.commands.decisions import (
 from bot.routing.routes import Routes
 
 routes = Routes()
-# Tripwires come last among the duties, because a query can be slow.
 for part in (recording, correcting, replacing, forecasting, check_ins, listing, memo, frames, digest, tripwires):
     routes.include(part.routes)

@@ -1,40 +1,22 @@
-"""A tripwire's query is run whenever a table that it reads is replaced, or its next export comes.
-
-The write that replaces the table only marks the tripwire, so a check holds up no writer and outlives a crash.
-"""
+"""What a tripwire makes of its query's rows, and the buttons under its news. `commands/numbers/checks.py` runs it."""
 
 from bot.commands.decisions.presses import find, find_own
-from bot.core.language import _, speaking
-from bot.core.posts import Post, button, code_block, literal, paragraphs
+from bot.core.language import _
+from bot.core.posts import Button, Post, button, code_block, literal, paragraphs
 from bot.core.text import shorten
 from bot.decisions import cards
-from bot.routing.event import Event, Services
+from bot.routing.event import Event
 from bot.routing.flags import Parsed
 from bot.routing.routes import Routes
-from bot.store import chats, decisions, outbox
+from bot.store import decisions, outbox
 from bot.store.database import Tx
-from bot.store.decisions import Decision, Unchecked
+from bot.store.decisions import Decision
 from bot.tables import display
-from bot.tables.query import QueryError, Result, query
+from bot.tables.query import Result
 
 routes = Routes()
 
 ROWS_SHOWN = 5
-
-
-@routes.duty
-async def check_tripwires(services: Services) -> None:
-    for decision in await services.db.look(decisions.unchecked):
-        found: Result | QueryError
-        try:
-            found = await query(services.db, decision.chat_id, decision.tripwire_sql or "", next_exports=True)
-        except QueryError as error:
-            found = error
-        with speaking(await services.db.look(chats.language, decision.chat_id)):
-            await services.db.transact(_report, decision, found)
-
-
-routes.urgent[Unchecked] = check_tripwires
 
 
 @routes.button("rethink")
@@ -65,32 +47,28 @@ def is_tripped(result: Result) -> bool:
     return any(cell is not False and cell is not None for row in result.rows for cell in row)
 
 
-async def _report(tx: Tx, checked: Decision, found: Result | QueryError) -> None:
-    before = await decisions.get(tx, checked.chat_id, checked.id, lock=True)
-    if not before or before.unchecked_since != checked.unchecked_since:
-        return  # another worker has reported it, or a newer table is waiting
-    if isinstance(found, Result) and found.doubted and not is_tripped(found):  # such an export clears nothing
-        await decisions.update(tx, before.id, unchecked_since=None)
+async def report(tx: Tx, chat_id: int, decision_id: int, found: Result) -> None:
+    before = await decisions.get(tx, chat_id, decision_id, lock=True)
+    if not before or (found.doubted and not is_tripped(found)):  # such an export clears nothing
         return
-    tripped = bool(before.tripped_at) if isinstance(found, QueryError) else is_tripped(found)
-    since = (before.tripped_at or tx.now) if tripped else None
-    decision = await decisions.update(tx, before.id, unchecked_since=None, tripped_at=since)
+    since = (before.tripped_at or tx.now) if is_tripped(found) else None
     if since != before.tripped_at:
-        await cards.refresh(tx, decision)
+        await cards.refresh(tx, await decisions.update(tx, before.id, tripped_at=since))
     if news := _news(before, found):
-        newer = found.stand_ins if isinstance(found, Result) else ()
-        checked_on = _("Checked on {tables}.", tables=literal(", ".join(newer))) if newer else None
-        await outbox.put(tx, decision.place, news.model_copy(update={"text": paragraphs(news.text, checked_on)}))
+        checked_on = _("Checked on {tables}.", tables=literal(", ".join(found.stand_ins))) if found.stand_ins else None
+        await outbox.put(tx, before.place, news.model_copy(update={"text": paragraphs(news.text, checked_on)}))
 
 
-def _news(before: Decision, found: Result | QueryError) -> Post | None:
-    wire = literal(before.tripwire or before.tripwire_sql or "")
-    about = _("You decided: {decision}", decision=literal(before.decision))
-    stop = button(_("Stop watching"), "unwatch", before.id)
-    if isinstance(found, QueryError):
-        heading = _("⚠️ **I could not check a tripwire:** {wire}", wire=wire)
-        mend = button(_("Fix the query"), "amend", before.id, "tripwire_sql")
-        return Post(text=paragraphs(heading, literal(shorten(str(found), 300)), about), buttons=[[mend, stop]])
+async def report_error(tx: Tx, chat_id: int, decision_id: int, error: str) -> None:
+    if decision := await decisions.get(tx, chat_id, decision_id):
+        heading = _("⚠️ **I could not check a tripwire:** {wire}", wire=_wire(decision))
+        text = paragraphs(heading, literal(shorten(error, 300)), _about(decision))
+        keys = [button(_("Fix the query"), "amend", decision.id, "tripwire_sql"), _stop_key(decision)]
+        await outbox.put(tx, decision.place, Post(text=text, buttons=[keys]))
+
+
+def _news(before: Decision, found: Result) -> Post | None:
+    wire = _wire(before)
     if not is_tripped(found):
         return Post(text=_("✅ **Tripwire clear again:** {wire}", wire=wire)) if before.tripped_at else None
     lines = [display.line(row[:6], 30) for row in (found.columns, *found.rows[:ROWS_SHOWN])]
@@ -101,5 +79,19 @@ def _news(before: Decision, found: Result | QueryError) -> Post | None:
     else:
         heading = _("🚨 **Tripwire tripped:** {wire}", wire=wire)
     again = button(_("Ask the council again"), "rethink", before.id)
-    keys = [[again], [button(_("Open"), "decision", before.id), stop]]
-    return Post(text=paragraphs(heading, code_block("\n".join(lines)), about), buttons=keys, ring=not before.tripped_at)
+    keys = [[again], [button(_("Open"), "decision", before.id), _stop_key(before)]]
+    return Post(
+        text=paragraphs(heading, code_block("\n".join(lines)), _about(before)), buttons=keys, ring=not before.tripped_at
+    )
+
+
+def _wire(decision: Decision) -> str:
+    return literal(decision.tripwire or decision.tripwire_sql or "")
+
+
+def _about(decision: Decision) -> str:
+    return _("You decided: {decision}", decision=literal(decision.decision))
+
+
+def _stop_key(decision: Decision) -> Button:
+    return button(_("Stop watching"), "unwatch", decision.id)

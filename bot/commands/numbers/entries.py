@@ -1,0 +1,132 @@
+"""A line such as `cash 789k`, `churn 4% November` or `MRR plan $50k 2027-03`."""
+
+import re
+from dataclasses import dataclass
+from datetime import date
+from decimal import Decimal
+from functools import cache
+
+from bot.core.errors import UserError
+from bot.core.language import LANGUAGES, _, spoken
+from bot.core.metrics import month_before, month_name
+from bot.core.text import shorten
+from bot.library.months import LARGEST
+from bot.tables import numbers
+from bot.tables.numbers import Number
+from bot.tables.sheet import plainer
+
+_PLAN = re.compile(r"(?i)\s+(?:plan|planned|план|geplant|previsto)$")
+_LAST_MONTH = re.compile(r"(?i)last month|минулого місяця|letzten monat|el mes pasado")
+_YEAR_FIRST = re.compile(r"(?P<year>20\d\d)-(?P<month>0?[1-9]|1[0-2])")
+_MONTH_FIRST = re.compile(r"(?P<month>0[1-9]|1[0-2])[./](?P<year>20\d\d)")
+_IN_WORDS = re.compile(r"(?i)(?:(?:in|for|im|für|en|за|на) )?(?P<name>[^\W\d]+)\.?(?: (?:de )?(?P<year>20\d\d))?")
+_MOST_WORDS = 20
+_LONGEST_MONTH = 4  # words
+
+
+@dataclass(frozen=True)
+class Entry:
+    """One figure, as it was typed."""
+
+    name: str
+    value: Decimal
+    unit: str
+    month: date
+    planned: bool
+
+
+def read(line: str, today: date) -> Entry:
+    """Raises UserError. The month stands after the figure or before it, and is this one unless it is named."""
+    words = re.sub(r"[:=]\s*", " ", plainer(line)).split()
+    words, month_words = _without_month(words) if len(words) <= _MOST_WORDS else ([], "")
+    for start in range(1, len(words)):
+        if number := _number(" ".join(words[start:])):
+            name_words = words[:start]
+            if not month_words:
+                name_words, month_words = _without_month(name_words)
+            name = " ".join(name_words)
+            planned = bool(_PLAN.search(name))
+            if any(numbers.is_number(word) and not word.isdecimal() for word in name_words):
+                raise UserError(_("Nothing was recorded: give one figure a line."))
+            if any(map(str.isalpha, name)):
+                month = _month(month_words, today, planned)
+                return Entry(_PLAN.sub("", name), number.value, number.unit, month, planned)
+    advice = _(
+        "I cannot read “{line}”. Give a name and a figure, and a month unless it is this one: {example}",
+        line=shorten(line, 60),
+        example=f"/numbers cash 789k {month_before(today.replace(day=1)):%Y-%m}",
+    )
+    raise UserError(advice)
+
+
+def _number(text: str) -> Number | None:
+    text = re.sub(r"(?<=\d)( ?)([mb])\b", lambda scale: scale[0].upper(), text)  # in a table, 5m may be minutes
+    text = re.sub(r"(?i)\b(usd|eur|gbp|chf|uah)\b", lambda code: code[0].upper(), text)
+    point, comma = (numbers.parse(text, marks) for marks in ("decimal point", "decimal comma"))
+    if point and comma and point.value != comma.value:
+        return _by_language(text, *sorted((point, comma), key=lambda each: abs(each.value)))
+    found = point or comma
+    return found if found and abs(found.value) < LARGEST else None
+
+
+def _by_language(text: str, fraction: Number, grouped: Number) -> Number:
+    """1,200 has two readings. The mark with which this language groups thousands settles it."""
+    from babel.numbers import get_group_symbol
+
+    if get_group_symbol(spoken()) in text:
+        return grouped
+    doubt = _(
+        "Nothing was recorded: “{figure}” could be {one} or {other}. Write it as one of those.",
+        figure=text,
+        one=f"{fraction.value.normalize():f}" + ("0" if fraction.value.normalize().as_tuple().exponent == -3 else ""),
+        other=f"{grouped.value.normalize():f}",
+    )
+    raise UserError(doubt)
+
+
+def _without_month(words: list[str]) -> tuple[list[str], str]:
+    """The words before a month that ends them, and that month."""
+    for start in range(max(len(words) - _LONGEST_MONTH, 1), len(words)):
+        text = " ".join(words[start:])
+        if _LAST_MONTH.fullmatch(text) or _month_and_year(text):
+            return words[:start], text
+    return words, ""
+
+
+def _month(text: str, today: date, planned: bool) -> date:
+    """Without a year, a plan is for the next such month, and a figure for the last."""
+    this_month = today.replace(day=1)
+    if not (named := _month_and_year(text)):
+        return month_before(this_month) if text else this_month
+    number, year = named
+    year = year or today.year + (number < today.month if planned else -(number > today.month))
+    month = date(year, number, 1)
+    if month > this_month and not planned:
+        refusal = _(
+            "Nothing was recorded: {month} has not begun. For a plan, write it so: {example}",
+            month=month_name(month),
+            example=f"/numbers cash plan 789k {month:%Y-%m}",
+        )
+        raise UserError(refusal)
+    return month
+
+
+def _month_and_year(text: str) -> tuple[int, int | None] | None:
+    if digits := _YEAR_FIRST.fullmatch(text) or _MONTH_FIRST.fullmatch(text):
+        return int(digits["month"]), int(digits["year"])
+    words = _IN_WORDS.fullmatch(text)
+    number = words and _month_numbers().get(words["name"].lower())
+    return (number, int(words["year"]) if words["year"] else None) if words and number else None
+
+
+@cache
+def _month_numbers() -> dict[str, int]:
+    from babel.dates import get_month_names
+
+    calendars = (
+        get_month_names(width, context, language)
+        for language in LANGUAGES
+        for width in ("wide", "abbreviated")
+        for context in ("format", "stand-alone")
+    )
+    return {name.lower().rstrip("."): number for names in calendars for number, name in names.items()}
