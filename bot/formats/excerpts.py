@@ -11,19 +11,28 @@ from bot.formats.sentences import plain_line, prose_lines, sentences
 LONGEST_REASON = 400
 ROUND_AN_OPTION = 6  # words, as in "I would go with … for now": with no more, a sentence only names its option
 
+_BECAUSE = re.compile(r"\b(?:because|since|as|weil|denn|da|porque|pues|ya que|бо|оскільки|адже)\b|[:;—–]", re.I)
+
 
 def reason_in(markdown: str, course: str) -> str:
     """The first sentence that says more than what the seat would do, in plain text. Empty if there is none."""
     said = (each for number, line in prose_lines(markdown) if not line.startswith("❓") for each in sentences(line))
     for index, sentence in enumerate(said):
-        words = re.sub(r"^\d\. ", "", plain_line(sentence))
-        beyond = [stem for stem in stems(words) if stem not in stems(course)]
-        names_it = len(beyond) < len(stems(words)) or sentence.startswith("**") or len(beyond) < 3
-        if not beyond or (index == 0 and names_it and len(beyond) <= ROUND_AN_OPTION):
+        if set(stems(sentence)) <= set(stems(course)) or (index == 0 and _announces(sentence, course)):
             continue
+        words = re.sub(r"^\d\. ", "", plain_line(sentence))
         opening = re.match(rf"{re.escape(course.rstrip('.'))}\s*[:,;—–-]\s+(?=\w)", words, re.IGNORECASE)
         return shorten(words[opening.end() if opening else 0 :], LONGEST_REASON)
     return ""
+
+
+def _announces(opening: str, course: str) -> bool:
+    """Whether a seat's first sentence only says what it would do."""
+    said, named = stems(opening), set(stems(course))
+    beyond = [stem for stem in said if stem not in named]
+    if len(beyond) <= ROUND_AN_OPTION:
+        return len(beyond) < 3 or len(beyond) < len(said) or opening.startswith("**")
+    return len(beyond) <= 2 * ROUND_AN_OPTION and bool(named) and named <= set(said) and not _BECAUSE.search(opening)
 
 
 def option_named(sentence: str, options: Sequence[str]) -> list[str]:

@@ -81,6 +81,7 @@ def test_sentences_add_up_to_their_line(line):
         "**Charge by usage.**\n\nA flat fee gives big clinics away for nothing.",
         "I would go with usage pricing. A flat fee gives big clinics away for nothing. More.",
         "## My choice\n**Metered**\n\n**Why:**\n- A flat fee gives big clinics away for nothing.",
+        "I choose to charge by usage, at least until we know more.\nA flat fee gives big clinics away for nothing.",
         "Charge by usage: A flat fee gives big clinics away for nothing.",
         "A flat fee gives big clinics away for nothing. So charge by usage.",
     ],

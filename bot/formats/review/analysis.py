@@ -57,17 +57,17 @@ async def analyse(chamber: Chamber, proceedings: Proceedings) -> Proceedings:
     answers, absent = await _hear(chamber, asks, _("Examining"), absent)
     opinions = [_opinion(answer.seat, answer.read(shape), proceedings.ballot) for answer in answers]
     points = await asyncio.to_thread(numbered, opinions, request.sources)
-    return replace(proceedings, opinions=opinions, absent=absent, points=points)
+    return replace(proceedings, opinions=opinions, answers=answers, absent=absent, points=points)
 
 
 async def consolidate(chamber: Chamber, proceedings: Proceedings) -> Proceedings:
     """Without the moderator, every finding stands by itself and the verdict can still be counted."""
     ask = turn(proceedings, "consolidation", proceedings.request.moderator, "consolidation", Consolidation)
-    (outcome,) = await chamber.ask_all([ask], progress=_("Comparing findings"))
-    if isinstance(outcome, Failure):
-        cause = _("{cause} So duplicates are not merged, and conflicts were not looked for.", cause=outcome.cause)
-        return replace(proceedings, absent=[*proceedings.absent, outcome.model_copy(update={"cause": cause})])
-    said = outcome.read(Consolidation)
+    (result,) = await chamber.ask_all([ask], progress=_("Comparing findings"))
+    if isinstance(result, Failure):
+        cause = _("{cause} So duplicates are not merged, and conflicts were not looked for.", cause=result.cause)
+        return replace(proceedings, absent=[*proceedings.absent, result.model_copy(update={"cause": cause})])
+    said = result.read(Consolidation)
     conflicts = conflicts_in(said.conflicts, proceedings.lenses, proceedings.points)
     return replace(proceedings, duplicates=said.duplicates, conflicts=conflicts)
 

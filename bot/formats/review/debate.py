@@ -28,6 +28,7 @@ async def debate(chamber: Chamber, proceedings: Proceedings) -> Proceedings:
         answers = split(await chamber.ask_all(asks, _("Debate, round {round}", round=round)))[0]
         said = {answer.seat: answer.read(Replies) for answer in answers}
         proceedings = await asyncio.to_thread(_after_round, proceedings, round, said)
+        proceedings = replace(proceedings, answers=[*proceedings.answers, *answers])
     return replace(proceedings, conflicts=[replace(each, escalated=each.open) for each in proceedings.conflicts])
 
 

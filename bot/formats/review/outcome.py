@@ -34,8 +34,12 @@ def outcome_of(proceedings: Proceedings, report_name: str) -> Outcome:
         choice=choice,
         options=options,
         positions=[_position(proceedings, opinion) for opinion in proceedings.opinions],
-        speeches=[*_before_debate(proceedings), *_debate(proceedings)],
-        marks=[*marks_of((), proceedings.absent), *_on_findings(proceedings), *_on_conflicts(proceedings)],
+        speeches=[*_lenses_alone(proceedings), *_consolidation(proceedings), *_debate(proceedings)],
+        marks=[
+            *marks_of(proceedings.answers, proceedings.absent),
+            *_on_findings(proceedings),
+            *_on_conflicts(proceedings),
+        ],
         report=report_name,
     )
 
@@ -60,7 +64,7 @@ def _position(proceedings: Proceedings, opinion: Opinion) -> Position:
     )
 
 
-def _before_debate(proceedings: Proceedings) -> Iterator[Speech]:
+def _lenses_alone(proceedings: Proceedings) -> Iterator[Speech]:
     moderator = proceedings.request.moderator
     if proceedings.options:
         listed = bullets(_("Options"), list(proceedings.options.values()))
@@ -70,6 +74,12 @@ def _before_debate(proceedings: Proceedings) -> Iterator[Speech]:
         yield Speech(step=f"evidence/{lens.id}", name=lens.name, text=paragraphs(*seen))
     for opinion in proceedings.opinions:
         yield Speech(step=f"analysis/{opinion.lens.id}", name=opinion.lens.name, text=_analysis(proceedings, opinion))
+
+
+def _consolidation(proceedings: Proceedings) -> Iterator[Speech]:
+    moderator = proceedings.request.moderator
+    if any(failure.seat == moderator for failure in proceedings.absent):
+        return
     shared = [issue for issue in proceedings.issues if len(issue.lenses) > 1]
     compared = paragraphs(
         bullets(_("Consensus"), [f"{issue.lead.finding.title}: {names(issue.lenses)}" for issue in shared]),

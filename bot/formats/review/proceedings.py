@@ -5,7 +5,7 @@ from dataclasses import dataclass, field
 from functools import cached_property
 
 from bot.config.personas import Seat
-from bot.formats.chamber import Failure
+from bot.formats.chamber import Answer, Failure
 from bot.formats.review import verdicts
 from bot.formats.review.conflicts import Conflict, after_conflicts
 from bot.formats.review.findings import Issue, Opinion, Point, merged
@@ -22,6 +22,7 @@ class Proceedings:
     options: Mapping[str, str] = field(default_factory=dict)  # of a decision, by letter
     exhibits: Mapping[Seat, Sequence[tuple[Exhibit, str | None]]] = field(default_factory=dict)  # each with its file
     opinions: Sequence[Opinion] = ()
+    answers: Sequence[Answer] = ()  # of every turn in which a lens argued
     absent: Sequence[Failure] = ()
     points: Sequence[Point] = ()
     duplicates: Sequence[Sequence[int]] = ()

@@ -14,7 +14,7 @@ from bot.formats.roundtable.sources import merged_sources
 from bot.formats.stances import stance_of
 
 _AGREEMENT = {"for": N_("{name} agrees"), "conditional": N_("{name} agrees in part"), "against": N_("{name} disagrees")}
-_NOTHING = re.compile(r"\W*(none|n/a|no dissent)?\W*", re.IGNORECASE)
+_NOTHING = re.compile(r"\W*(none|n/a|no dissent|keiner?|ningun[oa]|немає)?\W*", re.IGNORECASE)
 
 
 @dataclass(frozen=True)

@@ -231,3 +231,9 @@ async def test_a_term_sheet_calls_legal_and_finance_and_any_adviser_can_be_named
     assert "Daryna legal: these are the terms" in bot.last().text and "Iryna finance: these" in bot.last().text
     await bot.say("/review --dry-run --agents @growth,@council-pm,@pm Ship it in May.")
     assert all(name in bot.last().text for name in ("Marta", "Olena", "Project Manager"))
+
+
+async def test_a_lens_that_miscalculates_is_marked_like_any_seat(bot):
+    bot.models.script = answering({("QA", "Review"): analysis(summary="That is 900{412*2} invoices to replay.")})
+    await bot.say("/review --no-confirm", file=EPIC)
+    assert "QA miscalculated" in bot.last().text and "824" in bot.last().text

@@ -11,6 +11,7 @@ from bot.core.posts import TERMINAL, literal
 from bot.figures.figure import Figure, distinct
 from bot.formats.chamber import Answer
 from bot.formats.outcome import Mark, Outcome
+from bot.formats.review.protocol import REVIEW
 from bot.formats.stages import stage_of
 from bot.library.search import prose, speaker_of
 from bot.runs.answers import answers_of
@@ -41,16 +42,16 @@ async def page(tx: Tx, visit: Visit) -> dict[str, Any]:
     outcome, answers = said.outcome, {answer.step: answer for answer in said.answers}
     cards = [_card(turn, answers.get(turn.step), outcome) for turn in turns]
     # A review's verdict is code's, so its last turn is one among the others.
-    chairs = [card for card in cards if outcome and card.answer and card.turn.step == outcome.step]
-    final = next((card for card in chairs if "/" not in card.turn.step or not run.multi_seat), None)
+    concluding = outcome.step if outcome and run.format != REVIEW.name else None
+    final = next((card for card in cards if card.answer and card.turn.step == concluding), None)
     report = await reports.of_run(tx, run)
     return {
         "run": run,
-        "asker": await _asker(tx, visit, run),
+        "asker": await _asker(tx, run),
         "outcome": outcome,
         "final": final,
         "stages": _stages([card for card in cards if card is not final]),
-        "figures": _figures(said.answers),
+        "figures": _figures(cards),
         "attachments": await attachments.listed(tx, run.id),
         "turns": len(turns),
         "cost": sum((turn.cost_usd for turn in turns), ZERO),
@@ -66,9 +67,8 @@ def _card(turn: Row, answer: Answer | None, outcome: Outcome | None) -> TurnCard
     answer = answer if turn.status == "success" else None
     if not outcome:
         written = answer.text if answer else ""
-        return TurnCard(
-            turn, answer, speaker_of(turn), written if prose(written) == written else literal(prose(written))
-        )
+        words = prose(written)
+        return TurnCard(turn, answer, speaker_of(turn), written if words == written else literal(words))
     speech, marks = outcome.speech(turn.step), outcome.marks_of(turn.step)
     name = speech.name if speech else next((mark.name for mark in marks), speaker_of(turn))
     if not (answer and speech):
@@ -83,19 +83,19 @@ def _stages(cards: Sequence[TurnCard]) -> dict[str, list[TurnCard]]:
     return stages
 
 
-async def _asker(tx: Tx, visit: Visit, run: Run) -> str:
+async def _asker(tx: Tx, run: Run) -> str:
     """Empty if their name was never learnt."""
     if run.user_id == TERMINAL:
         return _("Terminal")
     return run.user_name or (await listings.names(tx)).get(run.user_id, "")
 
 
-def _figures(answers: Sequence[Answer]) -> dict[Figure, list[str]]:
+def _figures(cards: Sequence[TurnCard]) -> dict[Figure, list[str]]:
     """Each figure once, the wrong ones first, with the seats that gave it."""
     givers = defaultdict(list)
-    for answer in answers:
-        for figure in answer.figures:
-            givers[figure.written, figure.should_be].append(answer.seat.name)
-    figures = distinct(figure for answer in answers for figure in answer.figures)
+    given = [(figure, card.name) for card in cards if card.answer for figure in card.answer.figures]
+    for figure, name in given:
+        givers[figure.written, figure.should_be].append(name)
+    figures = distinct(figure for figure, name in given)
     figures.sort(key=lambda figure: not figure.should_be)
     return {figure: givers[figure.written, figure.should_be] for figure in figures}
