@@ -15,7 +15,7 @@ async def test_the_decision_is_kept_when_its_minutes_fail_or_are_refused(bot):
     answer = script(bot)
     bot.models.script = lambda call: Say(status=400) if call.shape else answer(call)
     await decide(bot)
-    assert "Raise the price to $49 for new teams." in card(bot).text and "Iryna: 🔴" in card(bot).text
+    assert "Raise the price to $49 for new teams." in card(bot).text and "churn will jump" in card(bot).text
     assert "The decision is recorded" in bot.last().text
 
     await correct(bot, "Topic", "My *own* words")

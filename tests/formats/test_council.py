@@ -38,7 +38,8 @@ async def test_the_closing_keeps_dissent_and_offers_the_transcript(bot):
 
     closing = bot.last().text
     assert "🔴 Iryna: Против: runway 4 месяца (85% sure)" in closing and "Artem: no stance given" in closing
-    assert "Iryna dissents:\n🔴 Против: runway 4 месяца. 85%" in closing and closing.count("dissents") == 1
+    assert "Iryna dissents:\nView 0005 of the matter. (Против: runway 4 месяца. 85%)" in closing
+    assert closing.count("dissents") == 1
     await bot.press("Transcript")
     name, transcript = bot.last().file
     assert name == "council-1.md" and all(call.answer in transcript.decode() for call in calls)
@@ -47,7 +48,7 @@ async def test_the_closing_keeps_dissent_and_offers_the_transcript(bot):
 async def test_a_dissent_that_opens_with_its_mark_is_not_quoted_whole(bot):
     bot.models.script = lambda call: "🔴 No. " + "It costs too much. " * 90 if call.seat == "Iryna" else "🟢 Go"
     await bot.say("/council @finance Do we hire?")
-    assert "Iryna dissents:\n🔴 No. It costs" in bot.last().text and len(bot.last().text) < 700
+    assert "Iryna dissents:\nNo. It costs" in bot.last().text and len(bot.last().text) < 700
 
 
 async def test_when_the_cofounder_says_no_the_dissenter_is_whoever_said_yes(bot):
