@@ -4,6 +4,7 @@ import asyncio
 import os
 import random
 import re
+import shutil
 import statistics
 import subprocess
 import sys
@@ -19,8 +20,9 @@ import structlog
 from bot import files
 from bot.store import notes, schema
 from bot.store.migrate import migrate
+from tests.benchmarks import what_ifs
 from tests.benchmarks.tables import plain
-from tests.fakes.models import PRICE, Models
+from tests.fakes.models import PRICE, Models, Say
 from tests.fakes.telegram import ADA, Telegram
 from tests.harness import Bot
 
@@ -153,6 +155,32 @@ async def table(bot):
     report("longest stall of other chats", max(pauses) * 1000, "ms")
 
 
+async def scripts(bot):
+    """From a seat's asking for a script to its having the result."""
+
+    async def seconds(code):
+        bot.models.script = lambda call: Say(tools=[("run_python", {"code": code})] if call.number % 2 else [])
+        gaps = []
+        for _ in range(TIMES):
+            asked, told = await bot.say("/finance Work it out")
+            assert "Inputs changed" in told.prompt or "[{'total': 350" in told.prompt
+            gaps.append(told.started - asked.ended)
+        return statistics.median(gaps)
+
+    await bot.say(file=("sales.csv", b"customer,amount\nAcme,100\nBirch,250\n"))
+    await bot.say(file=("plan.xlsx", what_ifs.workbook()))
+    report("a script with a query / one turn", await seconds("sql('SELECT sum(amount) AS total FROM sales')") / TURN)
+    draws = await seconds(what_ifs.DRAWS)
+    report("1,000 what-ifs on 4,200 formulas / one turn", draws / TURN)
+    report("that / the bare engine's", draws / what_ifs.bare_engine())
+    if shutil.which("soffice"):
+        report(
+            "one what-if in LibreOffice, started for it",
+            await median(asyncio.to_thread, what_ifs.libreoffice, bot.home),
+            "s",
+        )
+
+
 async def footprint(bot):
     def run(*command):
         subprocess.run(command, check=True, capture_output=True)
@@ -184,7 +212,9 @@ def _cpu_seconds(process):
     return sum(map(int, _proc(process, "stat").split()[13:15])) / os.sysconf("SC_CLK_TCK")
 
 
-BENCHMARKS = {each.__name__: each for each in (latency, load50, load500, cache, history, recall, table, footprint)}
+BENCHMARKS = {
+    each.__name__: each for each in (latency, load50, load500, cache, history, recall, table, scripts, footprint)
+}
 
 
 async def main(names):

@@ -24,6 +24,7 @@ class SentTable(Table):
     latest: date | None = None  # in its first column of dates
     digest: str = ""  # of the file's name and bytes
     workbook: bytes | None = field(default=None, repr=False)  # the file as it was sent, unless it is text
+    outline: str = ""  # of that file, if it is a financial model
 
 
 Part: TypeAlias = Document | Image | Table | Summary | str  # a string says what was left out, or is ambiguous

@@ -16,6 +16,7 @@ from bot.formats.stances import stance_of, without_stance
 from bot.formats.verdict import verdict_in
 
 VOTES = ("for", "against", "conditional")
+CALLS = 8  # to the model: an adviser alone may have a script to mend, a chart to draw and a document to write
 
 
 class SoloRequest(Request):
@@ -33,7 +34,8 @@ class SoloRequest(Request):
 
 async def solo(chamber: Chamber, request: SoloRequest) -> str:
     seat, buttons = request.seat, partial(_buttons, chamber, request)
-    answer = await chamber.ask(Ask(step_of(seat), seat, request.task, heading(seat), _shown, buttons, ring=True))
+    ask = Ask(step_of(seat), seat, request.task, heading(seat), _shown, buttons, ring=True, calls=CALLS)
+    answer = await chamber.ask(ask)
     await chamber.conclude(_outcome(request, answer))
     if fact := fact_in(answer.text):
         await chamber.keep("#mentioned", Mentioned(text=fact))

@@ -13,7 +13,7 @@ from bot.files import Reading, Upload, check_limits, read_links
 from bot.files import read as read_uploads
 from bot.formats.chamber import Format, Request
 from bot.formats.display import estimated
-from bot.intake import abridging, earlier_files, knowledge
+from bot.intake import abridging, earlier_files, knowledge, models
 from bot.intake.seating import MODEL_FLAGS, Seating
 from bot.library.evidence import draw
 from bot.routing.event import Attachment, Event, Quoted
@@ -150,7 +150,8 @@ async def read(event: Event, attachments: Sequence[Attachment], typed: str = "")
     check_limits([(attachment.name, attachment.size) for attachment in attachments])
     kept = await event.services.db.look(datasets.listed, event.chat_id) if attachments else []
     uploads = [Upload(each.name, await event.fetch(each), proven=proven_for(each.name, kept)) for each in attachments]
-    return await read_uploads(uploads, await read_links(typed, private=event.services.settings.council_private_links))
+    linked = await read_links(typed, private=event.services.settings.council_private_links)
+    return await models.with_changes(event, await read_uploads(uploads, linked))
 
 
 async def ask_for_question(event: Event, text: str, offer: Post | None = None) -> None:

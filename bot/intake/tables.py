@@ -26,7 +26,7 @@ async def keep_tables(tx: Tx, event: Event, tables: Sequence[Dataset]) -> list[V
         besides, earlier = [version.series for version in kept], first_sent(tx, event, file[0].source, kept)
         arrival = await versions.keep(tx, event.chat_id, event.rights, file, besides=besides, first_sent=earlier)
         kept.append(arrival.version)
-        if receipt := await _receipt(tx, arrival):
+        if receipt := await _receipt(tx, arrival, file[0].changes):
             await event.say(tx, receipt)
     return kept
 
@@ -46,9 +46,9 @@ def first_sent(tx: Tx, event: Event, name: str, kept: Sequence[Version]) -> date
     return (quoted.sent_at or tx.now) if is_theirs else None
 
 
-async def _receipt(tx: Tx, arrival: Arrival) -> Post | None:
+async def _receipt(tx: Tx, arrival: Arrival, changes: str) -> Post | None:
     if arrival.replaced:
-        return _new_version(arrival, await datasets.of_upload(tx, arrival.version.id))
+        return _new_version(arrival, await datasets.of_upload(tx, arrival.version.id), changes)
     if arrival.follows:
         return _offer(arrival)
     if not arrival.renamed:
@@ -62,7 +62,7 @@ async def _receipt(tx: Tx, arrival: Arrival) -> Post | None:
     return Post(text=text)
 
 
-def _new_version(arrival: Arrival, tables: Sequence[Listed]) -> Post:
+def _new_version(arrival: Arrival, tables: Sequence[Listed], changes: str) -> Post:
     version, lineages = arrival.version, {table.lineage for table in tables}
     dropped = [table for table in arrival.replaced if table.lineage not in lineages]
     text = paragraphs(
@@ -71,6 +71,7 @@ def _new_version(arrival: Arrival, tables: Sequence[Listed]) -> Post:
             file=literal(version.name),
             tables=literal(names_of(tables)),
         ),
+        "\n".join(map(literal, changes.splitlines())),
         _("It no longer has {tables}.", tables=literal(names_of(dropped))) if dropped else None,
         _("Its dates are older than those of the one before.") if exports.is_older(tables, arrival.replaced) else None,
     )

@@ -1,6 +1,8 @@
 """Earlier runs as a later one is told them: the thread that it continues, and the chat's last few in short."""
 
+from collections.abc import Sequence
 from dataclasses import dataclass
+from typing import Any
 
 from bot.core.evidence import References, Said
 from bot.core.markup import plain
@@ -13,13 +15,14 @@ from bot.store.runs import Run
 RECENT_RUNS = 3
 LAST_QUESTION, LAST_ANSWER = 1_500, 9_000  # characters: a draft must outlast "make it shorter"
 EARLIER = 1_200  # of any other question or answer
+SCRIPTED_RUNS, SCRIPTS, SCRIPT, OUTPUT = 5, 2, 1_200, 1_000  # runs; a turn's last ones; characters of each
 
 
 @dataclass(frozen=True)
 class ThreadEntry:
     """A question or an answer, and where it stands in the thread."""
 
-    order: tuple[int, int]
+    order: tuple[int, ...]
     said: Said
 
 
@@ -28,6 +31,7 @@ async def thread(tx: Tx, chat_id: int, references: References) -> tuple[list[Thr
     if not references.thread:
         return [], []
     turns = await audit.answers_of(tx, references.thread)
+    tool_calls = await audit.tool_calls_of(tx, references.thread[-SCRIPTED_RUNS:])
     last: list[ThreadEntry] = []
     rest: list[ThreadEntry] = []
     for run in await runs.among(tx, chat_id, references.thread):
@@ -49,7 +53,9 @@ async def thread(tx: Tx, chat_id: int, references: References) -> tuple[list[Thr
         for order, (speaker, text) in reversed(texts.items()):
             whole = is_last and order == meant
             said = Said(speaker=speaker, text=_cut(text, LAST_ANSWER if whole else EARLIER))
-            (last if whole else rest).append(ThreadEntry((run.id, order), said))
+            (last if whole else rest).append(ThreadEntry((run.id, order, SCRIPTS), said))
+            scripts = enumerate(_scripts(speaker, tool_calls.get(order, ())))
+            rest += reversed([ThreadEntry((run.id, order, number), script) for number, script in scripts])
     return last, rest
 
 
@@ -65,6 +71,17 @@ async def recent(tx: Tx, chat_id: int, references: References) -> list[tuple[Sai
         concluded = shorten(plain((run.conclusion or "")[:1000]), 300)
         exchanges.append((asked, Said(speaker=f"Answer (/{run.command})", text=concluded)))
     return exchanges
+
+
+def _scripts(speaker: str, tool_calls: Sequence[dict[str, Any]]) -> list[Said]:
+    """So that "and with 5%?" starts from what worked."""
+    ran = [call for call in tool_calls if call["name"] == "run_python" and not call["failed"]]
+    pairs = [(call["arguments"].get("code"), call["result"]) for call in ran if isinstance(call["arguments"], dict)]
+    return [
+        Said(speaker=f"A script by {speaker}", text=f"{_cut(code, SCRIPT)}\n\nIt printed:\n{_cut(output, OUTPUT)}")
+        for code, output in pairs[-SCRIPTS:]
+        if code
+    ]
 
 
 def _asker(run: Run) -> str:

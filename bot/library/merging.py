@@ -55,6 +55,7 @@ async def copy_of(db: Database, version: Version, tables: Sequence[Listed]) -> l
     """A file's tables as they stand, to be kept in another chat."""
     is_whole = all(table.uploads == (version.id,) for table in tables)
     workbook = await db.look(uploads.workbook, version.id) if is_whole else None
+    outline = await db.look(uploads.outline, version.id) if workbook else ""
     digest = f"copy of {sorted({each for table in tables for each in table.uploads})}"
     copies = []
     for table in tables:
@@ -63,7 +64,7 @@ async def copy_of(db: Database, version: Version, tables: Sequence[Listed]) -> l
             parquet, displayed = parts[0].parquet, await db.look(datasets.displayed, table)
         else:
             parquet, displayed = await isolated(appending.as_one, parts, seconds=limits.SECONDS), ""
-        facts = (version.name, table.latest, table.conventions, digest, workbook)
+        facts = (version.name, table.latest, table.conventions, digest, workbook, outline)
         copies.append(Dataset(table.name, table.summary, parquet, displayed, *facts))
     return copies
 

@@ -125,7 +125,10 @@ async def _store(
 ) -> Version:
     file = tables[0]
     values = {"user_id": sender.user_id, "digest": file.digest, "series": series, "follows": follows}
-    return await uploads.add(tx, chat_id, file.source, file.workbook, doubted=doubted, **values)
+    version = await uploads.add(tx, chat_id, file.source, file.workbook, doubted=doubted, **values)
+    if file.outline:
+        await uploads.describe_model(tx, version, file.outline, file.changes)
+    return version
 
 
 async def _add_tables(tx: Tx, version: Version, tables: Sequence[Dataset], pairs: dict[str, Listed]) -> dict[str, str]:

@@ -110,6 +110,12 @@ async def answers_of(tx: Tx, run_ids: Sequence[int]) -> Sequence[Row]:
     return await tx.all(sa.select(*columns).where(answered).order_by(invocations.c.id))
 
 
+async def tool_calls_of(tx: Tx, run_ids: Sequence[int]) -> dict[int, list[dict[str, Any]]]:
+    """By turn."""
+    query = sa.select(*invocations.c["id", "tool_calls"]).where(invocations.c.run_id.in_(run_ids))
+    return {turn.id: turn.tool_calls or [] for turn in await tx.all(query)}
+
+
 async def latest(tx: Tx, which: Filter, most: int) -> list[Row]:
     """The newest rows, oldest first."""
     return list(reversed(await tx.all(which.query().order_by(invocations.c.id.desc()).limit(most))))

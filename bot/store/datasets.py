@@ -33,6 +33,8 @@ class Dataset:
     conventions: Sequence[str] = ()  # such as "day first", where its cells leave no doubt
     digest: str = ""  # of the file's name and bytes
     workbook: bytes | None = field(default=None, repr=False)  # the file as it was sent, unless it is text
+    outline: str = ""  # of that file, if it is a financial model
+    changes: str = ""  # to that model, since the version that it replaces
 
     @property
     def in_full(self) -> str:

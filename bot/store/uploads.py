@@ -6,7 +6,7 @@ that was undone has no rank, and stays in the history.
 
 import re
 import unicodedata
-from collections.abc import Collection
+from collections.abc import Collection, Sequence
 from dataclasses import dataclass, fields
 from datetime import datetime
 from pathlib import PurePosixPath
@@ -15,7 +15,7 @@ from typing import Any
 import sqlalchemy as sa
 
 from bot.core.items import Item
-from bot.store.database import Tx
+from bot.store.database import Row, Tx
 from bot.store.schema import datasets, uploads, workbooks
 
 
@@ -112,6 +112,22 @@ async def workbook(tx: Tx, upload_id: int) -> bytes | None:
     """The file as it was sent. None for a CSV, and for what releases up to 0.2.0 stored."""
     data: bytes | None = await tx.value(sa.select(workbooks.c.data).filter_by(upload_id=upload_id))
     return data
+
+
+async def outline(tx: Tx, upload_id: int) -> str:
+    return await tx.value(sa.select(workbooks.c.outline).filter_by(upload_id=upload_id)) or ""
+
+
+async def describe_model(tx: Tx, version: Version, outline: str, changes: str) -> None:
+    await tx.run(workbooks.update().filter_by(upload_id=version.id).values(outline=outline))
+
+
+async def models(tx: Tx, chat_id: int, versions: Collection[int], most: int) -> Sequence[Row]:
+    """The current workbooks that have an outline, and those among `versions`: those first, then the newest."""
+    is_asked = uploads.c.id.in_(versions)
+    query = sa.select(*uploads.c["id", "name", "series"], workbooks.c.outline).join(workbooks)
+    query = query.where(uploads.c.chat_id == chat_id, uploads.c.current | is_asked, workbooks.c.outline != "")
+    return await tx.all(query.order_by(is_asked.desc(), uploads.c.id.desc()).limit(most))
 
 
 async def has_workbook(tx: Tx, upload_id: int) -> bool:

@@ -17,10 +17,10 @@ from bot.store import uploads
 from bot.store.exports import csv_lines
 from bot.tables.query import QueryError, query
 from bot.tools.tool import Scope, Tool, ToolError, strings
+from bot.workbooks.package import SUFFIXES
 
 MOST_ROWS, MOST_CHARACTERS = 200_000, 50_000_000  # of one query
 AT_ONCE_IN_A_CHAT = 2  # which leaves places for the other chats
-_WITH_FORMULAS = (".xlsx", ".xlsm", ".xltx")
 
 DESCRIPTION = f"""\
 Run a Python script, and get what it prints. Use it for any what-if, goal seek, sensitivity table, simulation or \
@@ -111,7 +111,7 @@ async def _workbook(scope: Scope, name: str) -> tuple[str, bytes]:
 
 
 def _has_formulas(name: str) -> bool:
-    return PurePosixPath(name).suffix.lower() in _WITH_FORMULAS
+    return PurePosixPath(name).suffix.lower() in SUFFIXES
 
 
 def _send(scope: Scope, name: str, data: bytes, caption: str = "") -> str:

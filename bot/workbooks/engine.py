@@ -79,7 +79,9 @@ def _config(contents: Contents, iterate: bool) -> formualizer.WorkbookConfig:
     config.date_system = "1904" if contents.epoch.year == 1904 else "1900"
     if iterate:
         config.cycle_policy = "iterate"
-        config.iterate_max_iterations, config.iterate_max_change = 500, 1e-7
+        largest = max((abs(value) for value in contents.values.values() if isinstance(value, float)), default=0)
+        config.iterate_max_iterations = 500
+        config.iterate_max_change = min(max(largest * 1e-14, 1e-7), 1e-3)  # a billion's last bit never comes to rest
     return formualizer.WorkbookConfig(
         mode=formualizer.WorkbookMode.Interactive, eval_config=config, enable_changelog=False
     )

@@ -35,7 +35,7 @@ class FinancialModel:
         self._dated = [cell for cell, each in self.translations.items() if each.functions & functions.OF_THE_CLOCK]
         self._doubted: dict[Cell, str] = {}
         self._spills: dict[Cell, Area] = {}  # by the scratch cell that measures each
-        self._circular: dict[Cell, Value] = {}  # with their values in the untouched workbook
+        self.circular: dict[Cell, Value] = {}  # with their values in the untouched workbook
         self._refusals: dict[frozenset[Cell], dict[Cell, str]] = {}
         self._asked: set[Cell] = set()
         self._repeats = 0
@@ -105,7 +105,7 @@ class FinancialModel:
                 self._focus = self._engine = None
         if self._repeats == REPEATS_BEFORE_FOCUS:
             spills = (area.first for area in self._spills.values())
-            needed = self.dependencies.needed_for([*self._asked, *self._circular, *spills]) | self._spills.keys()
+            needed = self.dependencies.needed_for([*self._asked, *self.circular, *spills]) | self._spills.keys()
             self._focus = {cell: text for cell, text in self._live.items() if cell in needed}
             self._engine = None
 
@@ -122,15 +122,15 @@ class FinancialModel:
             )
         if resized := self._resized(engine):
             raise WorkbookError(f"These changes resize the array at {resized[0]}, which cannot be followed here.")
-        if self._circular or not engine.went_round:
+        if self.circular or not engine.went_round:
             self._engine = engine
         return engine
 
     def _returns_to_start(self, engine: Engine) -> bool:
         """A circular reference can remember the last what-if, or hold on to an error."""
-        if self._circular:
+        if self.circular:
             engine.compute({})
-        return all(same(engine.value(cell), value) for cell, value in self._circular.items())
+        return all(same(engine.value(cell), value) for cell, value in self.circular.items())
 
     def _load(self, formulas: Mapping[Cell, str], *, iterate: bool = True) -> Engine:
         engine = Engine(self.contents, formulas, self._now, iterate=iterate and self.contents.iterates)
@@ -163,7 +163,7 @@ class FinancialModel:
         if not engine.settled:
             self._doubted |= dict.fromkeys(loop, "is in a circular reference that does not settle")
         else:
-            self._circular = {cell: engine.value(cell) for cell in loop}
+            self.circular = {cell: engine.value(cell) for cell in loop}
         for area in self._resized(engine):
             self._doubted |= dict.fromkeys(area.cells(), "is an array whose size comes out differently here")
 

@@ -9,7 +9,8 @@ from bot.workbooks.contents import Contents, Value
 from bot.workbooks.model import FinancialModel
 from bot.workbooks.rows import Row, rows_of, written
 
-LONGEST = 6_000  # characters
+LONGEST = 5_000  # characters
+LONG_LIST, SAMPLE = 200, 10  # lines of one kind on a sheet, and how many of them then stand for it
 
 
 def outline(model: FinancialModel, sheet: str | None = None, longest: int = LONGEST) -> str:
@@ -24,7 +25,10 @@ def outline(model: FinancialModel, sheet: str | None = None, longest: int = LONG
 
     room, lines = longest - sum(len(name) + 60 for name in {row.area.sheet for row in rows}), {}
     for place in sorted(range(len(rows)), key=ranks.__getitem__):
-        line = _line(rows[place], values, model.contents, refused)
+        row = rows[place]
+        if not sheet and seen[row.area.sheet, _weight(row)] > LONG_LIST and ranks[place] > SAMPLE * _weight(row):
+            continue
+        line = _line(row, values, model.contents, refused)
         room -= len(line) + 1
         if room < 0:
             break

@@ -5,6 +5,8 @@ import posixpath
 import zipfile
 from xml.etree.ElementTree import Element, fromstring
 
+SUFFIXES = (".xlsx", ".xlsm", ".xltx")
+
 
 class Package:
     """Finds each part by the links that lead to it, since programs name them differently."""

@@ -1,7 +1,7 @@
 """A model as its author sees it: labelled inputs, labelled rows of results, and the headings over them."""
 
 import re
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from dataclasses import dataclass, field
 from itertools import groupby
 from typing import Literal
@@ -53,30 +53,38 @@ def rows_of(model: FinancialModel, values: dict[Cell, Value]) -> Iterator[Row]:
 
 
 def label_of(cell: Cell, contents: Contents) -> str:
-    """The nearest words to its left, or else just above it."""
-    to_left = (cell._replace(column=column) for column in range(cell.column - 1, 0, -1))
-    for near in (*to_left, cell._replace(row=cell.row - 1)):
-        if isinstance(text := contents.values.get(near), str) and len(text.strip()) > 2:
-            return shorten(text, 60)
-    return ""
+    """The nearest words to its left. Failing those, the words right after it and the heading above it."""
+
+    def words(cells: Iterable[Cell]) -> str:
+        texts = (text for each in cells if isinstance(text := contents.values.get(each), str))
+        return next((shorten(text, 60) for text in texts if len(text.strip()) > 2), "")
+
+    if to_left := words(cell._replace(column=column) for column in range(cell.column - 1, 0, -1)):
+        return to_left
+    above = words(cell._replace(row=row) for row in range(cell.row - 1, max(cell.row - 10, 0), -1))
+    return " · ".join(filter(None, (words([cell._replace(column=cell.column + 1)]), above)))
 
 
 def _split(line: list[Cell], values: dict[Cell, Value], model: FinancialModel, switches: set[Cell]) -> list[Row]:
     rows: list[Row] = []
     words: list[str] = []
+    is_labelled = any(isinstance(values[cell], str) for cell in line[:2])
     for cell in line:
         value, formula = values[cell], model.translations.get(cell)
         is_input = not formula or not (formula.reads or formula.functions)  # =1200*12 is one too
         is_verdict = not is_input and cell != line[0] and (bool(rows) or cell == line[-1])
         if isinstance(value, str) and not is_verdict and not (words and cell in switches):
-            words.append(value)
+            words += [value] if value.strip() else []
             continue
         if is_input and not model.dependencies.is_read(cell):
             continue
         kind: Literal["inputs", "results"] = "inputs" if is_input else "results"
-        is_next = bool(rows) and (kind == "results" or rows[-1].cells[-1].column == cell.column - 1)
+        may_have_gaps = kind == "results" and is_labelled
+        is_next = bool(rows) and (may_have_gaps or rows[-1].cells[-1].column == cell.column - 1)
         if words or not is_next or rows[-1].kind != kind:
-            label = " · ".join(shorten(each, 50) for each in words[:3]) or (rows[-1].label if rows else "")
+            label = " · ".join(shorten(each, 50) for each in words[:3]) or (
+                rows[-1].label if rows and is_labelled else ""
+            )
             rows.append(Row(kind, label or label_of(cell, model.contents)))
             words = []
         rows[-1].cells.append(cell)

@@ -5,12 +5,15 @@ founder would get back has its results removed, and LibreOffice computes it. An 
 LibreOffice then gives differently from the saved one.
 """
 
+import io
 import random
 import sys
 import tempfile
 from collections import Counter
 from datetime import UTC, datetime
 from pathlib import Path
+
+import openpyxl
 
 from bot.workbooks import reader
 from bot.workbooks.contents import WorkbookError
@@ -19,6 +22,7 @@ from bot.workbooks.model import FinancialModel, same
 from tests.workbooks import libreoffice
 
 TRIALS, INPUTS = 2, 5
+FAR_BELOW = 20_000  # rows
 
 
 def some_changes(model, dice):
@@ -30,8 +34,24 @@ def some_changes(model, dice):
     inputs = [cell for cell in leading if cell not in contents.formulas][:80]
     inputs.sort(key=lambda cell: -len(model.dependencies.affected([cell])))
     override = next(cell for cell in leading if cell in contents.formulas and not contents.formulas[cell].array)
-    chosen = {cell: contents.values[cell] for cell in [*dice.sample(inputs[:20], INPUTS), override]}
+    chosen = {cell: contents.values[cell] for cell in [*dice.sample(inputs[:20], min(INPUTS, len(inputs))), override]}
     return {cell: value + 1 if value.is_integer() and value < 2100 else value * 8 / 7 for cell, value in chosen.items()}
+
+
+def for_the_judge(copy, loop):
+    """Without results, and without loops, which LibreOffice stops going round too early.
+
+    A loop's cells are fixed at our values, and their formulas moved far below, where each must come to that value.
+    """
+    if loop:
+        values, book = reader.read(copy).values, openpyxl.load_workbook(io.BytesIO(copy))
+        for cell in filter(values.__contains__, loop):
+            fixed = book[cell.sheet].cell(cell.row, cell.column)
+            book[cell.sheet].cell(cell.row + FAR_BELOW, cell.column, fixed.value)
+            fixed.value = values[cell]
+        book.save(saved := io.BytesIO())
+        copy = saved.getvalue()
+    return libreoffice.without_results(copy)
 
 
 def main(folder):
@@ -45,15 +65,18 @@ def main(folder):
                 copy = edited_copy(data, model, changes)
             except WorkbookError as refusal:
                 print(name, refusal)
-                trials[name] = model.contents, None
+                trials[name] = model.contents, None, ()
                 continue
-            trials[name], copies[name] = (model.contents, reader.read(copy)), libreoffice.without_results(copy)
+            trials[name] = model.contents, reader.read(copy), model.circular
+            copies[name] = for_the_judge(copy, model.circular)
     with tempfile.TemporaryDirectory() as scratch:
         judged = libreoffice.recomputed(copies, Path(scratch))
 
     total = Counter()
-    for name, (saved, ours) in trials.items():
-        verdicts = Counter(verdicts_on(saved, ours, judged.get(name), name))
+    for name, (saved, ours, loop) in trials.items():
+        theirs = judged.get(name, {})
+        theirs |= {cell: theirs.get(cell._replace(row=cell.row + FAR_BELOW)) for cell in loop}
+        verdicts = Counter(verdicts_on(saved, ours, theirs, name))
         print(name, dict(verdicts))
         total += verdicts
     print(len(trials) // TRIALS, "workbooks:", dict(total))

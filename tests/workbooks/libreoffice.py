@@ -31,9 +31,11 @@ def recomputed(files, folder):
 
 
 def without_results(data):
-    """So that the judge cannot repeat what it was told."""
+    """So that the judge cannot repeat what it was told. A plain XLOOKUP, which version 7 lacks, is spelled out."""
     source = zipfile.ZipFile(io.BytesIO(data))
     with zipfile.ZipFile(copy := io.BytesIO(), "w") as archive:
         for name in source.namelist():
-            archive.writestr(name, re.sub(rb"(</f>|<f [^>]*/>)<v>[^<]*</v>", rb"\1", source.read(name)))
+            xml = re.sub(rb"(</f>|<f [^>]*/>)<v>[^<]*</v>", rb"\1", source.read(name))
+            xml = re.sub(rb"_xlfn.XLOOKUP\(([^,()]+),([^,()]+),([^,()]+)\)", rb"INDEX(\3,MATCH(\1,\2,0))", xml)
+            archive.writestr(name, xml)
     return copy.getvalue()

@@ -32,7 +32,7 @@ def call_for(ask: Ask, evidence: Evidence, models: Catalog) -> Call:
     call = Call(
         model,
         rules=prompt("rules", evidence=evidence),
-        task=prompt("seat", seat=ask.seat, task=ask.task),
+        task=prompt("seat", seat=ask.seat, task=ask.task, calls=ask.calls),
         evidence=prompt("evidence", evidence=evidence),
         images=evidence.images,
     )

@@ -12,7 +12,7 @@ DECISION = {"topic": "pricing", "decision": "Charge yearly", "rationale": "cash"
 
 
 @pytest.mark.parametrize("model", ["anthropic/a", "openai/o", "openai/gpt-6.2-sol"])
-async def test_a_seat_uses_its_own_tools_within_three_calls_and_shows_its_workings(bot, model):
+async def test_a_seat_uses_its_own_tools_within_its_calls_and_shows_its_workings(bot, model):
     bot.env |= {"COUNCIL_MODEL": model, "OPENAI_API_KEY": "a-key-for-tests"}
     bot.config["prices"][model] = PRICE
     rounds = {
@@ -25,7 +25,7 @@ async def test_a_seat_uses_its_own_tools_within_three_calls_and_shows_its_workin
 
     assert "calculate" in first.tools and "record_decision" not in first.tools
     assert "2500" in second.prompt and "You may not use record_decision" in second.prompt
-    assert "Wrong arguments" in third.prompt and third.body["tool_choice"] in ("none", {"type": "none"})
+    assert "Wrong arguments" in third.prompt
     assert "SELECT" not in bot.screen()
     await bot.press("Workings")
     assert "SELECT sum(mrr) FROM revenue" in bot.last().text
@@ -36,7 +36,8 @@ async def test_a_seat_uses_its_own_tools_within_three_calls_and_shows_its_workin
     assert turn.cost_usd == first.cost + second.cost + third.cost
 
     bot.models.script = lambda call: Say(tools=[("record_decision", DECISION)])
-    assert len(await bot.say("/cofounder Settle it")) == 3
+    calls = await bot.say("/cofounder Settle it")
+    assert len(calls) == 8 and calls[-1].body["tool_choice"] in ("none", {"type": "none"})
     assert (await bot.turns())[-1] == ("cofounder", "iteration_cap") and not await bot.rows("approvals")
 
 

@@ -1,0 +1,33 @@
+"""What seats and founders are told of a kept model, and of earlier work on it."""
+
+from tests.fakes.models import Say
+from tests.harness import on_both
+from tests.workbooks.books import Saved, plan, xlsx
+
+
+@on_both
+async def test_a_model_and_its_new_version_are_known_in_later_turns(bot):
+    await bot.say(file=("model.xlsx", plan()))
+    assert "I recomputed its 12 formulas and got your results" in bot.screen()
+    await bot.say(file=("model.xlsx", plan(churn=0.05)))
+    receipt = bot.find("is now the current version").text
+    assert "Monthly churn (Inputs!B3): 2% → 5%" in receipt and "Closing cash (Plan!G3): 36\u202f094 →" in receipt
+
+    await bot.say("/new")
+    (call,) = await bot.say("/finance What if more customers leave?")
+    assert "tools in 7 rounds" in call.prompt
+
+
+async def test_a_receipt_names_what_will_not_work_and_a_list_with_a_total_is_no_model(bot):
+    costs = {"A1": "Item", "B1": "Cost", "A2": "Rent", "B2": 900, "A3": "Tools", "B3": 100, "A4": "Total"}
+    await bot.say(file=("costs.xlsx", xlsx(Costs=costs | {"B4": Saved("SUM(B2:B3)", 1000)})))
+    assert "What-ifs" not in bot.screen()
+    await bot.say(file=("model.xlsx", plan(A6="Valuation", B6=Saved("ADDIN(B4)", 7))))
+    assert "except through 1 of its 13 formulas, such as Inputs!B6" in bot.screen()
+
+
+async def test_the_next_turn_is_told_the_last_script_and_what_it_printed(bot):
+    bot.models.script = lambda call: Say(tools=[("run_python", {"code": "7919 * 104729"})] if call.number == 1 else [])
+    await bot.say("/finance Work it out")
+    (call,) = await bot.say("And what was that number?")
+    assert "7919 * 104729\n\nIt printed:\n829348951" in call.prompt
