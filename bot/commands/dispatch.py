@@ -54,7 +54,7 @@ async def _attempt(event: Event) -> str | None:
     pressed = event.incoming.action
     try:
         if await members.let_in(event):
-            _note_group(event)
+            _note_chat(event)
             await (press(event, pressed) if pressed else _message(event))
     except TurnedAway as refusal:
         await event.turn_away(refusal)
@@ -70,8 +70,10 @@ async def _attempt(event: Event) -> str | None:
     return None
 
 
-def _note_group(event: Event) -> None:
-    if not event.place.private:
+def _note_chat(event: Event) -> None:
+    if event.place.private:
+        event.with_commit.append(partial(chats.note_name, chat_id=event.chat_id, name=event.person.name))
+    else:
         title = event.incoming.chat_title
         event.with_commit.append(partial(groups.note, chat_id=event.chat_id, user_id=event.person.id, title=title))
 

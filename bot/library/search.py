@@ -35,7 +35,7 @@ class Hit:
 async def find(tx: Tx, chat_id: int, query: str, most: int = 5, length: int = PASSAGE) -> list[Hit]:
     """Best first, with passages of up to `length` characters. With no query, the latest."""
     found = await (notes.search(tx, chat_id, query, most) if query else notes.latest(tx, chat_id, most))
-    return [await _hit(tx, note, query, length) for note in found]
+    return [await hit_of(tx, note, query, length) for note in found]
 
 
 async def best_places(text: str, query: str, length: int = PASSAGE) -> list[Location]:
@@ -76,7 +76,7 @@ def strings_in(value: Any) -> Iterator[str]:
             yield from strings_in(item)
 
 
-async def _hit(tx: Tx, note: Row, query: str, length: int) -> Hit:
+async def hit_of(tx: Tx, note: Row, query: str, length: int) -> Hit:
     title, text, place = "", note.text, ""
     if note.kind == "verdict":
         title, _, text = note.text.partition("\n")

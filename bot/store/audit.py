@@ -18,8 +18,24 @@ from bot.store.schema import invocations
 
 PAGE = 500  # rows
 STATUSES = ("running", "success", "error", "timeout", "cancelled", "interrupted", "budget_exceeded", "iteration_cap")
+FAILED = "failed"  # to filter by: any of these
+FAILURES = ("error", "timeout", "interrupted", "budget_exceeded", "iteration_cap")
 _BEGIN = invocations.insert().returning(invocations.c.id)
 _UPDATE = invocations.update().where(invocations.c.id == sa.bindparam("turn"), invocations.c.status == "running")
+
+
+@dataclass(frozen=True)
+class Seats:
+    """Whose turns to read: these personas', and those of any other that was seated under this name."""
+
+    ids: Sequence[str]
+    name: str = ""
+    besides: Sequence[str] = ()  # personas known by other names, whose rows need not be opened
+
+    def condition(self) -> sa.ColumnElement[bool]:
+        persona, name = invocations.c.persona, invocations.c.metadata["seat"].as_string()
+        is_named = sa.func.lower(name) == sa.func.lower(self.name)
+        return persona.in_(self.ids) | (persona.not_in(self.besides) & is_named if self.name else sa.false())
 
 
 @dataclass(frozen=True)
@@ -28,7 +44,7 @@ class Filter:
 
     run_id: int | None = None
     chat_id: int | None = None
-    persona: str | None = None
+    seats: Seats | None = None
     status: str | None = None
     since: datetime | None = None
 
@@ -37,21 +53,24 @@ class Filter:
         cls,
         now: datetime,
         *,
-        chat_id: int | None = None,
         run: int | None = None,
         persona: str | None = None,
         status: str | None = None,
         since: str | None = None,
     ) -> Self:
-        """From what a person typed, where a blank means any. Raises UserError."""
-        if status and status not in STATUSES:
-            raise UserError(unknown("--status", status, STATUSES))
-        seat = persona.strip().lower() if persona else None
-        return cls(run, chat_id, seat, status or None, moment(since, now) if since else None)
+        """From the flags of `council audit`, where a blank means any. Raises UserError."""
+        if status and status not in (*STATUSES, FAILED):
+            raise UserError(unknown("--status", status, (*STATUSES, FAILED)))
+        seats = Seats([persona.strip().lower()], name=persona.strip()) if persona else None
+        return cls(run, None, seats, status or None, moment(since, now) if since else None)
 
     def query(self) -> sa.Select[*tuple[Any, ...]]:
-        equal = {name: value for name, value in vars(self).items() if value is not None and name != "since"}
-        query = invocations.select().filter_by(**equal)
+        equal = {"run_id": self.run_id, "chat_id": self.chat_id}
+        query = invocations.select().filter_by(**{name: value for name, value in equal.items() if value is not None})
+        if self.seats:
+            query = query.where(self.seats.condition())
+        if self.status:
+            query = query.where(invocations.c.status.in_(FAILURES if self.status == FAILED else [self.status]))
         return query.where(invocations.c.invoked_at >= self.since) if self.since else query
 
 

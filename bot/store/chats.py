@@ -52,6 +52,12 @@ async def note_language(tx: Tx, chat_id: int, spoken: str) -> None:
     await configure(tx, chat_id, spoken=spoken)
 
 
+async def note_name(tx: Tx, chat_id: int, name: str) -> None:
+    """Whose private chat it is, for the dashboard. An owner named in the settings has no row among the members."""
+    if (await settings(tx, chat_id)).get("name") != name:
+        await configure(tx, chat_id, name=name)
+
+
 async def start_afresh(tx: Tx, place: Place) -> None:
     await choose(tx, place.chat, "fresh_since", {str(place.thread): tx.now.isoformat()})
 

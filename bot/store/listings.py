@@ -1,8 +1,8 @@
-"""The lists on the dashboard's pages. Each is bounded, or read from an index alone."""
+"""The lists on the dashboard's pages. Each comes a page at a time, with its count."""
 
 from collections import defaultdict
-from collections.abc import Sequence
-from datetime import date
+from collections.abc import Collection, Sequence
+from datetime import timedelta
 from typing import Any
 
 import sqlalchemy as sa
@@ -11,10 +11,11 @@ from bot.core.posts import TERMINAL
 from bot.store import audit, schema
 from bot.store.database import Row, Tx
 from bot.store.decisions import Decision, selected
+from bot.store.paging import Listing, page, page_of
 from bot.store.runs import BOOKKEEPING
-from bot.store.schema import decisions, forecasts, invocations, runs
+from bot.store.schema import decisions, forecasts, invocations, notes, runs
 
-FEW = 10
+NOTICE = timedelta(days=7)  # that a review gets
 
 
 async def chats(tx: Tx) -> list[int]:
@@ -28,7 +29,8 @@ async def names(tx: Tx) -> dict[int, str]:
     """Of people and groups, where they are known."""
     people = sa.select(schema.members.c.user_id, schema.members.c.name)
     groups = sa.select(schema.group_members.c.chat_id, schema.group_members.c.title)
-    return {key: name for key, name in await tx.all(sa.union(people, groups)) if name}
+    private = sa.select(schema.chats.c.chat_id, schema.chats.c.settings["name"].as_string())
+    return {key: name for query in (people, groups, private) for key, name in await tx.all(query) if name}
 
 
 async def name_in(tx: Tx, chat_id: int, user_id: int) -> str:
@@ -45,36 +47,48 @@ async def chat_of(tx: Tx, run_id: int | None) -> int:
     return int(await tx.value(query.where(runs.c.id == run_id) if run_id else query) or TERMINAL)
 
 
-async def concluded(tx: Tx, chat_id: int, most: int, *, multi_seat: bool) -> Sequence[Row]:
+async def ended(tx: Tx, chat_id: int, size: int, upto: int | None, *, multi_seat: bool | None) -> Listing[Row]:
+    """The runs, by when they ended. With `multi_seat`, those of that kind that concluded something."""
+    query = sa.select(*(column for column in runs.c if column.name not in ("conclusion", "pause")))
+    query = query.where(runs.c.chat_id == chat_id)
+    if multi_seat is not None:
+        query = query.where(runs.c.multi_seat == multi_seat, runs.c.format.not_in(BOOKKEEPING))
+        query = query.where(runs.c.status == "completed", runs.c.question != "")
+    return await page(tx, query, size, upto, by=sa.func.coalesce(runs.c.finished_at, runs.c.created_at))
+
+
+async def timeline(tx: Tx, chat_id: int, size: int, upto: int | None = None) -> Listing[Decision]:
     """Newest first."""
-    query = runs.select().filter_by(chat_id=chat_id, multi_seat=multi_seat)
-    query = query.where(runs.c.conclusion != "", runs.c.format.not_in(BOOKKEEPING))
-    return await tx.all(query.order_by(runs.c.id.desc()).limit(most))
+    return await _decisions(tx, await page(tx, _ids(chat_id), size, upto))
 
 
-async def reviews_due(tx: Tx, chat_id: int, by: date) -> list[Decision]:
-    """In order of their days. Of too many, the latest, so that a backlog hides nothing new."""
-    query = _of(chat_id).where(decisions.c.outcome.is_(None), decisions.c.replaced_by.is_(None))
-    query = query.where(decisions.c.review_on <= by).order_by(decisions.c.review_on.desc())
-    return (await selected(tx, query.limit(FEW)))[::-1]
+async def reviews_due(tx: Tx, chat_id: int, size: int, upto: int | None = None) -> Listing[Decision]:
+    """The longest overdue first."""
+    query = _ids(chat_id).where(decisions.c.outcome.is_(None), decisions.c.replaced_by.is_(None))
+    query = query.where(decisions.c.review_on <= tx.today + NOTICE)
+    return await _decisions(tx, await page(tx, query, size, upto, by=decisions.c.review_on, ascending=True))
 
 
-async def tripped(tx: Tx, chat_id: int) -> list[Decision]:
-    query = _of(chat_id).where(decisions.c.tripped_at.is_not(None), decisions.c.replaced_by.is_(None))
-    return await selected(tx, query.order_by(decisions.c.tripped_at.desc()).limit(FEW))
+async def tripped(tx: Tx, chat_id: int, size: int, upto: int | None = None) -> Listing[Decision]:
+    query = _ids(chat_id).where(decisions.c.tripped_at.is_not(None), decisions.c.replaced_by.is_(None))
+    return await _decisions(tx, await page(tx, query, size, upto, by=decisions.c.tripped_at))
 
 
-async def timeline(tx: Tx, chat_id: int, upto: int | None, most: int) -> list[Decision]:
+async def founders_notes(tx: Tx, chat_id: int, size: int, upto: int | None) -> Listing[Row]:
+    return await page(tx, notes.select().filter_by(chat_id=chat_id, kind="note"), size, upto)
+
+
+async def notes_among(tx: Tx, ids: Collection[int], size: int, upto: int | None) -> Listing[Row]:
     """Newest first."""
-    query = _of(chat_id).order_by(decisions.c.id.desc()).limit(most)
-    return await selected(tx, query.where(decisions.c.id <= upto) if upto else query)
+    found = page_of(sorted(ids, reverse=True), int, size, upto)
+    return found.of(await tx.all(notes.select().where(notes.c.id.in_(found.rows)).order_by(notes.c.id.desc())))
 
 
 async def kin(tx: Tx, chat_id: int, shown: Sequence[Decision]) -> list[Decision]:
     """The decisions that these replaced, and those that replaced them."""
     earlier = decisions.c.replaced_by.in_([each.id for each in shown])
     later = decisions.c.id.in_([each.replaced_by for each in shown if each.replaced_by])
-    return await selected(tx, _of(chat_id).where(earlier | later))
+    return await selected(tx, decisions.select().where(decisions.c.chat_id == chat_id, earlier | later))
 
 
 async def odds(tx: Tx, shown: Sequence[Decision]) -> dict[int, list[Row]]:
@@ -89,12 +103,23 @@ async def odds(tx: Tx, shown: Sequence[Decision]) -> dict[int, list[Row]]:
     return given
 
 
-async def turns(tx: Tx, which: audit.Filter, most: int, skip: int) -> Sequence[Row]:
-    """Newest first. The page is found in an index, and only its own rows are read."""
+async def turns(tx: Tx, which: audit.Filter, size: int, upto: int | None) -> Listing[Row]:
+    """Newest first."""
+    return await page(tx, which.query(), size, upto, by=invocations.c.invoked_at)
+
+
+async def turn_at(tx: Tx, which: audit.Filter, place: int) -> int | None:
+    """The id of the turn that has so many newer ones, for an address that names a page by its number."""
     newest = (invocations.c.invoked_at.desc(), invocations.c.id.desc())
-    page = which.query().with_only_columns(invocations.c.id).order_by(*newest).limit(most).offset(skip)
-    return await tx.all(invocations.select().where(invocations.c.id.in_(page.correlate(None))).order_by(*newest))
+    row = await tx.first(which.query().with_only_columns(invocations.c.id).order_by(*newest).offset(place).limit(1))
+    return row.id if row else None
 
 
-def _of(chat_id: int) -> sa.Select[Any]:
-    return decisions.select().where(decisions.c.chat_id == chat_id)
+async def _decisions(tx: Tx, ids: Listing[Row]) -> Listing[Decision]:
+    query = decisions.select().where(decisions.c.id.in_([row.id for row in ids.rows]))
+    found = {decision.id: decision for decision in await selected(tx, query)}
+    return ids.of([found[row.id] for row in ids.rows if row.id in found])
+
+
+def _ids(chat_id: int) -> sa.Select[Any]:
+    return sa.select(decisions.c.id).where(decisions.c.chat_id == chat_id)

@@ -85,6 +85,14 @@ async def search(tx: Tx, chat_id: int, query: str, most: int = 5, kinds: Collect
     return sorted(strong, key=lambda note: (scores[note.id], note.id), reverse=True)[:most]
 
 
+async def having_every_word(tx: Tx, chat_id: int, query: str) -> set[int]:
+    """The ids of all the notes that have each word of the query that the chat knows, in no order."""
+    in_chat = sa.select(note_terms.c.note_id).where(note_terms.c.chat_id == chat_id)
+    wanted = await _weighed(tx, chat_id, keywords(query))
+    having = [in_chat.where(note_terms.c.term.in_(sorted(word.matches))).distinct() for word in wanted]
+    return {row.note_id for row in await tx.all(sa.intersect(*having))} if having else set()
+
+
 def _score(note: Row, held: set[str], wanted: Sequence[_Sought]) -> _Score:
     """A word counts once, by its closest form. It counts again in the title, and for less in a long note."""
     title = terms(title_of(note))

@@ -12,6 +12,8 @@ from bot.store.schema import sign_ins
 
 LINK_LASTS = timedelta(minutes=10)
 SIGN_IN_LASTS = timedelta(hours=12)
+_NO_CHAT = 2**62
+_TRACE = 6  # characters of a spent link's code
 
 
 @dataclass(frozen=True)
@@ -21,6 +23,10 @@ class Grant:
     chat_id: int
     user_id: int
     language: str | None = None  # the person's own
+
+    @property
+    def revoked(self) -> bool:
+        return self.chat_id == _NO_CHAT
 
 
 _GRANT = (sign_ins.c.chat_id, sign_ins.c.user_id, sign_ins.c.language)
@@ -36,9 +42,13 @@ async def redeem(tx: Tx, code: str) -> Grant | None:
     return Grant(*row) if row else None
 
 
-async def begin(tx: Tx, grant: Grant) -> str:
-    """The token that a browser keeps."""
-    return await _issue(tx, grant, SIGN_IN_LASTS, is_link=False)
+async def begin(tx: Tx, grant: Grant, after: str = "") -> str:
+    """The token that a browser keeps. It begins as the code of the link that it came `after`."""
+    return await _issue(tx, grant, SIGN_IN_LASTS, is_link=False, prefix=after[:_TRACE])
+
+
+def came_of(token: str, code: str) -> bool:
+    return bool(code) and token.startswith(code[:_TRACE])
 
 
 async def get(tx: Tx, token: str) -> Grant | None:
@@ -51,13 +61,13 @@ async def end(tx: Tx, token: str) -> None:
 
 
 async def revoke(tx: Tx, user_id: int) -> None:
-    """All of a person's links and sign-ins."""
-    await tx.run(sign_ins.delete().where(sign_ins.c.user_id == user_id))
+    """A person's links and sign-ins open nothing any more. Until they expire, they tell whom to say so to."""
+    await tx.run(sign_ins.update().where(sign_ins.c.user_id == user_id).values(chat_id=_NO_CHAT))
 
 
-async def _issue(tx: Tx, grant: Grant, lasts: timedelta, *, is_link: bool) -> str:
+async def _issue(tx: Tx, grant: Grant, lasts: timedelta, *, is_link: bool, prefix: str = "") -> str:
     await tx.run(sign_ins.delete().where(sign_ins.c.expires_at <= tx.now))
-    secret = secrets.token_hex(20)  # no character that Markdown or a client's link finder could trip on
+    secret = prefix + secrets.token_hex(20)  # no character that Markdown or a client's link finder could trip on
     await tx.put(sign_ins, digest=digest(secret), is_link=is_link, expires_at=tx.now + lasts, **asdict(grant))
     return secret
 

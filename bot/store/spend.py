@@ -15,9 +15,9 @@ from bot.store.types import Moment
 turn = invocations.c
 
 
-async def by_day(tx: Tx, chat_id: int, first: date) -> dict[date, Decimal]:
-    """Every day from the first to today. Their bounds are reckoned here, since SQLite knows no time zones."""
-    days = [first + timedelta(later) for later in range((tx.today - first).days + 1)]
+async def by_day(tx: Tx, chat_id: int, first: date, last: date) -> dict[date, Decimal]:
+    """Every day from the first to the last. Their bounds are reckoned here, since SQLite knows no time zones."""
+    days = [first + timedelta(later) for later in range((last - first).days + 1)]
     bounds = [(_midnight(tx, day), _midnight(tx, day + timedelta(1))) for day in days]
     span = sa.values(sa.column("begins", Moment), sa.column("ends", Moment)).data(bounds).cte("span")
     during = (turn.chat_id == chat_id, turn.invoked_at >= span.c.begins, turn.invoked_at < span.c.ends)
@@ -26,12 +26,13 @@ async def by_day(tx: Tx, chat_id: int, first: date) -> dict[date, Decimal]:
     return {day: spent or ZERO for day, (spent,) in zip(days, found, strict=True)}
 
 
-async def by_spender(tx: Tx, chat_id: int, first: date) -> Sequence[Row]:
+async def by_spender(tx: Tx, chat_id: int, first: date, last: date) -> Sequence[Row]:
     """Sums for each persona, model and person that met in a turn. One may have several rows, to be added up.
 
     What a turn's first model cost is moved from the fallback that finished the turn to that model.
     """
-    during = (turn.chat_id == chat_id, turn.invoked_at >= _midnight(tx, first))
+    begins, ends = _midnight(tx, first), _midnight(tx, last + timedelta(1))
+    during = (turn.chat_id == chat_id, turn.invoked_at >= begins, turn.invoked_at < ends)
     whole = _sums(invocations, turn.model, sa.func.count())
     # Handovers are few, so the search starts from them.
     handed_over = (handovers.c.invocation_id == turn.id, turn.id.in_(sa.select(handovers.c.invocation_id)))

@@ -1,7 +1,8 @@
 """DuckDB, as both the reader and the queries use it."""
 
+import json
 import uuid
-from collections.abc import Iterator
+from collections.abc import Iterator, Mapping
 from contextlib import contextmanager
 from datetime import date
 from functools import cache
@@ -46,11 +47,13 @@ def scratch(data: bytes = b"") -> Iterator[str]:
         files.rm_file(path)
 
 
-def parquet(db: duckdb.DuckDBPyConnection, table: str) -> bytes:
+def parquet(db: duckdb.DuckDBPyConnection, table: str, headings: Mapping[str, str] | None = None) -> bytes:
+    """`headings` are the file's own, by column, and are kept for showing the table to people."""
+    options = "FORMAT parquet, COMPRESSION zstd, COMPRESSION_LEVEL 1, USE_TMP_FILE false"
+    if headings:
+        options += f", KV_METADATA {{headings: {literal(json.dumps(headings).encode().hex())}}}"
     with scratch() as path:
-        db.execute(
-            f"COPY {table} TO '{path}' (FORMAT parquet, COMPRESSION zstd, COMPRESSION_LEVEL 1, USE_TMP_FILE false)"
-        )
+        db.execute(f"COPY {table} TO '{path}' ({options})")
         return bytes(MemoryFileSystem().cat_file(path))
 
 

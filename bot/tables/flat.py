@@ -3,6 +3,7 @@
 import re
 from collections.abc import Iterator
 from dataclasses import dataclass, replace
+from typing import NamedTuple
 
 from duckdb import DuckDBPyConnection
 
@@ -34,7 +35,7 @@ def build(db: DuckDBPyConnection, source: str, sheet: Sheet, blocks: list[Block]
     sources = cells.load(db, sheet, blocks)
     notes = totals.remove_remarks(db, sources, first.labels)
     notes += totals.remove_marked(db, sources, len(first.labels))
-    remarks, doubts, conventions = _type(db, sheet, first, sources)
+    remarks, headings, doubts, conventions = _type(db, sheet, first, sources)
     notes += totals.remove_totals(db, sources, first.across)
     notes += [*doubts, *_strays(db, [name for name in db.table("typed").columns[1:] if name not in remarks])]
 
@@ -48,13 +49,20 @@ def build(db: DuckDBPyConnection, source: str, sheet: Sheet, blocks: list[Block]
     text = summary.write(db, "typed", origin, remarks, told)
     counts = [f"count({duck.quoted(each.name)})" for each in summary.columns(text) if duck.is_numeric(each.type)]
     [(size, *numbers)] = db.execute(f"SELECT {', '.join(['count(*)', *counts])} FROM typed").fetchall()
-    return Flat(text, duck.parquet(db, "typed"), notes, size, sum(numbers), conventions)
+    return Flat(text, duck.parquet(db, "typed", headings), notes, size, sum(numbers), conventions)
 
 
-def _type(
-    db: DuckDBPyConnection, sheet: Sheet, block: Block, sources: list[str]
-) -> tuple[dict[str, str], list[Note], tuple[str, ...]]:
-    """Make the table `typed`. Returns a remark on each of its columns, notes, and the conventions that are certain."""
+class _Typed(NamedTuple):
+    """What typing a table's columns found."""
+
+    remarks: dict[str, str]  # by column
+    headings: dict[str, str]  # as the file has them
+    notes: list[Note]
+    conventions: tuple[str, ...]  # that are certain
+
+
+def _type(db: DuckDBPyConnection, sheet: Sheet, block: Block, sources: list[str]) -> _Typed:
+    """Make the table `typed`."""
     labels = _labels(db, sources, block.labels)
     headings = dict(zip(sources, map(" ".join, block.headings), strict=False))
     names: list[str] = []
@@ -82,7 +90,8 @@ def _type(
             selected[unique(name, selected)] = sql
     listed = ", ".join(f"{sql} AS {duck.quoted(name)}" for name, sql in selected.items())
     db.execute(f"CREATE OR REPLACE TABLE typed AS SELECT _row, {listed} FROM cells")
-    return remarks, notes, conventions
+    own = {name: headings.get(column, "") for column, name in zip(labels, names, strict=True)}
+    return _Typed(remarks, own, notes, conventions)
 
 
 def _strays(db: DuckDBPyConnection, added: list[str]) -> Iterator[Note]:

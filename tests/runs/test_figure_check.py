@@ -47,7 +47,7 @@ async def test_a_query_is_a_source_for_the_whole_conversation_and_an_answer_neve
     assert "earlier question, and part" in json.dumps(recalled.body) and await marks(bot) == (["$347,000"], [])
 
     await bot.say("/forget costs")
-    await bot.press("^1$")
+    await bot.press("🗑 1")
     assert "1773" not in json.dumps([row.value for row in await bot.rows("checkpoints")])
 
 

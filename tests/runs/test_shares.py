@@ -65,7 +65,7 @@ async def test_what_the_first_model_cost_is_not_filed_under_a_free_fallback(bot)
     assert (turn.model, turn.cost_usd) == ("ollama/small", paid.cost)
 
     costs, turns = Counter(), 0
-    for row in await bot.db.look(spend.by_spender, ADA, bot.now().date()):
+    for row in await bot.db.look(spend.by_spender, ADA, bot.now().date(), bot.now().date()):
         costs[row.model] += row.cost
         turns += row.turns
     assert (dict(costs), turns) == ({"anthropic/a": paid.cost, "ollama/small": 0}, 1)

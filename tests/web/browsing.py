@@ -2,6 +2,7 @@
 
 import hashlib
 import hmac
+import html
 import json
 import re
 from urllib.parse import urlencode
@@ -11,7 +12,26 @@ import httpx
 from tests.fakes.postgres import free_port
 from tests.fakes.telegram import ADA, TOKEN
 
-PAGES = ("", "/decisions", "/spend", "/audit", "/library")
+PAGES = ("", "/runs", "/decisions", "/spend", "/audit", "/library")
+
+
+async def words(web, path, **query):
+    """What a page says."""
+    page = await web.get(f"/app{path}", params=query)
+    assert page.status_code == 200, page.text
+    return text_of(page)
+
+
+def text_of(page):
+    return " ".join(html.unescape(re.sub(r"<[^>]*>", " ", page.text)).split())
+
+
+async def every_page(web, address, rel="next"):
+    """That page, and each that its link leads on to."""
+    pages = [await web.get(address)]
+    while link := re.search(rf'href="([^"]*)" rel="{rel}"', pages[-1].text):
+        pages.append(await web.get(html.unescape(link[1])))
+    return pages
 
 
 def publish(bot, address=None):

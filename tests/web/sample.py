@@ -13,6 +13,7 @@ from bot.formats.chamber import Answer, ToolUse
 from bot.formats.outcome import OUTCOME, Option, Outcome, Position, Speech
 from bot.formats.verdict import verdict_in
 from bot.store import datasets, decisions, documents, facts, forecasts, ledger, notes, schema
+from bot.tables import duck, summary
 from tests.fakes.telegram import ADA, BEN
 from tests.tables.keeping import keep_table
 
@@ -163,8 +164,11 @@ async def library(tx, *, chat=ADA):
     await notes.add(tx, chat, "note", "Northside Dental will renew only if SSO ships by March.")
     terms = Document(name="Seed term sheet.pdf", text="[page 1]\n1. Valuation: $8,000,000, post-money.")
     await documents.keep(tx, Place(chat=chat), ADA, [terms])
-    columns = "funnel: 12 rows\nmonth DATE, trials BIGINT, paid BIGINT\n2026-01-01 | 210 | 64"
-    await keep_table(tx, chat, datasets.Dataset("funnel", columns, b""))
+    with duck.connect() as db:
+        months = "range(DATE '2026-01-01', DATE '2027-01-01', INTERVAL 1 MONTH) AS months(day)"
+        db.execute(f"CREATE TABLE t AS SELECT month(day) + 1 AS _row, day::DATE AS month, 210 AS trials FROM {months}")
+        funnel = datasets.Dataset("funnel", summary.write(db, "t", "funnel.csv", {}, []), duck.parquet(db, "t"))
+    await keep_table(tx, chat, funnel)
 
 
 async def company(tx):

@@ -30,13 +30,16 @@ async def test_a_link_works_once_in_ten_minutes_for_twelve_hours_and_outlives_it
             assert refused.status_code == 401 and "/dashboard" in refused.text and "HERON" not in refused.text
 
         other.cookies.clear()
-        await other.get(address, headers={"User-Agent": "TelegramBot (like TwitterBot)"})
+        for previewer in ("TelegramBot (like TwitterBot)", "Slackbot-LinkExpanding 1.0", "WhatsApp/2.24.1 A"):
+            preview = await other.get(address, headers={"User-Agent": previewer})  # even one that keeps cookies
+            assert preview.status_code == 401 and "HERON" not in preview.text
         await other.head(address)
         onward = (await other.get(address, follow_redirects=False)).headers["Location"]
         other.cookies.clear()  # as any other previewer
         assert (await other.get(onward)).status_code == 401
 
         assert "HERON" in (await web.get(address)).text
+        assert "HERON" in (await web.get(address)).text  # whoever is signed in goes on
         assert "has been used" in (await other.get(address)).text
         assert not {row.digest for row in await bot.rows("sign_ins")} & {*web.cookies.values(), late[-40:]}
         bot.ahead += timedelta(minutes=10)
@@ -66,16 +69,35 @@ async def test_a_groups_link_comes_in_private_and_shows_nothing_of_another_chat(
             assert (theirs.status_code, theirs.text) == (404, missing.text)
 
 
+async def test_two_tabs_keep_their_own_chats_and_a_used_link_leads_to_its_own(bot):
+    publish(bot)
+    await bot.say("/finance Do I part with OSPREY?")
+    await bot.say("/finance Do we hire HERON?", chat=GROUP)
+    private, shared = await link(bot), await link(bot, GROUP)
+    async with browser(bot) as web:
+        assert (await web.get(private)).url.params["chat"] == str(ADA)
+        assert (await web.get("/app", params={"chat": GROUP})).status_code == 401
+        await web.get(shared)
+        for path in ("/app", "/app/audit.csv"):
+            first_tab, unnamed = (await web.get(path, params={"chat": ADA})).text, (await web.get(path)).text
+            assert "OSPREY" in first_tab and "HERON" not in first_tab and "HERON" in unnamed
+        again = await web.get(private)
+        assert "OSPREY" in again.text and re.search("<h1.*Your private chat.*</h1>", again.text)
+        await web.post("/app/leave")
+        assert (await web.get("/app", params={"chat": ADA})).status_code == 401 and not await bot.rows("sign_ins")
+
+
 async def test_a_sign_in_ends_when_its_person_is_removed_or_signs_out(bot):
     publish(bot)
     await bot.say(f"/invite {EVE}")
     async with browser(bot) as eve, browser(bot) as ben, browser(bot) as ada:
         for user, web in ((EVE, eve), (BEN, ben), (ADA, ada)):
             assert (await web.get(await link(bot, user, user))).status_code == 200
-        unused = await link(bot, EVE, EVE)
+        unused, spare = await link(bot, EVE, EVE), await link(bot, EVE, EVE)
         await bot.say("/members")
         await bot.press("Remove")
-        assert (await eve.get("/app")).status_code == 401
+        for refused in (await eve.get("/app"), await eve.get(spare)):
+            assert refused.status_code == 401 and "is private" in refused.text and "/dashboard" not in refused.text
         await bot.say(f"/invite {EVE}")
         assert (await eve.get("/app")).status_code == (await eve.get(unused)).status_code == 401
 
@@ -111,10 +133,10 @@ async def test_the_mini_app_admits_only_a_member_whom_telegram_has_just_vouched_
         admitted = await sign_in(init_data(bot))
         cookie, *terms = admitted.headers.get_list("Set-Cookie")[0].split("; ")
         assert {"Secure", "HttpOnly", "Partitioned", "Path=/board/app"} <= set(terms)
-        assert admitted.headers["Location"] == "/board/app"
+        assert admitted.headers["Location"] == f"/board/app?chat={ADA}"
         for path in ("/app", "/board/app"):  # a proxy may strip the path, or pass it on
             page = (await web.get(path, headers={"Cookie": cookie})).text
-            assert "HERON" in page and 'href="/board/app/runs/1"' in page
+            assert "HERON" in page and f'href="/board/app/runs/1?chat={ADA}"' in page
 
 
 async def test_council_web_needs_no_token_and_shows_the_operator_any_chat(bot):
@@ -128,7 +150,7 @@ async def test_council_web_needs_no_token_and_shows_the_operator_any_chat(bot):
     async with browser(bot) as web:
         assert (await web.get(root)).status_code == 401
         latest = (await web.get(address)).text
-        assert "HERON" in latest and "OSPREY" not in latest and f'<option value="{ADA}"' in latest
+        assert "HERON" in latest and "OSPREY" not in latest and "Private chat with Ada" in latest
         chosen = (await web.get(root, params={"chat": ADA})).text
         assert "OSPREY" in chosen and "HERON" not in chosen and f"/app/spend?chat={ADA}" in chosen
         assert "OSPREY" in (await web.get(f"{root}/runs/1")).text

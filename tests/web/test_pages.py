@@ -20,7 +20,7 @@ from tests.fakes.telegram import ADA, GROUP
 from tests.harness import on_both
 from tests.releases.test_releases import HERE as RELEASES
 from tests.web import sample
-from tests.web.browsing import PAGES, browser, link, publish
+from tests.web.browsing import PAGES, browser, link, publish, words
 from tests.web.formats import hold_each
 
 MARKUP = "<script>alert('x')</script><b>\"{{ 7 * 7 }}"
@@ -31,13 +31,6 @@ async def web(bot):
     publish(bot)
     async with browser(bot) as client:
         yield client
-
-
-async def words(web, path, **query):
-    """What a page says."""
-    page = await web.get(f"/app{path}", params=query)
-    assert page.status_code == 200, page.text
-    return " ".join(html.unescape(re.sub(r"<[^>]*>", " ", page.text)).split())
 
 
 @on_both
@@ -153,7 +146,7 @@ async def test_the_audit_is_filtered_paged_and_streamed_and_a_slip_is_explained(
     assert header == exports.AUDIT_COLUMNS and [int(row[0]) for row in rows] == [*range(1, 61)]
     assert "'=1+1" in (await web.get("/app/audit.csv?status=timeout")).text
 
-    for slip, remedy in {"since=lately": "7d", "status=eror": "error", "run=first": "number"}.items():
+    for slip, remedy in {"since=lately": "7d", "status=eror": "Error", "run=first": "number"}.items():
         for path in ("audit", "audit.csv"):
             refused = await web.get(f"/app/{path}?{slip}")
             assert refused.status_code == 400 and remedy in refused.text
@@ -179,7 +172,7 @@ async def test_spend_is_summed_by_local_day_and_counts_the_caches_writes_against
     month = await words(web, "/spend")
     assert "This chat spent $1.80 On 18 turns" in month and "Mar 31, 2031 $0.60 Mar 30, 2031 $1.20" in month
     assert "The cache saved $4.59" in month  # 18 × (0.1 × (3 − 0.3) − 0.02 × (3.75 − 3))
-    assert "Iryna · finance $0.30" in month and "anthropic/a $1.80" in month and "You $1.20" in month
+    assert "Iryna $0.30" in month and "anthropic/a $1.80" in month and "You $1.20" in month
     assert "This chat spent $2.40" in await words(web, "/spend", days=90)
 
 
@@ -211,7 +204,7 @@ async def test_a_run_that_failed_or_was_forgotten_still_has_its_page(bot, web):
         await tx.run(sa.text("DELETE FROM checkpoints WHERE run_id = 3"))
         await tx.run(schema.runs.update().filter_by(id=3).values(question="", conclusion=None))
     await web.get(await link(bot))
-    assert re.search("ended without a conclusion.*error", await words(web, "/runs/1"))
+    assert re.search("ended without a conclusion.*Error", await words(web, "/runs/1"))
     assert f"Conclusion {sample.VERDICTS[1][1]} Marta and Olena" in await words(web, "/runs/2")
     assert "has been forgotten" in await words(web, "/runs/3")
 

@@ -35,4 +35,4 @@ async def spending(days: Mapping[date, Decimal], budget: Decimal) -> bytes:
         axes.locator_params(axis="y", nbins=5)
         axes.yaxis.set_major_formatter(lambda value, position: dollars(Decimal(f"{value:.6f}")))
 
-    return await png(ngettext("Spent in the last {n} day", "Spent in the last {n} days", len(days)), 3.2, draw)
+    return await png(ngettext("All chats, last {n} day", "All chats, last {n} days", len(days)), 3.2, draw)

@@ -11,14 +11,15 @@ from bot.commands.manage.members import standing
 from bot.core.language import _
 from bot.core.posts import TERMINAL
 from bot.routing.event import Services
-from bot.store import sign_ins
+from bot.store import listings, sign_ins
 from bot.store.database import Tx
-from bot.store.sign_ins import LINK_LASTS, SIGN_IN_LASTS, Grant
+from bot.store.sign_ins import Grant
 from bot.web.dashboard import init_data
+from bot.web.dashboard.cookies import Cookies
 from bot.web.dashboard.problems import Problem
 
 OPERATOR = Grant(chat_id=TERMINAL, user_id=TERMINAL)
-_LINK_COOKIE = "council_link"
+_PREVIEWER = re.compile(r"TelegramBot|Twitterbot|Slack|Discordbot|WhatsApp/|facebookexternalhit|LinkedInBot|Preview")
 
 
 @dataclass(frozen=True)
@@ -33,10 +34,13 @@ class Entrance:
     def root(self) -> str:
         return f"{urlsplit(self.address).path}/app"
 
-    async def grant(self, tx: Tx, request: Request) -> Grant:
-        """Asked on every request, so that a sign-in ends with its person's membership, or their place in its group."""
-        grant = await sign_ins.get(tx, request.cookies.get(self._cookie, ""))
+    async def grant(self, tx: Tx, request: Request, chat_id: int | None) -> Grant:
+        """For the chat that the address names, if any. Asked on every request, so that it ends with a membership."""
+        own = self._cookies.token(request, "" if self.operator or chat_id is None else str(chat_id))
+        grant = await sign_ins.get(tx, own or self._cookies.token(request))
         grant = await self._admitted(tx, grant, _("You are not signed in"))
+        if not (own or self.operator or grant.chat_id == chat_id):
+            raise self._signed_out(_("You are not signed in to that chat"))
         if not await self.services.groups.has(tx, grant.chat_id, grant.user_id):
             remedy = _("Send /dashboard in the chat that you want to see, and open the link.")
             raise Problem(403, _("You are no longer in that group"), remedy)
@@ -46,17 +50,27 @@ class Entrance:
         """Only hands the code back as a cookie. What draws a link's preview keeps none, and so spends nothing."""
         response = RedirectResponse(f"{self.root}/enter", 303)
         code = request.path_params["code"]
-        if re.fullmatch(r"[0-9a-f]+", code) and "TelegramBot" not in request.headers.get("User-Agent", ""):
-            self._set(response, _LINK_COOKIE, code, LINK_LASTS.total_seconds())
+        if re.fullmatch(r"[0-9a-f]+", code) and not _PREVIEWER.search(request.headers.get("User-Agent", "")):
+            self._cookies.keep_link(response, code)
         return response
 
     async def redeem_link(self, request: Request) -> Response:
-        code = request.cookies.get(_LINK_COOKIE, "") if request.method == "GET" else ""
-        if not code:
-            raise Problem(401, _("That link did not sign you in"), _("Open the whole link, and allow cookies."))
+        code = self._cookies.link(request) if request.method == "GET" else ""
         async with self.services.db.write() as tx:
-            refusal = _("That link has been used, or is more than ten minutes old")
-            return await self._sign_in(tx, await self._admitted(tx, await sign_ins.redeem(tx, code), refusal))
+            grant = await sign_ins.redeem(tx, code) if code else None
+            if grant and await self._welcome(tx, grant):
+                return await self._sign_in(tx, grant, await sign_ins.begin(tx, grant, after=code))
+
+            # Whoever is signed in goes on, to the chat that this link once opened if they still have it.
+            tokens = [token for token in self._cookies.tokens(request).values() if sign_ins.came_of(token, code)]
+            for token in (*tokens, self._cookies.token(request)):
+                held = await sign_ins.get(tx, token)
+                if held and await self._welcome(tx, held):
+                    return RedirectResponse(await self._first_page(tx, held), 303)
+                grant = grant or held
+            if not code:
+                raise Problem(401, _("That link did not sign you in"), _("Open the whole link, and allow cookies."))
+            raise await self._refusal(tx, grant, _("That link has been used, or is more than ten minutes old"))
 
     async def from_telegram(self, request: Request) -> Response:
         form = parse_qs((await request.body()).decode(errors="replace"))
@@ -70,44 +84,54 @@ class Entrance:
             )
         async with db.write() as tx:
             if not await self._welcome(tx, grant):
-                remedy = _("To join, send an owner your id: {id}", id=grant.user_id)
-                raise Problem(403, _("This council is private"), remedy)
-            return await self._sign_in(tx, grant)
+                raise _private(403, grant)
+            return await self._sign_in(tx, grant, await sign_ins.begin(tx, grant))
 
     async def sign_out(self, request: Request) -> Response:
+        """Of every chat."""
         response = RedirectResponse(self.root, 303)
-        if token := request.cookies.get(self._cookie):
-            async with self.services.db.write() as tx:
-                await sign_ins.end(tx, token)
-            self._set(response, self._cookie, "", 0)
+        for name, token in self._cookies.tokens(request).items():
+            await self.services.db.transact(sign_ins.end, token)
+            if re.fullmatch(r"[\w.-]+", name, re.ASCII):
+                self._cookies.drop(response, name)
         return response
 
     @property
-    def _cookie(self) -> str:
+    def _cookies(self) -> Cookies:
         """Two names, since a browser shares one host's cookies among its ports."""
-        return "council_operator" if self.operator else "council"
+        name = "council_operator" if self.operator else "council"
+        return Cookies(name, self.root, secure=self.address.startswith("https://"))
 
     async def _welcome(self, tx: Tx, grant: Grant) -> bool:
         if self.operator or grant.user_id == OPERATOR.user_id:
             return self.operator and grant.user_id == OPERATOR.user_id
-        return await standing(tx, self.services, grant.user_id) is not None
+        return not grant.revoked and await standing(tx, self.services, grant.user_id) is not None
 
-    async def _admitted(self, tx: Tx, grant: Grant | None, refusal: str) -> Grant:
+    async def _admitted(self, tx: Tx, grant: Grant | None, why_not: str) -> Grant:
         if grant and await self._welcome(tx, grant):
             return grant
-        if self.operator:
-            raise Problem(401, refusal, _("Start council web again, and open the link that it prints."))
-        raise Problem(401, refusal, _("Send /dashboard in the chat that you want to see, and open the link."))
+        raise await self._refusal(tx, grant, why_not)
 
-    async def _sign_in(self, tx: Tx, grant: Grant) -> Response:
-        response = RedirectResponse(self.root, 303)
-        self._set(response, self._cookie, await sign_ins.begin(tx, grant), SIGN_IN_LASTS.total_seconds())
-        self._set(response, _LINK_COOKIE, "", 0)
+    async def _refusal(self, tx: Tx, grant: Grant | None, why: str) -> Problem:
+        """/dashboard is no remedy for someone who has been removed."""
+        is_person = grant and not self.operator and grant.user_id != OPERATOR.user_id
+        if grant and is_person and await standing(tx, self.services, grant.user_id) is None:
+            return _private(401, grant)
+        return self._signed_out(why)
+
+    def _signed_out(self, why: str) -> Problem:
+        if self.operator:
+            return Problem(401, why, _("Start council web again, and open the link that it prints."))
+        return Problem(401, why, _("Send /dashboard in the chat that you want to see, and open the link."))
+
+    async def _sign_in(self, tx: Tx, grant: Grant, token: str) -> Response:
+        response = RedirectResponse(await self._first_page(tx, grant), 303)
+        self._cookies.keep_sign_in(response, grant.chat_id, token)
         return response
 
-    def _set(self, response: Response, name: str, value: str, seconds: float) -> None:
-        # Telegram's web client shows a Mini App in a frame, which needs `Partitioned`. Starlette cannot write it
-        # before Python 3.14.
-        reach = "SameSite=None; Secure; Partitioned" if self.address.startswith("https://") else "SameSite=Lax"
-        cookie = f"{name}={value}; Path={self.root}; Max-Age={seconds:.0f}; HttpOnly; {reach}"
-        response.headers.append("Set-Cookie", cookie)
+    async def _first_page(self, tx: Tx, grant: Grant) -> str:
+        return f"{self.root}?chat={await listings.chat_of(tx, None) if self.operator else grant.chat_id}"
+
+
+def _private(status: int, grant: Grant) -> Problem:
+    return Problem(status, _("This council is private"), _("To join, send an owner your id: {id}", id=grant.user_id))

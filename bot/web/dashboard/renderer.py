@@ -1,6 +1,7 @@
 """Templates to HTML. Everything is escaped, and nothing marks a value safe."""
 
 import asyncio
+import re
 from datetime import date, datetime, tzinfo
 from pathlib import Path
 from typing import Any
@@ -11,6 +12,7 @@ from babel.numbers import format_decimal
 from starlette.responses import HTMLResponse
 
 from bot.core import language, markup
+from bot.core.evidence import shown_name
 from bot.core.language import spoken
 from bot.core.money import dollars
 from bot.core.posts import literal
@@ -20,6 +22,7 @@ from bot.figures.wording import citations_of, marked, source_of
 from bot.formats import wording
 from bot.formats.stages import stage_of
 from bot.store.audit import tokens
+from bot.web.dashboard.audit_filter import STATUS_WORDS
 
 
 async def drawn(template: str, status: int = 200, /, **context: Any) -> HTMLResponse:
@@ -33,6 +36,13 @@ def _day(context: jinja2.runtime.Context, when: date, skeleton: str | None = Non
     zone: tzinfo = context["zone"]
     when = when.astimezone(zone).date() if isinstance(when, datetime) else when
     return format_skeleton(skeleton, when, locale=spoken()) if skeleton else format_date(when, locale=spoken())
+
+
+@jinja2.pass_context
+def _moment(context: jinja2.runtime.Context, when: datetime) -> str:
+    """With its year, unless that is this one."""
+    is_old = when.astimezone(context["zone"]).year != context["today"].year
+    return f"{_day(context, when, None if is_old else 'MMMd')}, {_clock(context, when)}"
 
 
 @jinja2.pass_context
@@ -50,9 +60,15 @@ _templates = jinja2.Environment(
     auto_reload=False,
 )
 _templates.globals |= {"gettext": language._, "ngettext": language.ngettext, "spoken": spoken, "wording": wording}
+_templates.tests["amount"] = re.compile(r"[-−(]?\W{0,3}\d[\d.,\s]*\W{0,3}").fullmatch
 _templates.filters |= {
     "day": _day,
     "clock": _clock,
+    "month": lambda day: format_date(day, "LLLL y", spoken()),
+    "moment": _moment,
+    "status": lambda status: language.translated(STATUS_WORDS[status]),
+    "shown_name": shown_name,
+    "plain": markup.plain,
     "number": lambda number: format_decimal(number, locale=spoken()),
     "spans": markup.spans,
     "sentence": wording.sentence,

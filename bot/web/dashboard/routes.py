@@ -15,19 +15,20 @@ from bot.core.language import _, speaking
 from bot.store import listings
 from bot.store.database import Tx
 from bot.store.outages import DatabaseDown
-from bot.web.dashboard import downloads
+from bot.web.dashboard import downloads, people
 from bot.web.dashboard import visit as visits
 from bot.web.dashboard.entrance import Entrance
-from bot.web.dashboard.pages import audit, decisions, library, overview, run, spend
+from bot.web.dashboard.pages import audit, decisions, library, overview, run, runs, spend
 from bot.web.dashboard.problems import Problem, not_found
 from bot.web.dashboard.renderer import drawn
 from bot.web.dashboard.visit import Visit
 
 Endpoint = Callable[[Request], Awaitable[Response]]
-Page = Callable[[Tx, Visit], Awaitable[dict[str, Any]]]  # returns what its template shows
+Page = Callable[[Tx, Visit], Awaitable[dict[str, Any]]]  # returns what its template shows, or names another
 
 PAGES: dict[str, tuple[str, Page]] = {
     "": ("overview", overview.page),
+    "/runs": ("runs", runs.page),
     "/runs/{run_id}": ("run", run.page),
     "/decisions": ("decisions", decisions.page),
     "/spend": ("spend", spend.page),
@@ -51,7 +52,7 @@ PATIENCE = 20  # seconds
 def dashboard(entrance: Entrance) -> list[BaseRoute]:
     show = partial(_show, entrance, asyncio.Semaphore(AT_ONCE))
     endpoints: list[tuple[str, str, Endpoint]] = [
-        *(("GET", path, partial(show, *page)) for path, page in PAGES.items()),
+        *(("GET", path, partial(show, path, *page)) for path, page in PAGES.items()),
         ("GET", "/audit.csv", partial(_csv, entrance)),
         ("GET", "/runs/{run_id}/files/{file_id}", partial(downloads.attachment, entrance)),
         ("GET", "/enter/{code}", entrance.open_link),
@@ -60,7 +61,7 @@ def dashboard(entrance: Entrance) -> list[BaseRoute]:
         ("POST", "/telegram", entrance.from_telegram),
         ("POST", "/leave", entrance.sign_out),
         ("GET", "/", partial(_home, entrance)),
-        ("GET", "/{anything:path}", partial(show, "", _nothing)),
+        ("GET", "/{anything:path}", partial(show, "", "", _nothing)),
     ]
     routes: list[BaseRoute] = [Route("/", partial(_home, entrance))]
     for root in dict.fromkeys((entrance.root, "/app")):  # a proxy may pass the address's path on, or strip it
@@ -88,7 +89,9 @@ async def _answer(entrance: Entrance, endpoint: Endpoint, request: Request) -> R
     return response
 
 
-async def _show(entrance: Entrance, places: asyncio.Semaphore, template: str, page: Page, request: Request) -> Response:
+async def _show(
+    entrance: Entrance, places: asyncio.Semaphore, path: str, template: str, page: Page, request: Request
+) -> Response:
     db = entrance.services.db
     async with places:
         visit = await db.look(visits.begin, entrance, request)
@@ -97,7 +100,8 @@ async def _show(entrance: Entrance, places: asyncio.Semaphore, template: str, pa
                 shown = await db.look(_framed, page, visit)
             except Problem as problem:
                 return await _explained(entrance, problem)
-            return await drawn(template, shown.pop("status", 200), here=template, **shown)
+            shown["section"] = "/".join(path.split("/")[:2])
+            return await drawn(shown.pop("template", template), shown.pop("status", 200), **shown)
 
 
 async def _framed(tx: Tx, page: Page, visit: Visit) -> dict[str, Any]:
@@ -105,12 +109,15 @@ async def _framed(tx: Tx, page: Page, visit: Visit) -> dict[str, Any]:
     shown = await page(tx, visit)
     known = await listings.names(tx)
     choices = await listings.chats(tx) if visit.entrance.operator else []
-    chats = {chat_id: known.get(chat_id) for chat_id in (*choices, visit.chat_id)}
-    return shown | {"root": visit.entrance.root, "visit": visit, "zone": tx.now.tzinfo, "chats": chats}
+    chats = {chat_id: people.chat(chat_id, known, visit.user_id) for chat_id in (*choices, visit.chat_id)}
+    frame = {"root": visit.entrance.root, "visit": visit, "zone": tx.now.tzinfo, "today": tx.today, "chats": chats}
+    return shown | frame
 
 
 async def _csv(entrance: Entrance, request: Request) -> Response:
-    return audit.as_csv(await entrance.services.db.look(visits.begin, entrance, request))
+    visit = await entrance.services.db.look(visits.begin, entrance, request)
+    with speaking(visit.language):
+        return audit.as_csv(visit)
 
 
 async def _nothing(tx: Tx, visit: Visit) -> dict[str, Any]:

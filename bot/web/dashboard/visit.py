@@ -25,6 +25,7 @@ class Visit:
     user_id: int
     language: str
     asked: QueryParams
+    in_frame: bool = False  # of Telegram's web client, which allows no download
 
     @property
     def services(self) -> Services:
@@ -37,26 +38,29 @@ class Visit:
         return _number(self.text(name))
 
     def url(self, path: str = "", /, **query: object) -> str:
-        """The operator's choice of chat goes along."""
-        query = {"chat": self.chat_id if self.entrance.operator else None} | query
+        """Every address names its chat, so that Back, a second tab and a download never show another's."""
+        query = {"chat": self.chat_id} | query
         given = urlencode({name: value for name, value in query.items() if value not in (None, "")})
-        return f"{self.entrance.root}{path}?{given}".removesuffix("?")
+        return f"{self.entrance.root}{path}?{given}"
 
     def decision_url(self, decision_id: int) -> str:
         return f"{self.url('/decisions', upto=decision_id)}#decision-{decision_id}"
 
 
 async def begin(tx: Tx, entrance: Entrance, request: Request) -> Visit:
-    grant = await entrance.grant(tx, request)
     asked = QueryParams({**request.query_params, **request.path_params})
+    chosen = _number(asked.get("chat", ""), signed=True)
+    grant = await entrance.grant(tx, request, chosen)
     if entrance.operator:
-        chosen = _number(asked.get("chat", ""), signed=True)
         if chosen is None or "run_id" in request.path_params:
             chosen = await listings.chat_of(tx, _number(request.path_params.get("run_id", "")))
         return Visit(entrance, chosen, grant.user_id, browsers_language(request), asked)
     chosen_there = await chats.settings(tx, grant.chat_id)
     set_for_chat = entrance.services.config.defaults_for(chosen_there).language
-    return Visit(entrance, grant.chat_id, grant.user_id, first_known(set_for_chat, grant.language or ""), asked)
+    language = first_known(set_for_chat, grant.language or "")
+    return Visit(
+        entrance, grant.chat_id, grant.user_id, language, asked, request.headers.get("Sec-Fetch-Dest") == "iframe"
+    )
 
 
 def browsers_language(request: Request) -> str:

@@ -8,15 +8,16 @@ from bot.store.database import Tx
 from bot.web.dashboard.visit import Visit
 
 SHOWN = 25
+LISTS = {"": listings.timeline, "due": listings.reviews_due, "tripped": listings.tripped}
 
 
 async def page(tx: Tx, visit: Visit) -> dict[str, Any]:
-    found = await listings.timeline(tx, visit.chat_id, visit.number("upto"), SHOWN + 1)
-    shown, resolved = found[:SHOWN], await forecasts.resolved(tx, visit.chat_id)
+    which = visit.text("show") if visit.text("show") in LISTS else ""
+    found = await LISTS[which](tx, visit.chat_id, SHOWN, visit.number("upto"))
+    shown, resolved = found.rows, await forecasts.resolved(tx, visit.chat_id)
     return {
-        "today": tx.today,
-        "decisions": shown,
-        "older": found[SHOWN].id if len(found) > SHOWN else None,
+        "which": which,
+        "decisions": found,
         "odds": await listings.odds(tx, shown),
         "kin": await listings.kin(tx, visit.chat_id, shown),
         "standings": scores.standings(resolved),

@@ -1,52 +1,40 @@
 """What the seats are given: the brief, documents, tables and notes."""
 
-import base64
 from typing import Any
 
-from bot.core.evidence import Image
-from bot.store import datasets, documents, facts, notes
+from bot.store import datasets, documents, facts, listings, notes, paging, uploads
 from bot.store.database import Tx
+from bot.web.dashboard.pages import document, table
 from bot.web.dashboard.problems import not_found
 from bot.web.dashboard.visit import Visit
 
-NOTES = 100  # the latest; the search finds the others
-PART = 50_000  # characters of a document on one page
+SHELVES = ("documents", "tables", "notes")
+FEW, SHOWN = 10, 50  # on a shelf among the others, and on one by itself
 
 
 async def page(tx: Tx, visit: Visit) -> dict[str, Any]:
-    if document_id := visit.number("document"):
-        return await _opened(tx, visit, document_id)
-    if table := visit.text("table"):
-        found = [each for each in await datasets.listed(tx, visit.chat_id) if each.name == table]
-        return _part(visit, table, await datasets.in_full(tx, found[0]) if found else None)
-    latest = await notes.latest(tx, visit.chat_id, NOTES + 1, kind="note")
+    if visit.text("document"):
+        return await document.page(tx, visit)
+    if visit.text("table"):
+        return await table.page(tx, visit)
+    if visit.text("note"):
+        return await _note(tx, visit)
+    shelf = visit.text("show") if visit.text("show") in SHELVES else ""
+    chat_id, size, upto = visit.chat_id, SHOWN if shelf else FEW, visit.number("upto")
+    files = sorted(await documents.files(tx, chat_id), key=lambda parts: -parts[0].id)
+    spreadsheets = paging.page_of(await uploads.current(tx, chat_id), lambda version: version.id, size, upto)
+    tables = [table.as_sent(await datasets.of_upload(tx, version.id)) for version in spreadsheets.rows]
     return {
-        "opened": None,
+        "shelf": shelf,
         "facts": await facts.listed(tx),
-        "documents": (await documents.files(tx, visit.chat_id)),
-        "tables": await datasets.listed(tx, visit.chat_id),
-        "notes": latest[:NOTES],
-        "more_notes": len(latest) > NOTES,
+        "documents": paging.page_of(files, lambda parts: parts[0].id, size, upto),
+        "tables": spreadsheets.of([each for each in tables if each]),
+        "notes": await listings.founders_notes(tx, chat_id, size, upto),
     }
 
 
-async def _opened(tx: Tx, visit: Visit, document_id: int) -> dict[str, Any]:
-    if not (document := await documents.get(tx, visit.chat_id, document_id)):
+async def _note(tx: Tx, visit: Visit) -> dict[str, Any]:
+    note = await notes.get(tx, visit.chat_id, visit.number("note") or 0)
+    if not note or note.kind != "note":
         raise not_found()
-    if isinstance(document, Image):
-        picture = f"data:{document.media_type};base64,{base64.b64encode(document.data).decode()}"
-        return {"opened": document.name, "picture": picture}
-    return _part(visit, document.name, document.text)
-
-
-def _part(visit: Visit, name: str, text: str | None) -> dict[str, Any]:
-    if text is None:
-        raise not_found()
-    part = visit.number("part") or 1
-    return {
-        "opened": name,
-        "picture": None,
-        "text": text[(part - 1) * PART : part * PART],
-        "part": part,
-        "more": len(text) > part * PART,
-    }
+    return {"template": "note", "note": note}
