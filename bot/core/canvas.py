@@ -8,6 +8,8 @@ from functools import cache
 from io import BytesIO
 from typing import TYPE_CHECKING
 
+from rich.cells import cell_len
+
 from bot.core import fonts
 
 if TYPE_CHECKING:
@@ -43,7 +45,7 @@ def render(title: str, size: Size, draw: Callable[["Axes"], None]) -> bytes:
 
     figure = Figure((size.width, size.height), size.dpi, layout=ConstrainedLayoutEngine(h_pad=0.1, w_pad=0.1))
     if title:
-        lines = textwrap.fill(title, int(size.width * TITLE_LETTERS))
+        lines = textwrap.fill(title, int(size.width * TITLE_LETTERS * len(title) / max(cell_len(title), 1)))
         figure.suptitle(lines, x=0.1 / size.width, ha="left", fontsize=13, fontweight="bold", color=INK)
     axes = figure.subplots()
     axes.spines[["top", "right", "left"]].set_visible(False)

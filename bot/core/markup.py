@@ -18,6 +18,7 @@ from bot.core.text import storable
 PHONE = 36  # letters of a fixed width that fit across a message
 MOST_PICTURED = 40  # rows
 _DEEPEST = 20  # the parser drops whatever is nested deeper
+_MOST_SURPLUS = 3  # columns added for the cells of a row that is too long; the last takes all that are left
 _WEB_LINK = re.compile(r"https?://([a-z0-9-]+\.)+[a-z]{2,}(:\d{2,4})?([/?#][!-~]{0,1500})?", re.IGNORECASE)
 _EDGES = re.compile(r"^\||(?<!\\)\|$")
 _STYLES = {"strong": "b", "em": "i", "s": "s"}
@@ -66,8 +67,9 @@ def grid(table: Node, lines: Sequence[str]) -> Grid:
     """Cells come from the source, since the parser drops surplus ones."""
     start, end = table.map or (0, 0)
     head, _, *body = (_cells(line) for line in lines[start:end])
-    length = max(map(len, (head, *body)))
-    rows = [[*map(_cell, row), *[[]] * (length - len(row))] for row in (head, *body)]
+    last = min(max(map(len, (head, *body))), len(head) + _MOST_SURPLUS) - 1
+    padded = (row + [""] * (last + 1 - len(row)) for row in (head, *body))
+    rows = [[*map(_cell, row[:last]), _cell(" · ".join(row[last:]))] for row in padded]
     return Grid(rows[0], rows[1:])
 
 
@@ -175,6 +177,8 @@ def _cells(line: str) -> list[str]:
 
 
 def _cell(markdown: str) -> list[Span]:
+    if not markdown:
+        return []
     tokens = _parser().parseInline(re.sub(r"(?i) *(?<!\\)<br ?/?> *", "\n", markdown).replace("\\|", "|"))
     _unmark_literals(tokens[0].children or [])
     return [span for span in inline(Node(tokens)) if span.text]

@@ -10,6 +10,8 @@ from itertools import cycle, pairwise
 from statistics import fmean
 from typing import TYPE_CHECKING, Any, Literal
 
+from rich.cells import cell_len
+
 from bot.core import canvas
 from bot.core.axis_labels import amount, are_months, calendar_labels, dates_in, sign_of, wrapped
 from bot.core.canvas import BLUE, GREY, INK, ORANGE, QUIET, RULE, Size
@@ -72,9 +74,11 @@ class Plot:
             axes.set_title(self.unit, loc="left", fontsize=10, color=QUIET)
         if len(self.series) > 1 or self.series[0].name.casefold() not in self.title.casefold():
             handles, names = zip(*legend, strict=True)
-            columns = max(1, int(self.size.width * LETTERS // (max(map(len, names)) + 5)))
+            columns = max(1, int(self.size.width * LETTERS // (max(map(_width, names)) + 5)))
             look: dict[str, Any] = {"frameon": False, "fontsize": 10.5, "handlelength": 1.4, "columnspacing": 1.2}
-            axes.figure.legend(handles, names, loc="outside lower center", ncols=columns, **look)
+            axes.figure.legend(
+                handles, [wrapped(name, 44) for name in names], loc="outside lower center", ncols=columns, **look
+            )
 
     # Where things stand.
 
@@ -258,7 +262,7 @@ class Plot:
 
 
 def _width(label: str) -> int:
-    return max(map(len, label.split("\n")))
+    return max(map(cell_len, label.split("\n")))
 
 
 def _with_gaps(series: Series) -> list[float]:

@@ -102,6 +102,8 @@ def _table(grid: Grid, columns: Sequence[_Column], width: float, size: float) ->
 
 def _widths(columns: Sequence[_Column], room: float) -> list[float]:
     least, most = sum(column.least for column in columns), sum(column.most for column in columns)
+    if most <= room and not any(column.right for column in columns):  # words stay near the name of their row
+        return [column.most * room / most for column in columns]
     if most <= room:
         return [column.most + (room - most) / len(columns) for column in columns]
     if least >= room:

@@ -4,11 +4,15 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 from pathlib import PurePath
 
+import structlog
+
 from bot.core.charts import Chart
 from bot.core.grids import Grid
 from bot.core.isolation import Stopped, isolated
 from bot.core.posts import File, file_name
 from bot.documents.blocks import DocumentError, parse
+
+log = structlog.get_logger()
 
 ENDINGS = (".pdf", ".docx", ".pptx")
 MOST_CHARACTERS = 100_000
@@ -50,10 +54,11 @@ async def make(name: str, markdown: str, charts: Sequence[Chart] = ()) -> File:
 
 
 async def table_pictures(grid: Grid) -> list[bytes]:
-    """A table as PNGs for a phone. None if they could not show it truly."""
+    """A table as PNGs for a phone. There are none if they could not show it truly."""
     try:
         return await isolated(_pictures, grid, seconds=SECONDS / 4)
-    except (Stopped, DocumentError):
+    except Exception as error:  # the table's words are in the chat already, and nothing may hold up what follows
+        log.warning("a table could not be drawn", cause=type(error).__name__)
         return []
 
 

@@ -13,8 +13,7 @@ from bot.figures.wording import doubts
 from bot.store import attachments
 from bot.tools.tool import Scope, Tool, ToolError, strings
 
-# A seat is told to end its answer with such a line, and may end a document so too.
-_STANCE = re.compile(r"\n\n[*_]*(?:🗳|[🟢🔴🟡⚪].*\d ?%)[^\n]*\s*\Z")
+_VOTE = re.compile(r"[*_]*(?:🗳|[🟢🔴🟡⚪].*(?:confiden|sure|sicher|zuversicht|confianza|впевнен))", re.IGNORECASE)
 
 
 async def _run(scope: Scope, arguments: dict[str, Any]) -> str:
@@ -23,7 +22,7 @@ async def _run(scope: Scope, arguments: dict[str, Any]) -> str:
     charts = [Chart.model_validate(each) for each in (*earlier, *drawn)]
     try:
         documents.check(arguments["name"], arguments["markdown"])
-        checked = await scope.check_figures(_STANCE.sub("", arguments["markdown"]))
+        checked = await scope.check_figures(_without_vote(arguments["markdown"]))
         written = await documents.write(arguments["name"], checked.text, charts)
     except documents.DocumentError as error:
         raise ToolError(str(error)) from None
@@ -31,6 +30,12 @@ async def _run(scope: Scope, arguments: dict[str, Any]) -> str:
     caption = paragraphs(doubts(checked.figures), lost)
     scope.attach(AttachedFile(file=written.file, caption=caption))
     return _receipt(written, charts, caption)
+
+
+def _without_vote(markdown: str) -> str:
+    """A seat is told to end its answer with its vote, and may end a document so too."""
+    body, _gap, last = markdown.rstrip().rpartition("\n\n")
+    return body if body and "\n" not in last and "%" in last and _VOTE.match(last) else markdown
 
 
 def _receipt(written: documents.Written, charts: list[Chart], caption: str) -> str:

@@ -86,6 +86,15 @@ async def test_those_of_an_answer_behind_a_button_wait_for_it(bot):
     assert calls[0].seat == "Iryna"
 
 
+async def test_those_of_a_round_that_only_the_transcript_shows_come_with_it(bot):
+    bot.models.script = lambda call: attaching("rows.csv 1") if call.number == 1 else None
+    await bot.say("/roundtable Which? --quick --all anthropic/a")
+    assert not files(bot)
+    for _ in range(2):
+        await bot.press("Transcript")
+    assert [name for name, _ in files(bot)] == ["roundtable-1.md", "rows.csv", "roundtable-1.md"]
+
+
 def test_a_turn_is_told_when_it_has_attached_too_much():
     scope = Scope(None, 1, 1, 1)
     with pytest.raises(ToolError, match="45 MB"):

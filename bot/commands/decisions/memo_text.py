@@ -54,7 +54,7 @@ class Memo:
             _("How it will be judged"): self._table(_tests(self.decision)) if self.decision else "",
         }
         self.figures = self._figures_in(_plain(paragraphs(opening, *sections.values())), board)
-        sourced = [(each.written, source_name(each.source or "")) for each in self.figures if each.is_traced]
+        sourced = [(each.written, _source(each)) for each in self.figures if each.is_traced]
         sections[_("Figures and their sources")] = self._table(sourced)
         foot = [_("Shortened to fit one page.")] if self.shortened else []
         foot.append(_("Prepared with Council, whose advisers are language models."))
@@ -94,7 +94,9 @@ class Memo:
 
     def _stand(self, seat: Position, board: Outcome) -> str:
         is_quoted = seat.dissent and any(seat.dissent in line for line in self._dissent(board))
-        return wording.stand(seat.model_copy(update={"words": _("Dissents, as below.")}) if is_quoted else seat)
+        if not is_quoted:
+            return wording.stand(seat)
+        return wording.stand(seat.model_copy(update={"words": ""})) or _("Dissents, as below.")
 
     def _dissent(self, board: Outcome) -> list[str]:
         if not self.decision:
@@ -151,13 +153,17 @@ class Memo:
         return items[:most]
 
 
+def _source(figure: Figure) -> str:
+    return _("Calculated from the company's figures") if figure.kind == "computed" else source_name(figure.source or "")
+
+
 def _votes(option: Option) -> str:
     votes = ngettext("{n} vote", "{n} votes", len(option.backers))
-    return " · ".join(filter(None, (votes, ", ".join(option.backers))))
+    return " · ".join(filter(None, (votes, wording.backers(option))))
 
 
 def _count_notes(outcome: Outcome) -> list[str]:
-    return list(filter(None, [wording.result(outcome), *wording.count_notes(outcome)]))
+    return list(filter(None, [wording.result(outcome), *wording.count_notes(outcome), wording.crux(outcome)]))
 
 
 def _tests(decision: Decision) -> list[tuple[str, str]]:

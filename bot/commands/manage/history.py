@@ -11,7 +11,7 @@ from bot.core.posts import File, Post, button, code_block, literal, paragraphs, 
 from bot.core.text import duration, shorten
 from bot.routing.event import Event
 from bot.routing.routes import Routes
-from bot.store import audit, exports, runs
+from bot.store import attachments, audit, exports, runs
 from bot.store.database import Row, Tx
 from bot.store.runs import Run
 
@@ -49,7 +49,9 @@ async def send_transcript(event: Event, run_id: str) -> None:
     if not run.question:
         raise Declined(_("That run has been forgotten."))
     file = File(name=f"{run.command}-{run.id}.md", data=transcript(run, turns).encode())
-    await event.reply(Post(text="", file=file))
+    async with event.commit() as tx:
+        await event.say(tx, Post(text="", file=file))
+        await attachments.send(tx, run)  # of the answers that no other button shows
 
 
 def transcript(run: Run, turns: Sequence[Row]) -> str:
