@@ -13,7 +13,7 @@ from bot.files import Reading, Upload, check_limits, read_links
 from bot.files import read as read_uploads
 from bot.formats.chamber import Format, Request
 from bot.formats.display import estimated
-from bot.intake import abridging, earlier_files, knowledge, models
+from bot.intake import abridging, earlier_files, knowledge, models, private_matches
 from bot.intake.seating import MODEL_FLAGS, Seating
 from bot.library.evidence import draw
 from bot.routing.event import Attachment, Event, Quoted
@@ -81,6 +81,7 @@ class Intake:
                 await event.say(tx, notes)
             command = command or event.incoming.command or format.name
             await admissions.admit(tx, event.place, event.person.id, command, format, request, event.incoming.sent_at)
+        await private_matches.offer_to_share(event, request.question)
 
 
 async def gather(
