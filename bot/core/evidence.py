@@ -1,10 +1,11 @@
-"""What every seat of a run is told. A run stores references to it, so that its words are kept in one place."""
+"""What every seat of a run is told, and the references to it that the run stores, so its words are kept once."""
 
 from datetime import date, datetime
-from typing import Self
+from typing import Any, Self
 
 from pydantic import BaseModel, ConfigDict
 
+from bot.core.items import Item
 from bot.core.language import N_, _
 
 REPLIED_TO = N_("the message replied to")  # the name of that document, by which it is found in any language
@@ -29,6 +30,7 @@ class Document(Frozen):
     id: int = 0  # once it is stored
     run: int = 0  # the earlier run whose words it repeats, and with which it is forgotten
     most: int = 0  # the characters that it is abridged to, if it is too long to be told whole
+    sources: tuple[Item, ...] = ()  # the items that it is taken from
 
 
 class Image(Frozen):
@@ -47,6 +49,7 @@ class Said(Frozen):
     speaker: str
     text: str
     by_founder: bool = False
+    run: int = 0
 
 
 class References(Frozen):
@@ -64,20 +67,41 @@ class References(Frozen):
     step: str = ""  # the answer that it replies to, in the last of them
 
 
-class Evidence(Frozen):
-    """The same for every seat of a run."""
+class FileReference(Frozen):
+    """A document or a picture that a run is given, by its id."""
+
+    id: int
+    run: int = 0
+    most: int = 0
+
+
+class Circumstances(Frozen):
+    """The part of a run's evidence that is its own, and so is stored as it is told."""
 
     today: date
     language: str = "auto"  # or the one that the chat chose
     asker: str = ""  # named in a group only
     quote: str = ""  # the words of an answer that the question points at
     track_record: str = ""  # for a chair's eyes only
-    documents: tuple[Document, ...] = ()
-    images: tuple[Image, ...] = ()
     receipt: str = ""  # what was read of the files and links, what was left out, and what is ambiguous
     references: References | None = None
 
-    # Drawn by the references.
+    def circumstances(self) -> dict[str, Any]:
+        return {name: getattr(self, name) for name in Circumstances.model_fields}
+
+
+class StoredEvidence(Circumstances):
+    """What a run stores. Each pass over the run draws its `Evidence` from this."""
+
+    documents: tuple[FileReference, ...] = ()
+    images: tuple[FileReference, ...] = ()
+
+
+class Evidence(Circumstances):
+    """What seats read. It is the same for every seat of a run."""
+
+    documents: tuple[Document, ...] = ()
+    images: tuple[Image, ...] = ()
     brief: str = ""
     numbers: str = ""  # each metric's latest values
     decisions: str = ""
@@ -87,6 +111,7 @@ class Evidence(Frozen):
     others: str = ""  # the names of the documents and tables that only a tool reaches
     recent: tuple[Said, ...] = ()  # what the chat's last runs asked and concluded
     conversation: tuple[Said, ...] = ()
+    lines: tuple[Document, ...] = ()  # of the texts above, each with its items, and named if a figure may cite it
 
     def blind(self) -> Self:
         """Without the founder's name and their words in earlier runs, which would show a seat how they lean."""
@@ -95,20 +120,22 @@ class Evidence(Frozen):
             update={"documents": documents, "recent": (), "conversation": (), "quote": "", "asker": ""}
         )
 
-    def sources(self) -> list[tuple[str, str]]:
-        """What a figure may be traced to, each under a short label. A seat's having said it is no source."""
-        found = [("the brief", self.brief), ("a decision", self.decisions), ("a note", self.notes)]
-        found += [("a metric", self.numbers)]
-        found += [(each.name, each.text) for each in (*self.documents, *self.tables, *self.passages) if not each.run]
-        found += [("an earlier question", each.text) for each in (*self.conversation, *self.recent) if each.by_founder]
-        return [(label, text) for label, text in found if text]
+    def sources(self) -> list[tuple[str, str, tuple[Item, ...]]]:
+        """What a figure may be traced to: a short label, a text and its items. A seat's having said it is no source."""
+        found: list[tuple[str, str, tuple[Item, ...]]] = [("the brief", self.brief, ())]
+        texts = (*self.lines, *self.documents, *self.tables, *self.passages)
+        found += [(each.name, each.text, _items_of(each)) for each in texts if not each.run]
+        questions = (each for each in (*self.conversation, *self.recent) if each.by_founder)
+        found += [("an earlier question", each.text, (Item("run", each.run),)) for each in questions]
+        return [each for each in found if each[0] and each[1]]
 
-    def by_reference(self) -> Self:
-        """As a run stores it. Its documents and images must have their ids."""
-        documents = tuple(each.model_copy(update={"name": "", "text": ""}) for each in self.documents)
-        images = tuple(each.model_copy(update={"name": "", "data": b""}) for each in self.images)
-        drawn = {name: Evidence.model_fields[name].default for name in _DRAWN if self.references}
-        return self.model_copy(update={"documents": documents, "images": images, **drawn})
+    def items(self) -> set[Item]:
+        """Every item of which seats are told anything, if only its name."""
+        texts = (*self.lines, *self.documents, *self.tables, *self.passages)
+        found = {item for each in texts for item in _items_of(each)}
+        found |= {Item("document", image.id) for image in self.images if image.id}
+        return found | {Item("run", each.run) for each in (*self.conversation, *self.recent) if each.run}
 
 
-_DRAWN = ("brief", "numbers", "decisions", "notes", "tables", "passages", "others", "recent", "conversation")
+def _items_of(document: Document) -> tuple[Item, ...]:
+    return (Item("document", document.id),) if document.id else document.sources

@@ -1,6 +1,12 @@
 """An item is one thing that a chat keeps, such as a note, a document or one version of a spreadsheet."""
 
-from typing import NamedTuple
+from collections.abc import Container
+from typing import Any, NamedTuple
+
+from bot.core.errors import Declined
+from bot.core.language import _
+
+FORGOTTEN = "(forgotten)"
 
 
 class Item(NamedTuple):
@@ -19,3 +25,24 @@ class Rights(NamedTuple):
     def cover(self, author: int | None) -> bool:
         """An item with no known author is the owners'."""
         return self.owner or author == self.user_id
+
+    def require(self, author: int | None) -> None:
+        if not self.cover(author):
+            raise Declined(_("That is for the person who started it, or an owner."))
+
+
+def blanked(stored: Any, forgotten: Container[Item]) -> Any:
+    """Stored JSON, in which the tool calls and figures that name a forgotten item among their `sources` say nothing."""
+    match stored:
+        case {"sources": list(sources)} if any(Item(*each) in forgotten for each in sources):
+            is_call = "result" in stored
+            blank = {"arguments": {}, "result": FORGOTTEN} if is_call else {"source": FORGOTTEN, "citations": []}
+            return stored | blank | {"sources": []}
+        case {"tool_uses": list(calls)}:
+            return stored | {
+                "tool_uses": blanked(calls, forgotten),
+                "figures": blanked(stored.get("figures", []), forgotten),
+            }
+        case list():
+            return [blanked(each, forgotten) for each in stored]
+    return stored

@@ -4,6 +4,7 @@ from collections.abc import Iterable
 from typing import Literal
 
 from bot.core.evidence import Frozen
+from bot.core.items import Item
 
 # In place of a source's name.
 A_SUM = "a sum"
@@ -26,6 +27,7 @@ class Figure(Frozen):
     written: str  # as the answer has it; for a wrong sum in prose, the whole sum
     source: str | None = None
     citations: tuple[Citation, ...] = ()
+    sources: tuple[Item, ...] = ()  # the items that its source and citations are taken from
     working: str = ""
     assumed: bool = False
     rests_on: tuple[str, ...] = ()  # the guesses and unsourced numbers that make it so

@@ -7,6 +7,7 @@ from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass
 from decimal import Decimal
 
+from bot.core.items import Item
 from bot.figures import currencies
 from bot.figures.figure import NO_ONE_PLACE, SEVERAL, Citation, Figure
 from bot.figures.mentions import Mention, mentions_in
@@ -53,6 +54,7 @@ class SourceText:
         rests_on: Sequence[str] = (),  # numbers with no source, from which it was computed
     ) -> None:
         self.label, self.rests_on, self._in_percent = label, tuple(rests_on), in_percent
+        self.items: tuple[Item, ...] = ()  # that it is taken from
         stated = (found[1] for line in text.splitlines() for found in _STATED_SCALE.finditer(line))
         self.scales = {zeros_of(word) if word else 3 for word in stated}
         spellings: defaultdict[tuple[str, str, int], list[Mention]] = defaultdict(list)
@@ -138,7 +140,10 @@ def quoted(figure: Number, found: Sequence[Match], context: str) -> Figure:
     if _is_coarse(figure, best) and not max(shared.values()):
         source, cited = NO_ONE_PLACE, ()
     guesses = best.source.rests_on
-    return Figure(written=figure.written, source=source, citations=cited, assumed=bool(guesses), rests_on=guesses)
+    items = tuple({item for each in likeliest for item in each.source.items}) if cited else ()
+    return Figure(
+        written=figure.written, source=source, citations=cited, sources=items, assumed=bool(guesses), rests_on=guesses
+    )
 
 
 def _is_coarse(figure: Number, match: Match) -> bool:

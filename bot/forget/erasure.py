@@ -17,25 +17,15 @@ async def erase(tx: Tx, chat_id: int, run_ids: Collection[int], home: Path) -> N
     for run in await runs.having(tx, runs.OPEN, chat_id):
         if run.id in run_ids:
             await lifecycle.cancel_if_open(tx, run.id)
-    try:
-        await asyncio.to_thread(_unlink, home, await tombstones.logs(tx, run_ids))
-    except OSError as error:
-        message = _("Not forgotten: {path} cannot be deleted. Check its permissions.", path=error.filename)
-        raise UserError(message) from None
+    logs = map(Path, await tombstones.logs(tx, run_ids))  # rows can come from an imported archive
+    await remove_files([home / path for path in logs if path.parts[0] == "memory" and ".." not in path.parts])
     await tombstones.forget_runs(tx, chat_id, run_ids)
 
 
-async def restart_running(tx: Tx, chat_id: int) -> None:
-    """A run under way holds its evidence in memory. It goes on from its finished turns, with what is left."""
-    for seen in await runs.having(tx, ["running"], chat_id):
-        run = await runs.get(tx, seen.id, lock=True)
-        if run and run.status == "running":
-            await lifecycle.abandon_turns(tx, run, "cancelled", "Something that the turn knew was forgotten.")
-            tx.signal(lifecycle.Cancelled(run))
-            await lifecycle.queue(tx, run)
-
-
-def _unlink(home: Path, paths: Sequence[str]) -> None:
-    for path in map(Path, paths):
-        if path.parts[0] == "memory" and ".." not in path.parts:  # rows can come from an imported archive
-            (home / path).unlink(missing_ok=True)
+async def remove_files(paths: Sequence[Path]) -> None:
+    try:
+        for path in paths:
+            await asyncio.to_thread(path.unlink, missing_ok=True)
+    except OSError as error:
+        message = _("Not forgotten: {path} cannot be deleted. Check its permissions.", path=error.filename)
+        raise UserError(message) from None

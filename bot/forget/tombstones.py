@@ -1,14 +1,12 @@
 """Taking a chat's words out of the database. What they cost stays, since the budget and the audit rest on it."""
 
-from collections.abc import AsyncIterator, Collection, Sequence
+from collections.abc import Collection, Sequence
 from contextlib import suppress
-from datetime import datetime
-from typing import Any
 
 import sqlalchemy as sa
 
 from bot.core.retries import retry
-from bot.store import documents, inbox, schema
+from bot.store import inbox, schema
 from bot.store.database import Database, Row, Tx
 from bot.store.outages import DatabaseDown
 from bot.store.schema import approvals, checkpoints, invocations, notes, outbox, reports, runs
@@ -20,6 +18,7 @@ ROWS_AT_ONCE = 100
 # Rows that are tiny, or megabytes.
 _AT_ONCE = {
     schema.note_terms: 8_000,
+    schema.links: 2_000,
     schema.datasets: 1,
     schema.workbooks: 1,
     schema.documents: 2,
@@ -29,11 +28,9 @@ _KEPT = (runs, invocations, outbox, schema.sent, schema.lanes)  # blanked instea
 _WORDLESS_METADATA = ("seat", "council", "councilStep", "estimated", "searches")
 
 
-async def remembered_runs(tx: Tx, chat_id: int, since: datetime | None = None) -> list[int]:
-    """Those that had not ended by then, oldest first."""
+async def remembered_runs(tx: Tx, chat_id: int) -> list[int]:
+    """Oldest first."""
     query = sa.select(runs.c.id).where(runs.c.chat_id == chat_id, runs.c.question != "").order_by(runs.c.id)
-    if since:
-        query = query.where(runs.c.finished_at.is_(None) | (runs.c.finished_at >= since))
     return [row.id for row in await tx.all(query)]
 
 
@@ -41,27 +38,9 @@ def batches(run_ids: Sequence[int]) -> list[Sequence[int]]:
     return [run_ids[start : start + RUNS_AT_ONCE] for start in range(0, len(run_ids), RUNS_AT_ONCE)]
 
 
-async def of_runs(tx: Tx, /, table: sa.Table, run_ids: Collection[int], **equal: Any) -> Sequence[Row]:
-    return await tx.all(table.select().where(table.c.run_id.in_(run_ids)).filter_by(**equal).order_by(table.c.run_id))
-
-
-async def open_prompts(tx: Tx, chat_id: int) -> Sequence[Row]:
-    return await tx.all(schema.prompts.select().filter_by(chat_id=chat_id))
-
-
-def rows_of(db: Database, table: sa.Table, chat_id: int, **equal: Any) -> AsyncIterator[Sequence[Row]]:
-    return db.pages(table.select().filter_by(chat_id=chat_id, **equal), ROWS_AT_ONCE)
-
-
-async def change(tx: Tx, table: sa.Table, changes: Sequence[tuple[Row, dict[str, Any] | None]]) -> None:
-    """Give each row its new values, or with None delete it."""
-    for row, values in changes:
-        key = {column.name: getattr(row, column.name) for column in table.primary_key}
-        await tx.run((table.delete() if values is None else table.update().values(values)).filter_by(**key))
-
-
 async def logs(tx: Tx, run_ids: Collection[int]) -> list[str]:
-    return [path for row in await of_runs(tx, checkpoints, run_ids, name=LOG) if (path := row.value.get("value"))]
+    saved = await tx.all(sa.select(checkpoints.c.value).filter_by(name=LOG).where(checkpoints.c.run_id.in_(run_ids)))
+    return [row.value["value"] for row in saved if row.value.get("value")]
 
 
 async def forget_runs(tx: Tx, chat_id: int, run_ids: Collection[int]) -> None:
@@ -70,8 +49,6 @@ async def forget_runs(tx: Tx, chat_id: int, run_ids: Collection[int]) -> None:
     for table in (checkpoints, approvals, reports, schema.attachments):
         await tx.run(table.delete().where(table.c.run_id.in_(run_ids)))
     await tx.run(notes.delete().filter_by(chat_id=chat_id, kind="verdict").where(notes.c.source_id.in_(run_ids)))
-    for document_id in await documents.of_runs(tx, run_ids):
-        await documents.remove(tx, chat_id, document_id)
     await _drop_messages(tx, outbox.c.run_id.in_(run_ids))
     turns = await tx.all(sa.select(invocations.c.id, invocations.c.metadata).where(invocations.c.run_id.in_(run_ids)))
     if blanks := [{"turn": turn.id, "metadata": _wordless(turn)} for turn in turns]:

@@ -1,13 +1,12 @@
-"""Recognising a text's words where they have been copied or quoted."""
+"""Recognising a text's words where a seat has quoted them."""
 
 import asyncio
 import re
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterator
 
 from bot.store.terms import UNSPACED, fold
 
 PHRASE = 4  # telling words in a row
-TITLE = 3  # words: a list shows at least so many of a title
 
 _WORD = re.compile(f"[{UNSPACED}]|[^\\W_{UNSPACED}]+")
 _FIGURE = re.compile(r"\d[\d,.]{2,}\d")
@@ -15,11 +14,9 @@ _DATE = re.compile(r"\b(?:19|20)\d\d(?:-\d\d)*\b")
 
 
 class Trace:
-    """What tells a text from others: its titles, its phrases, and its names and figures."""
+    """What tells a text from others: its phrases, and its names and figures."""
 
-    def __init__(self, titles: Iterable[str]) -> None:
-        openings = {tuple(_WORD.findall(fold(title[:200]))[:TITLE]) for title in titles}
-        self._titles = {f" {' '.join(words)} " for words in openings if words}
+    def __init__(self) -> None:
         self._phrases: set[int] = set()
         self._marks: set[str] = set()
 
@@ -37,13 +34,8 @@ class Trace:
         self._phrases.difference_update(_phrases(text))
         self._marks -= _marks(text)
 
-    def copied_in(self, text: str) -> bool:
-        """By code, which copies exactly."""
-        words = f" {' '.join(_WORD.findall(fold(text)))} "
-        return any(title in words for title in self._titles) or not self._phrases.isdisjoint(_phrases(text))
-
     def echoed_in(self, text: str) -> bool:
-        """By a seat, which may take just a name or a figure."""
+        """Whether the text seems to quote it. A seat may take just a name or a figure."""
         return not (self._marks.isdisjoint(_marks(text)) and self._phrases.isdisjoint(_phrases(text)))
 
 

@@ -14,6 +14,7 @@ from pydantic import BaseModel, Field
 
 from bot.config.personas import Seat
 from bot.core.evidence import Evidence, Frozen
+from bot.core.items import Item
 from bot.core.language import N_, _, spoken
 from bot.core.money import ZERO
 from bot.core.posts import AttachedFile, Button, Post, literal
@@ -57,6 +58,7 @@ class ToolUse(Frozen):
     arguments: Any
     result: str
     failed: bool = False
+    sources: tuple[Item, ...] = Field((), exclude_if=lambda sources: not sources)  # the items that it read
 
 
 class Answer(Frozen):

@@ -3,12 +3,13 @@
 from collections.abc import Sequence
 from dataclasses import dataclass
 
-from bot.core.evidence import Document, Evidence, Image, References
+from bot.core.evidence import Document, Evidence, Image, References, StoredEvidence
 from bot.core.text import count, shorten
 from bot.decisions import scores
 from bot.files import Reading
 from bot.files.limits import MAX_FILES, MAX_IMAGES
 from bot.intake.tables import first_sent, keep_tables
+from bot.library.evidence import files_of
 from bot.routing.event import Event
 from bot.store import chats, documents, forecasts, runs, uploads
 from bot.store.database import Tx
@@ -88,7 +89,7 @@ async def continuing(tx: Tx, evidence: Evidence, run: Run, step: str, quote: str
     """With references to the run, the runs that it continued, and their files."""
     assert evidence.references
     request = (await runs.saved(tx, run.id, REQUEST)).get(REQUEST)
-    earlier = Evidence.model_validate(request["evidence"]) if request else Evidence(today=tx.today)
+    earlier = StoredEvidence.model_validate(request["evidence"]) if request else StoredEvidence(today=tx.today)
     before = earlier.references or References(as_of=tx.now)
     thread = (*before.thread, run.id)[-LONGEST_THREAD:]
     references = evidence.references.model_copy(update={"thread": thread, "step": step})
@@ -98,9 +99,10 @@ async def continuing(tx: Tx, evidence: Evidence, run: Run, step: str, quote: str
         references = references.model_copy(update={"uploads": sent, "versions": versions})
     changes = {"references": references, "quote": shorten(quote, LONGEST_QUOTE)}
     if files:
-        whole = [each.model_copy(update={"most": 0}) for each in earlier.documents]
+        texts, images = await files_of(tx, run.chat_id, earlier)
+        whole = [each.model_copy(update={"most": 0}) for each in texts]
         changes["documents"] = (*whole[-MAX_FILES:], *evidence.documents)
-        changes["images"] = (*earlier.images, *evidence.images)[-MAX_IMAGES:]
+        changes["images"] = (*images, *evidence.images)[-MAX_IMAGES:]
     return evidence.model_copy(update=changes)
 
 

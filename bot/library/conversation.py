@@ -48,7 +48,7 @@ async def thread(tx: Tx, chat_id: int, references: References) -> tuple[list[Thr
 
         question = _cut(run.question, LAST_QUESTION if is_last else EARLIER)
         (last if is_last else rest).append(
-            ThreadEntry((run.id, 0), Said(speaker=_asker(run), text=question, by_founder=True))
+            ThreadEntry((run.id, 0), Said(speaker=_asker(run), text=question, by_founder=True, run=run.id))
         )
         for order, (speaker, text) in reversed(texts.items()):
             whole = is_last and order == meant
@@ -67,7 +67,7 @@ async def recent(tx: Tx, chat_id: int, references: References) -> list[tuple[Sai
     exchanges = []
     for run in found:
         day = tx.day_of(run.created_at)
-        asked = Said(speaker=f"[{day}] {_asker(run)}", text=shorten(run.question, 200), by_founder=True)
+        asked = Said(speaker=f"[{day}] {_asker(run)}", text=shorten(run.question, 200), by_founder=True, run=run.id)
         concluded = shorten(plain((run.conclusion or "")[:1000]), 300)
         exchanges.append((asked, Said(speaker=f"Answer (/{run.command})", text=concluded)))
     return exchanges

@@ -3,7 +3,8 @@
 import asyncio
 from collections.abc import Sequence
 
-from bot.core.evidence import Document, Evidence, Image, References, Said
+from bot.core.evidence import Document, Evidence, Image, References, Said, StoredEvidence
+from bot.core.items import Item
 from bot.library import conversation, passages, selection, told_numbers
 from bot.library.quota import share_out
 from bot.store import documents, facts, runs
@@ -21,12 +22,30 @@ async def draw(tx: Tx, chat_id: int, question: str, evidence: Evidence, sent: Se
     earlier = await runs.among(tx, chat_id, evidence.references.thread[-2:]) if evidence.references.thread else []
     subject = "\n".join([question, *(run.question for run in earlier)])  # "and by how much?" matches nothing alone
     references = await selection.choose(tx, chat_id, subject, evidence.references, told)
-    return await fill(tx, chat_id, question, evidence.model_copy(update={"references": references}), sent)
+    return await _drawn(tx, chat_id, question, evidence.model_copy(update={"references": references}), sent)
 
 
-async def fill(tx: Tx, chat_id: int, question: str, evidence: Evidence, sent: Sequence[Document] = ()) -> Evidence:
-    """What has been forgotten since is left out. `sent` are tables that have come but are not stored yet."""
-    evidence = await _with_files(tx, chat_id, question, evidence)
+async def fill(tx: Tx, chat_id: int, question: str, stored: StoredEvidence) -> Evidence:
+    """For a pass over a run. What has been forgotten since is left out."""
+    texts, images = await files_of(tx, chat_id, stored)
+    return await _drawn(tx, chat_id, question, Evidence(**stored.circumstances(), documents=texts, images=images))
+
+
+async def files_of(tx: Tx, chat_id: int, stored: StoredEvidence) -> tuple[tuple[Document, ...], tuple[Image, ...]]:
+    """The documents and pictures that a run was given, whole, unless they have been forgotten."""
+    kept = await documents.load(tx, chat_id, [each.id for each in (*stored.documents, *stored.images)])
+    texts = [kept[each.id].model_copy(update=each.model_dump()) for each in stored.documents if each.id in kept]
+    images = [kept.get(each.id) for each in stored.images]
+    return (
+        tuple(each for each in texts if isinstance(each, Document)),
+        tuple(each for each in images if isinstance(each, Image)),
+    )
+
+
+async def _drawn(tx: Tx, chat_id: int, question: str, evidence: Evidence, sent: Sequence[Document] = ()) -> Evidence:
+    """With all that its references lead to. `sent` are tables that have come but are not stored yet."""
+    files = {"documents": _each_once(evidence.documents), "images": _each_once(evidence.images)}
+    evidence = await abridge(evidence.model_copy(update=files), question)
     if not (references := evidence.references):
         return evidence
     brief = await facts.listed(tx)
@@ -49,19 +68,9 @@ async def abridge(evidence: Evidence, question: str) -> Evidence:
     return evidence.model_copy(update={"documents": tuple(cut)})
 
 
-async def _with_files(tx: Tx, chat_id: int, question: str, evidence: Evidence) -> Evidence:
-    wanted: list[Document | Image] = [*evidence.documents, *evidence.images]
-    stored = await documents.load(tx, chat_id, [file.id for file in wanted if file.id])
-    found = []
-    for file in wanted:
-        if not file.id:
-            found.append(file)
-        elif file.id in stored:
-            found.append(stored[file.id].model_copy(update=file.model_dump(include={"run", "most"})))
-    found = list({file.model_copy(update={"id": 0}): file for file in found}.values())  # a file that came again
-    texts = tuple(file for file in found if isinstance(file, Document))
-    images = tuple(file for file in found if isinstance(file, Image))
-    return await abridge(evidence.model_copy(update={"documents": texts, "images": images}), question)
+def _each_once(files: Sequence[documents.File]) -> tuple[documents.File, ...]:
+    """A file may have come again in its own thread."""
+    return tuple({file.model_copy(update={"id": 0}): file for file in files}.values())
 
 
 async def _with_memory(
@@ -74,11 +83,12 @@ async def _with_memory(
     notes = await selection.founders_notes(tx, chat_id, references)
     found = await selection.passages(tx, chat_id, references)
     attached, tables = await selection.tables(tx, chat_id, question, references, sent)
-    names = await selection.names(tx, chat_id, references, tables, told=[*evidence.documents, *evidence.images])
+    named = await selection.names(tx, chat_id, references, tables, told=[*evidence.documents, *evidence.images])
+    names = list(named)
 
     sizes = {
         "conversation": [_size(line.said) for line in earlier],
-        "numbers": [len(line) + 1 for line in numbers.values()],
+        "numbers": [len(line.text) + 1 for line in numbers.values()],
         "decisions": [len(line) + 1 for line in decisions.values()],
         "notes": [len(line) + 1 for line in notes.values()],
         "tables": [_size(table) for table in tables],
@@ -95,7 +105,7 @@ async def _with_memory(
         others.append(f"…and {unnamed} more: recall_memory finds documents, and information_schema lists tables")
     thread = sorted([*last, *earlier[: fit["conversation"]]], key=lambda line: line.order)
     drawn = {
-        "numbers": _oldest_first(numbers, fit["numbers"]),
+        "numbers": _oldest_first({key: line.text for key, line in numbers.items()}, fit["numbers"]),
         "decisions": _oldest_first(decisions, fit["decisions"]),
         "notes": _oldest_first(notes, fit["notes"]),
         "tables": (*attached, *tables[: fit["tables"]]),
@@ -103,6 +113,12 @@ async def _with_memory(
         "others": "\n".join(others),
         "recent": sum(reversed(recent[: fit["recent"]]), ()),
         "conversation": tuple(line.said for line in thread),
+        "lines": (
+            *_lines("a decision", "decision", decisions, fit["decisions"]),
+            *list(numbers.values())[: fit["numbers"]],
+            *_lines("a note", "note", notes, fit["notes"]),
+            *(Document(name="", text=name, sources=named[name]) for name in names[: fit["names"]]),
+        ),
     }
     return evidence.model_copy(update=drawn)
 
@@ -110,6 +126,10 @@ async def _with_memory(
 def _oldest_first(lines: dict[int, str], most: int) -> str:
     """The first `most` of the lines, in the order of their ids."""
     return "\n".join(line for _id, line in sorted(list(lines.items())[:most]))
+
+
+def _lines(label: str, kind: str, lines: dict[int, str], most: int) -> list[Document]:
+    return [Document(name=label, text=line, sources=(Item(kind, key),)) for key, line in list(lines.items())[:most]]
 
 
 def _size(piece: Said | Document) -> int:

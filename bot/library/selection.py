@@ -5,6 +5,7 @@ import itertools
 from collections.abc import Collection, Sequence
 
 from bot.core.evidence import Document, References
+from bot.core.items import Item
 from bot.core.posts import paragraphs
 from bot.core.text import shorten
 from bot.library.locations import places
@@ -65,7 +66,8 @@ async def passages(tx: Tx, chat_id: int, references: References) -> list[Documen
             for place in await asyncio.to_thread(places, document.text):
                 if (document.id, place.start) in references.passages:
                     name = f"{shorten(document.name, 200)}, {place.label}"
-                    found[document.id, place.start] = Document(name=name, text=place.text.strip())
+                    source = Item("document", document.id)
+                    found[document.id, place.start] = Document(name=name, text=place.text.strip(), sources=(source,))
     return [found[passage] for passage in references.passages if passage in found]
 
 
@@ -78,12 +80,14 @@ async def tables(
     for table in await datasets.listed(tx, chat_id, references.versions):
         if table.name in attached:
             continue
+        sources = tuple(Item("upload", each) for each in table.uploads)
         if table.series in series:
             remark = _REPLIED_TO.format(name=table.name) if table.upload_id in references.versions else None
-            attached[table.name] = Document(name=table.name, text=paragraphs(remark, await datasets.in_full(tx, table)))
+            text = paragraphs(remark, await datasets.in_full(tx, table))
+            attached[table.name] = Document(name=table.name, text=text, sources=sources)
         else:
             cut = "\n[… the rest is left out]" if len(table.summary) > LONGEST_TABLE else ""
-            others.append(Document(name=table.name, text=table.summary[:LONGEST_TABLE] + cut))
+            others.append(Document(name=table.name, text=table.summary[:LONGEST_TABLE] + cut, sources=sources))
     wanted = keywords(question)
 
     def match(table: Document) -> tuple[float, float]:
@@ -95,15 +99,16 @@ async def tables(
 
 async def names(
     tx: Tx, chat_id: int, references: References, kept: Sequence[Document], told: Sequence[documents.File]
-) -> list[str]:
-    """Of documents and of tables by turns, so that many of one kind do not hide the other."""
+) -> dict[str, tuple[Item, ...]]:
+    """The lines that name documents and tables, by turns, so that many of one kind do not hide the other."""
     shown = {documents.file_name(file.name) for file in told}
     files = []
     for entry, *_ in await documents.files(tx, chat_id):
         if not entry.media_type and entry.name not in shown and entry.created_at <= references.as_of:
-            files.append(f"Document: {shorten(entry.name, 200)} ({tx.day_of(entry.created_at)})")
-    mixed = itertools.chain.from_iterable(itertools.zip_longest(files, map(table_line, kept)))
-    return [line for line in mixed if line]
+            line = f"Document: {shorten(entry.name, 200)} ({tx.day_of(entry.created_at)})"
+            files.append((line, (Item("document", entry.id),)))
+    tables = [(table_line(table), table.sources) for table in kept]
+    return dict(filter(None, itertools.chain.from_iterable(itertools.zip_longest(files, tables))))
 
 
 def table_line(table: Document) -> str:

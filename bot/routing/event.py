@@ -1,7 +1,7 @@
 """A message or a press, and the means to answer it."""
 
 import gc
-from collections.abc import AsyncIterator, Awaitable, Callable, Collection, Sequence
+from collections.abc import AsyncIterator, Awaitable, Callable, Collection, Iterable, Sequence
 from contextlib import asynccontextmanager
 from dataclasses import dataclass, field
 from datetime import datetime
@@ -11,7 +11,7 @@ from bot.config.file import Config
 from bot.config.personas import Personas
 from bot.core.errors import Declined
 from bot.core.evidence import Document, Frozen
-from bot.core.items import Rights
+from bot.core.items import Item, Rights
 from bot.core.language import _
 from bot.core.posts import Place, Post
 from bot.routing.flags import Flag, Parsed, parse
@@ -20,7 +20,7 @@ from bot.routing.routes import Routes
 from bot.runs.admissions import Admissions
 from bot.runs.gates import TurnedAway
 from bot.runs.services import RunServices
-from bot.store import chats, inbox, outbox, runs
+from bot.store import chats, inbox, items, outbox, runs
 from bot.store.database import Tx
 from bot.store.runs import Run
 
@@ -105,6 +105,7 @@ class Incoming(Frozen):
     quoted: Quoted | None = None
     action: str | None = None  # a press
     sent_at: datetime | None = None  # by Telegram's clock; None for a press, and in a terminal
+    dictated: int = 0  # the run that transcribed the text from a voice note
 
 
 class Door(Protocol):
@@ -133,6 +134,7 @@ class Event:
     toast: str | None = None  # shown to whoever pressed
     with_commit: list[Work] = field(default_factory=list)  # part of the first commit, unless that only refuses
     once: list[Work] = field(default_factory=list)  # part of the first commit, whatever it says
+    sources: list[Item] = field(default_factory=list)  # the items in whose words it asks, if not in the person's
 
     @property
     def place(self) -> Place:
@@ -184,8 +186,18 @@ class Event:
                 await chats.close_prompt(tx, self.place, self.person.id)
             await refusal.record(tx)
 
-    async def say(self, tx: Tx, post: Post | str, name: str | None = None) -> None:
-        await outbox.put(tx, self.place, _post(post).to(self.place, self.person.id), name)
+    async def say(self, tx: Tx, post: Post | str, name: str | None = None, *, shows: Iterable[Item] = ()) -> None:
+        """Post a message. What a reply quotes of it is forgotten with the items that it `shows`."""
+        entry_id = await outbox.put(tx, self.place, _post(post).to(self.place, self.person.id), name)
+        await items.link(tx, self.chat_id, Item("shown", entry_id), shows)
+
+    async def kept_as(self, tx: Tx, item: Item) -> None:
+        """The person's words have become an item. Their transcription and quotes of them are forgotten with it."""
+        incoming = self.incoming
+        if incoming.dictated:
+            await items.link(tx, self.chat_id, Item("transcript", incoming.dictated), [item])
+        if incoming.message_id and not incoming.action:
+            await items.link(tx, self.chat_id, Item("said", incoming.message_id), [item])
 
     async def edit(self, tx: Tx, post: Post | str) -> None:
         """Change the message whose button was pressed."""
@@ -228,8 +240,7 @@ class Event:
 
     def require_author(self, user_id: int | None) -> None:
         """What a person asked, sent or recorded is theirs to steer, change or forget, and any owner's."""
-        if not self.rights.cover(user_id):
-            raise Declined(_("That is for the person who started it, or an owner."))
+        self.rights.require(user_id)
 
     async def run(self, tx: Tx, run_id: int | str, *, steer: bool = False) -> Run:
         """One of this chat's runs. To `steer` it, it is locked, and must be this person's or they an owner."""

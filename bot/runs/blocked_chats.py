@@ -4,7 +4,7 @@ from bot.core.language import _, speaking
 from bot.core.posts import Place, Post, literal, paragraphs, quote
 from bot.core.text import shorten
 from bot.runs import lifecycle
-from bot.store import chats, outbox, runs, schedule
+from bot.store import chats, message_words, outbox, runs, schedule
 from bot.store.database import Tx
 from bot.store.outbox import Entry
 from bot.store.runs import Run
@@ -32,7 +32,8 @@ async def refused(tx: Tx, entry: Entry, *, topic_only: bool) -> None:
     await _tell(tx, entry.place, entry.post.asker, about, paragraphs(text, _remedy()))
     if entry.post.answer:
         answer = Post(text=entry.post.text, answer=True)
-        await outbox.put(tx, Place(chat=entry.post.asker), answer, f"unheard/answer/{entry.id}")
+        copy = await outbox.put(tx, Place(chat=entry.post.asker), answer, f"unheard/answer/{entry.id}")
+        await message_words.expire(tx, id=copy)  # forgetting the run in its group would not reach it
 
 
 async def _stop(tx: Tx, run_id: int) -> None:

@@ -7,6 +7,7 @@ from typing import Any
 
 import structlog
 
+from bot.core.items import Item
 from bot.figures.check import Checked, check_figures
 from bot.figures.figure import Figure, miscalculated, untraced
 from bot.figures.sources import SourceText
@@ -24,6 +25,7 @@ log = structlog.get_logger()
 FOUNDER = "the founder"
 EARLIER_QUESTION = "an earlier question"
 EARLIER_RUNS = 10  # of a conversation, whose tools' results still count
+Words = tuple[str, str, tuple[Item, ...]]  # a label, a text, and the items that it is taken from
 
 _RECALLED = re.compile(r"^(?=\[[^\]\n]*\d{4}-\d\d-\d\d[^\n]*\]$)", re.MULTILINE)  # the start of each hit
 
@@ -33,13 +35,13 @@ class FigureChecker:
 
     def __init__(self, db: Database, chat_id: int, request: Request) -> None:
         self._db, self._chat_id, self._request = db, chat_id, request
-        self._unread: list[tuple[str, str] | Answer] = []  # nothing is read until an answer has a number
+        self._unread: list[Words | Answer] = []  # nothing is read until an answer has a number
         self._sources: list[SourceText] = []
         self._figures: list[Figure] = []
         self._begun, self._one_at_a_time = False, asyncio.Lock()
 
     def hear(self, words: str) -> None:
-        self._unread.append((FOUNDER, words))
+        self._unread.append((FOUNDER, words, ()))
 
     def learn(self, results: Iterable[TurnResult]) -> None:
         self._unread += [each for each in results if isinstance(each, Answer)]
@@ -67,13 +69,13 @@ class FigureChecker:
                 log.exception("the check of figures failed")
                 return Checked(without_workings(text), ())
 
-    async def _given(self, tx: Tx) -> list[tuple[str, str] | Answer]:
+    async def _given(self, tx: Tx) -> list[Words | Answer]:
         """The question, the evidence, and the conversation's earlier runs."""
         evidence = self._request.evidence
         thread = evidence.references.thread[-EARLIER_RUNS:] if evidence.references else ()
         earlier = (await runs.among(tx, self._chat_id, thread))[::-1] if thread else []
-        texts = [(FOUNDER, self._request.question), *evidence.sources()]
-        texts += [(EARLIER_QUESTION, run.question) for run in earlier]
+        texts = [(FOUNDER, self._request.question, ()), *evidence.sources()]
+        texts += [(EARLIER_QUESTION, run.question, (Item("run", run.id),)) for run in earlier]
         verdicts = {_opening(run.conclusion) for run in earlier if run.conclusion}  # Challenge makes one a question
         said = [each for each in dict.fromkeys(texts) if _opening(each[1]) not in verdicts]
         return [*said, *[answer for run in earlier for answer in (await answers_of(tx, run)).answers]]
@@ -84,8 +86,9 @@ class FigureChecker:
                 case Answer() as answer:
                     self._sources = _with_findings(self._sources, answer.tool_uses, answer.cited)
                     self._figures += answer.figures
-                case label, words:
+                case label, words, items:
                     self._sources.append(SourceText(label, words))
+                    self._sources[-1].items = items
         return check_figures(text, _with_findings(self._sources, uses, cited), self._figures)
 
 
@@ -100,6 +103,7 @@ def _with_findings(known: Sequence[SourceText], uses: Sequence[ToolUse], cited: 
     sources = [*known, *(SourceText(page.url, f"{page.title}\n{page.quote}") for page in cited)]
     for use in uses:
         if not use.failed and (source := source_from(use.name, use.arguments, _without_answers(use), sources)):
+            source.items = use.sources
             sources.append(source)
     return sources
 

@@ -1,16 +1,19 @@
 """Every write of one attempt at a run. Each is fenced, safe to repeat, and outwaits a database restart."""
 
-from collections.abc import AsyncIterator, Awaitable, Callable, Sequence
+from collections.abc import AsyncIterator, Awaitable, Callable, Collection, Sequence
 from contextlib import asynccontextmanager
 from decimal import Decimal
+from functools import cached_property
 from typing import Any
 
+from bot.core.evidence import StoredEvidence
+from bot.core.items import Item, blanked
 from bot.core.posts import Post
 from bot.formats.chamber import Answer, Bill, TurnResult
 from bot.runs import gates, lifecycle
 from bot.runs.services import RunServices
 from bot.runs.usage import TurnUsage
-from bot.store import attachments, audit, handovers, ledger, outbox, runs
+from bot.store import attachments, audit, handovers, items, ledger, outbox, runs
 from bot.store.database import Tx
 from bot.store.outages import until_available
 from bot.store.runs import Run
@@ -32,9 +35,15 @@ class Journal:
         """The addresses that the finished turns' searches returned."""
         return {source["url"] for stored in self.saved.values() for source in stored.get("found", ())}
 
+    @cached_property
+    def evidence(self) -> StoredEvidence:
+        return StoredEvidence.model_validate(self.saved[runs.REQUEST]["evidence"])
+
     @asynccontextmanager
-    async def _fenced(self) -> AsyncIterator[Tx]:
+    async def _fenced(self, *, linking: bool = False) -> AsyncIterator[Tx]:
         async with self._services.db.write() as tx:
+            if linking:  # before the run's lock, as forgetting takes them
+                await items.lock(tx, self.run.chat_id)
             run = await runs.get(tx, self.run.id, lock=True)
             if not run or (run.status, run.attempt) != ("running", self.run.attempt):
                 raise Superseded
@@ -45,6 +54,19 @@ class Journal:
     async def write(self, work: Callable[[Tx, Run], Awaitable[Any]]) -> Any:
         async with self._fenced() as tx:
             return await work(tx, self.run)
+
+    @until_available
+    async def link(self, made: Item, sources: Collection[Item]) -> set[Item]:
+        """Record that a part of the run holds these items' words. Returns those forgotten since they were read."""
+        if not sources:
+            return set()
+        async with self._fenced(linking=True) as tx:
+            return await self._link(tx, made, sources)
+
+    async def _link(self, tx: Tx, made: Item, sources: Collection[Item]) -> set[Item]:
+        forgotten = await items.forgotten(tx, self.run.chat_id, sources)
+        await items.link(tx, self.run.chat_id, made, set(sources) - forgotten)
+        return forgotten
 
     async def once(self, name: str, effect: Callable[[Tx, Run], Awaitable[Any]]) -> Any:
         """The effect and its checkpoint commit together."""
@@ -93,9 +115,11 @@ class Journal:
             ending = {"status": "success", "assistant_response": outcome.text}
         else:
             ending = {"status": outcome.status, "error_message": turn.error or outcome.cause}
-        async with self._fenced() as tx:
+        cited = {item for figure in outcome.figures for item in figure.sources} if isinstance(outcome, Answer) else ()
+        async with self._fenced(linking=bool(cited)) as tx:
             if not await _audit(tx, turn, **ending):
                 return  # an earlier try committed
+            stored = blanked(stored, await self._link(tx, Item("turn", turn.invocation_id), cited))
             tx.signal(lifecycle.TurnEnded(ending["status"]))
             await ledger.settle(tx, self.run.id, turn.invocation_id, turn.last_cost)
             await runs.save(tx, self.run.id, step, stored)

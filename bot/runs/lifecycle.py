@@ -3,10 +3,11 @@
 from dataclasses import dataclass
 from typing import Any
 
+from bot.core.items import Item
 from bot.core.language import _
 from bot.core.posts import Post, button
 from bot.formats.chamber import Request
-from bot.store import audit, documents, ledger, outbox, runs
+from bot.store import audit, documents, items, ledger, outbox, runs
 from bot.store.database import Tx
 from bot.store.runs import Pause, Run, Status
 
@@ -40,10 +41,13 @@ class TurnEnded:
 
 
 async def freeze(tx: Tx, run: Run, request: Request) -> None:
-    """It refers to its evidence, which stays in the library."""
+    """Store the request. It only refers to its evidence, which stays in the library."""
     evidence = await documents.hand_to(tx, run, request.evidence)
-    stored = request.model_copy(update={"evidence": evidence.by_reference()})
-    await runs.save(tx, run.id, runs.REQUEST, stored.model_dump(mode="json"))
+    stored = request.model_dump(mode="json", exclude={"evidence"}) | {"evidence": evidence.model_dump(mode="json")}
+    await runs.save(tx, run.id, runs.REQUEST, stored)
+    sent = [Item("document", each.id) for each in (*evidence.documents, *evidence.images) if not each.run]
+    sent += [Item("upload", each) for each in (evidence.references.uploads if evidence.references else ())]
+    await items.link(tx, run.chat_id, Item("receipt", run.id), sent)
     if evidence.asker:
         await runs.update(tx, run.id, user_name=evidence.asker)
 
@@ -64,6 +68,7 @@ async def tell(tx: Tx, run: Run, post: Post, name: str | None = None) -> int:
 async def end(tx: Tx, run: Run, status: Status, **values: Any) -> Run:
     await ledger.release(tx, run.id)
     await outbox.take_down_drafts(tx, run.id)
+    await items.unlink(tx, run.chat_id, Item("prompt", run.id))
     tx.signal(Ended(status))
     return await runs.update(tx, run.id, status=status, finished_at=tx.now, **values)
 

@@ -7,6 +7,8 @@ from functools import partial
 import structlog
 
 from bot.core.errors import UserError, ungrouped
+from bot.core.evidence import Evidence
+from bot.core.items import Item
 from bot.core.language import ENGLISH, _, speaking
 from bot.core.posts import literal
 from bot.formats.chamber import Aborted, Question
@@ -18,7 +20,7 @@ from bot.runs.chamber import DurableChamber, Waiting
 from bot.runs.drain import Drain
 from bot.runs.journal import Journal, Superseded
 from bot.runs.services import RunServices
-from bot.store import audit, chats, outbox, runs, workers
+from bot.store import audit, chats, items, outbox, runs, workers
 from bot.store.database import Tx
 from bot.store.outages import until_available
 from bot.store.runs import Run
@@ -50,6 +52,7 @@ class Runner:
                 return None
             if run.status == "running" and run.worker != self._worker and await workers.is_alive(tx, str(run.worker)):
                 return None  # one of us froze, and woke
+            await items.unlink(tx, run.chat_id, Item("prompt", run.id))  # of an earlier pass
             run = await runs.update(tx, run.id, status="running", attempt=run.attempt + 1, worker=self._worker)
             await outbox.take_down(tx, run.chat_id, run.message("#wait"))
             if steps := await lifecycle.abandon_turns(tx, run, "interrupted", "The process stopped in mid-turn."):
@@ -74,14 +77,21 @@ class Runner:
 
     async def _deliberate(self, journal: Journal) -> str:
         format = self._services.formats[journal.run.format]
-        request = format.request.model_validate(journal.saved[runs.REQUEST])
-        evidence = await self._services.db.look(fill, journal.run.chat_id, request.question, request.evidence)
-        request = request.model_copy(update={"evidence": evidence})
+        request = format.request.model_validate(
+            journal.saved[runs.REQUEST] | {"evidence": await self._evidence(journal)}
+        )
         chamber = DurableChamber(self._services, journal, request, self.drain)
         if request.confirm:
             text = " ".join([estimated(request.estimate), _("Go ahead?")])
             await chamber.wait("#confirm", Question(text, {"yes": _("Yes")}, cancel=_("No")))
         return await format.run(chamber, request)
+
+    async def _evidence(self, journal: Journal) -> Evidence:
+        """Draw what the seats are told, and record its items, so that forgetting one stops this pass."""
+        while True:
+            evidence = await self._services.db.look(fill, journal.run.chat_id, journal.run.question, journal.evidence)
+            if not await journal.link(Item("prompt", journal.run.id), evidence.items()):
+                return evidence
 
 
 async def _give_up(tx: Tx, run: Run) -> None:

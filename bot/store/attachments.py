@@ -9,7 +9,7 @@ from typing import Any
 import sqlalchemy as sa
 
 from bot.core.posts import AttachedFile, File, Post
-from bot.store import outbox
+from bot.store import outbox, schema
 from bot.store.database import Tx
 from bot.store.runs import Run
 from bot.store.schema import attachments
@@ -46,6 +46,15 @@ async def send(tx: Tx, run: Run, step: str | None = None) -> None:
             row = await tx.one(attachments.select().filter_by(id=each.id))
             post = Post(text=row.caption, file=File(name=row.name, data=row.data))
             await outbox.put(tx, run.place, post.to(run.place, run.user_id), name, run.id)
+
+
+async def remove(tx: Tx, run_id: int, step: str | None = None) -> None:
+    """Delete those of one step, or of all, with their messages' copies."""
+    for each in await listed(tx, run_id):
+        if step in (None, each.step):
+            await tx.run(attachments.delete().filter_by(id=each.id))
+            its_message = schema.outbox.c.name.endswith(f"{MARK}{each.id}")
+            await tx.run(schema.outbox.delete().filter_by(run_id=run_id).where(its_message))
 
 
 async def listed(tx: Tx, run_id: int) -> list[AttachmentListing]:

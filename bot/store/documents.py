@@ -11,9 +11,10 @@ from typing import Any
 
 import sqlalchemy as sa
 
-from bot.core.evidence import Document, Evidence, Image
+from bot.core.evidence import Document, Evidence, FileReference, Image, StoredEvidence
+from bot.core.items import Item
 from bot.core.posts import Place
-from bot.store import notes
+from bot.store import items, notes
 from bot.store.database import Row, Tx
 from bot.store.runs import Run
 from bot.store.schema import documents
@@ -82,7 +83,7 @@ async def await_question(tx: Tx, place: Place, user_id: int, ids: Collection[int
     await tx.run(sent.values(thread_id=place.thread, sender_id=user_id, waiting_since=tx.now))
 
 
-async def hand_to(tx: Tx, run: Run, evidence: Evidence) -> Evidence:
+async def hand_to(tx: Tx, run: Run, evidence: Evidence) -> StoredEvidence:
     """The run takes the files that waited for it. What is no file, such as pasted text, is stored for it, unlisted."""
     given: list[File] = [*evidence.documents, *evidence.images]
     if kept := [file.id for file in given if file.id]:
@@ -94,16 +95,18 @@ async def hand_to(tx: Tx, run: Run, evidence: Evidence) -> Evidence:
         brought = sa.case((is_new & (documents.c.user_id == run.user_id), run.id), else_=documents.c.run_id)
         await tx.run(waited.values(waiting_since=None, run_id=brought))
 
-    async def stored(file: File) -> File:
-        if file.id:
-            return file
-        owner = file.run if isinstance(file, Document) and file.run else run.id
-        new_id = await _insert(tx, run.chat_id, run.user_id, listed=False, run_id=owner, **_columns(file))
-        return file.model_copy(update={"id": new_id})
+    async def reference(file: File) -> FileReference:
+        repeats, most, sources = (file.run, file.most, file.sources) if isinstance(file, Document) else (0, 0, ())
+        stored = file.id
+        sources = (*sources, Item("run", repeats)) if repeats else sources
+        if not stored:
+            stored = await _insert(tx, run.chat_id, run.user_id, listed=False, run_id=run.id, **_columns(file))
+            await items.link(tx, run.chat_id, Item("document", stored), sources)
+        return FileReference(id=stored, run=repeats, most=most)
 
-    texts = [await stored(document) for document in evidence.documents]
-    images = [await stored(image) for image in evidence.images]
-    return evidence.model_copy(update={"documents": tuple(texts), "images": tuple(images)})
+    texts = tuple([await reference(document) for document in evidence.documents])
+    images = tuple([await reference(image) for image in evidence.images])
+    return StoredEvidence(**evidence.circumstances(), documents=texts, images=images)
 
 
 async def waiting(tx: Tx, place: Place, user_id: int) -> list[int]:

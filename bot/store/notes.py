@@ -48,12 +48,12 @@ class _Score(NamedTuple):
 
 
 async def add(
-    tx: Tx, chat_id: int, kind: Kind, text: str, source_id: int | None = None, *, body: str = "", user_name: str = ""
+    tx: Tx, chat_id: int, kind: Kind, text: str, source_id: int | None = None, *, body: str = "", **author: int | str
 ) -> int:
     """A note about a source replaces the earlier one, and keeps its date. It is found by `body` too, unstored."""
     earlier = await remove_about(tx, chat_id, kind, source_id) if source_id is not None else None
     created_at = earlier.created_at if earlier else tx.now
-    insert = notes.insert().values(chat_id=chat_id, kind=kind, source_id=source_id, text=text, user_name=user_name)
+    insert = notes.insert().values(chat_id=chat_id, kind=kind, source_id=source_id, text=text, **author)
     note_id = int(await tx.value(insert.values(created_at=created_at).returning(notes.c.id)))
     whole = f"{text}\n{body}"
     found = await asyncio.to_thread(indexed_under, whole) if len(whole) > _LONG else indexed_under(whole)
@@ -165,10 +165,6 @@ async def chosen_then_latest(tx: Tx, chat_id: int, chosen: Sequence[int], before
         return first
     short = query.where(notes.c.id.not_in([note.id for note in first]), sa.func.length(notes.c.text) <= _USUAL_LENGTH)
     return [*first, *await tx.all(short.order_by(notes.c.id.desc()).limit(_MOST_SHORT))]
-
-
-async def remove(tx: Tx, chat_id: int, note_id: int) -> Row | None:
-    return await tx.first(notes.delete().where(notes.c.chat_id == chat_id, notes.c.id == note_id).returning(notes))
 
 
 async def remove_about(tx: Tx, chat_id: int, kind: Kind, source_id: int) -> Row | None:

@@ -38,7 +38,7 @@ class Entry:
 
 async def put(tx: Tx, place: Place, post: Post, name: str | None = None, run_id: int | None = None) -> int:
     """Add a message, or change the chat's message of that name."""
-    look = {"post": post.model_dump(mode="json"), "pending": True, "changed_at": tx.now}
+    look = {"post": post.model_dump(mode="json"), "pending": True, "changed_at": tx.now, "wordless": None}
     insert = tx.insert(outbox).values(chat_id=place.chat, thread_id=place.thread, name=name, run_id=run_id, **look)
     upsert = insert.on_conflict_do_update(
         index_elements=["chat_id", "name"], set_=look | {"version": outbox.c.version + 1}
@@ -54,7 +54,9 @@ async def has(tx: Tx, chat_id: int, name: str) -> bool:
 async def change(tx: Tx, place: Place, message_id: int, post: Post) -> None:
     """Change a message that Telegram already shows."""
     origin = await origin_of(tx, place.chat, message_id)
-    if not (origin and await _rewrite(tx, outbox.c.id == origin.outbox_id, post=post.model_dump(mode="json"))):
+    if not (
+        origin and await _rewrite(tx, outbox.c.id == origin.outbox_id, post=post.model_dump(mode="json"), wordless=None)
+    ):
         await tx.run(outbox.update().where(outbox.c.id == await put(tx, place, post)).values(message_ids=[message_id]))
 
 
@@ -63,7 +65,7 @@ async def disarm(tx: Tx, chat_id: int, name: str, remark: str = "") -> None:
     row = await tx.first(outbox.select().where(outbox.c.chat_id == chat_id, outbox.c.name == name))
     if row and (post := Entry.of(row).post) and post.buttons:
         closed = post.model_copy(update={"buttons": (), "text": f"{post.text}\n\n{remark}".strip()})
-        await _rewrite(tx, outbox.c.id == row.id, post=closed.model_dump(mode="json"))
+        await _change_buttons(tx, row, closed)
 
 
 async def remove_button(tx: Tx, chat_id: int, message_id: int, action: str | None) -> bool:
@@ -76,7 +78,16 @@ async def remove_button(tx: Tx, chat_id: int, message_id: int, action: str | Non
     if sum(map(len, kept)) == sum(map(len, post.buttons)):
         return False
     changed = post.model_copy(update={"buttons": [keys for keys in kept if keys]})
-    return await _rewrite(tx, outbox.c.id == row.id, post=changed.model_dump(mode="json"))
+    await _change_buttons(tx, row, changed)
+    return True
+
+
+async def _change_buttons(tx: Tx, row: Row, post: Post) -> None:
+    """A message whose words have been dropped cannot be drawn again, so Telegram goes on showing its spent buttons."""
+    if row.wordless:
+        await tx.run(outbox.update().filter_by(id=row.id).values(post=post.model_dump(mode="json")))
+    else:
+        await _rewrite(tx, outbox.c.id == row.id, post=post.model_dump(mode="json"))
 
 
 async def take_down(tx: Tx, chat_id: int, name: str) -> None:

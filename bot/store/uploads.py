@@ -161,14 +161,16 @@ async def join(tx: Tx, version: Version, series: str) -> None:
 
 async def remove(tx: Tx, versions: Collection[Version]) -> None:
     """Delete them with their tables. A file that has other versions keeps a current one."""
-    for version in sorted(versions, key=lambda each: -(each.rank or 0)):
-        await _take_out(tx, version)
-        await tx.run(uploads.delete().filter_by(id=version.id))
     for series in {version.series for version in versions}:
-        if await top(tx, series):
-            await _mark_current(tx, series)
-        elif left := await of_series(tx, series, most=1):
-            await put_on_top(tx, left[0])
+        doomed = [version for version in versions if version.series == series]
+        theirs = uploads.c.id.in_([version.id for version in doomed])
+        survivor = await _first(tx, _ALL.filter_by(series=series).where(~theirs).order_by(uploads.c.id.desc()))
+        for version in doomed if survivor else ():
+            await _take_out(tx, version)
+        await tx.run(uploads.delete().where(theirs))
+        if survivor and not await top(tx, series):
+            await put_on_top(tx, survivor)
+        await _mark_current(tx, series)
 
 
 async def _take_out(tx: Tx, version: Version) -> None:

@@ -5,6 +5,7 @@ from typing import Any
 from bot.core.text import shorten
 from bot.library import search
 from bot.library.search import Hit
+from bot.store import items
 from bot.tools.tool import Scope, Tool, strings
 
 KINDS = {"verdict": "an earlier question, and part of the answers"}
@@ -14,6 +15,7 @@ async def _recall(scope: Scope, arguments: dict[str, Any]) -> str:
     async with scope.db.read() as tx:
         found = await search.find(tx, scope.chat_id, arguments["query"])
     found = [hit for hit in found if not (scope.blind and hit.kind == "verdict")]
+    scope.read(items.noted(hit.kind, hit.id, hit.source_id) for hit in found)
     return "\n\n".join(_told(scope, hit) for hit in found) or "Nothing in this chat's memory matches."
 
 

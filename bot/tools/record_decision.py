@@ -3,6 +3,7 @@
 from datetime import date
 from typing import Any
 
+from bot.core.items import Item
 from bot.decisions import cards, succession
 from bot.store import decisions, members, runs
 from bot.tools.tool import Scope, Tool, ToolError
@@ -36,6 +37,7 @@ async def _record(scope: Scope, arguments: dict[str, Any]) -> str:
         member = await members.get(tx, scope.user_id)
         name = member.name if member else ""
         decision = await decisions.add(tx, run.place, scope.user_id, run_id=run.id, user_name=name, **values)
+        scope.read([Item("decision", decision.id)])
         await cards.show(tx, decision)
         if earlier := await succession.on_topic(tx, decision, replaces):  # an owner has approved that too
             await succession.replace(tx, earlier, decision)

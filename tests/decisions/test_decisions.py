@@ -105,7 +105,7 @@ async def test_a_decision_from_the_tool_has_a_card_and_a_watched_wire(bot):
     await bot.say(file=("mrr.csv", BAD_EXPORT))
     await bot.until(lambda: "Tripwire tripped" in bot.screen())
     assert len(await bot.press("Ask the council again")) == 6
-    await bot.say(file=("mrr.csv", EXPORT))
+    await bot.say(file=("mrr.csv", BAD_EXPORT.replace(b"5.2", b"2.5")))
     await bot.until(lambda: "clear again" in bot.screen())
     await bot.press("Stop watching")
     await bot.say(file=("mrr.csv", BAD_EXPORT))

@@ -6,6 +6,7 @@ import pytest
 from bot.forget.traces import Trace
 from tests.decisions.script import minutes
 from tests.fakes.models import Say
+from tests.fakes.telegram import ADA, EVE, GROUP
 from tests.forget.traces import files_with, tables_with
 
 
@@ -150,7 +151,68 @@ async def test_a_question_that_got_no_answer_can_be_forgotten(bot):
     ],
 )
 def test_a_quote_is_known_by_a_phrase_a_name_or_a_figure(said, quoting, other):
-    trace = Trace([said])
+    trace = Trace()
     trace.add(said)
     assert trace.echoed_in(quoting) and not trace.echoed_in(other)
-    assert trace.copied_in(f"**Note** · {said[:20]}…") and not trace.copied_in(other)
+
+
+async def test_forgetting_a_table_blanks_the_queries_that_read_it_and_no_others(bot):
+    await bot.say(file=("forecast.csv", b"region,revenue\nNorth,7300\nSouth,1850\n"))
+    await bot.say(file=("revenue.csv", b"client,amount\nHERON,4321\n"))
+    queries = [("query_tables", {"sql": sql}) for sql in ("SELECT sum(revenue) FROM forecast", "FROM revenue")]
+    bot.models.script = lambda call: "It is $9,150 and $4,321." if call.after_tools else Say(tools=queries)
+    await bot.say("/finance How much?")
+    await bot.say("/files")
+    await bot.press("revenue")
+    await bot.press("^Forget$")
+    kept, blanked = (await bot.rows("invocations"))[0].tool_calls
+    assert "9150" in kept["result"] and blanked["result"] == "(forgotten)" and not await tables_with(bot, "HERON")
+
+
+async def test_a_turn_that_was_not_told_it_is_not_taken_again(bot):
+    answer = asyncio.Event()
+
+    async def slowly():
+        await answer.wait()
+
+    bot.models.script = lambda call: slowly()
+    await bot.send("/finance How long is our runway?")
+    await bot.until(lambda: bot.models.calls)
+    for text, reply in (("/remember PLOVER lunch", "Noted"), ("/forget PLOVER", "Tap a number")):
+        await bot.send(text)
+        await bot.until(lambda reply=reply: reply in bot.screen())
+    bot.telegram.press(*bot.button("🗑 1"), ADA)
+    await bot.until(lambda: "is forgotten" in bot.screen())
+    answer.set()
+    await bot.settle()
+    assert len(bot.models.calls) == 1 and await bot.statuses() == ["completed"]
+
+
+async def test_a_member_forgets_only_what_is_theirs_by_any_road(bot):
+    await bot.say(f"/invite {EVE}")
+    await bot.say("/council @pm Do we keep OSPREY?", chat=GROUP, user=EVE)
+    await bot.press("Challenge", chat=GROUP)
+    await bot.say("/remember HERON pays late", chat=GROUP)
+    await bot.say("/pm Sound?", chat=GROUP, file=("terms.md", b"KESTREL has a veto."))
+    await bot.press_again((bot.last(GROUP), "ask-file:1"), user=EVE)
+    await bot.say("/pm And for me?", chat=GROUP, user=EVE)
+    for action in ("forget-item:document:1", "forget-item:run:2", "forget-item:note:1", "forget-run:4", "forget-run:1"):
+        await bot.say("/forget heron", chat=GROUP, user=EVE)
+        await bot.press("🗑 1", chat=GROUP, user=EVE)
+        await bot.press_again((bot.last(GROUP), action), user=EVE)
+    assert [bool(run.question) for run in await bot.rows("runs")] == [False, True, True, False]
+    assert "someone else made from it stays" in bot.last(GROUP).text
+    assert "documents" in await tables_with(bot, "KESTREL") and "notes" in await tables_with(bot, "HERON pays")
+
+
+async def test_an_unrelated_offer_still_works_once_and_a_quoted_listing_goes(bot):
+    await bot.say("/remember HERON pays late")
+    await bot.say("/recall heron")
+    await bot.say("/pm Is that so?", reply_to=bot.last())
+    await bot.say(file=("memo.txt", b"The KESTREL round closes in May."))
+    offer = bot.button("Ask Serhii")
+    await bot.say("/forget heron")
+    await bot.press("🗑 1")
+    assert not await tables_with(bot, "HERON")
+    (call,) = await bot.press_again(offer)
+    assert "KESTREL" in call.prompt and not await bot.press_again(offer)

@@ -79,11 +79,10 @@ async def test_a_group_is_told_who_said_what(bot):
 def test_a_seats_earlier_words_are_no_source_and_a_founders_are_hidden_from_the_blind(bot):
     said = (Said(speaker="The founder", text="asked", by_founder=True), Said(speaker="Iryna", text="answered"))
     files = (Document(name="memo", text="filed"), Document(name="run 1", text="repeated", run=1))
-    evidence = Evidence(
-        today=bot.now().date(), notes="noted", documents=files, conversation=said, recent=said, quote="x"
-    )
-    assert {text for _, text in evidence.sources()} == {"noted", "filed", "asked"}
-    assert evidence.blind() == Evidence(today=evidence.today, notes="noted", documents=files[:1])
+    lines = (Document(name="a note", text="noted"), Document(name="", text="only named"))
+    evidence = Evidence(today=bot.now().date(), lines=lines, documents=files, conversation=said, recent=said, quote="x")
+    assert {text for _label, text, _items in evidence.sources()} == {"noted", "filed", "asked"}
+    assert evidence.blind() == Evidence(today=evidence.today, lines=lines, documents=files[:1])
 
 
 def test_room_is_never_overdrawn_nor_left_while_something_fits():

@@ -5,6 +5,7 @@ from functools import partial
 
 from bot.commands.chat import follow_ups
 from bot.core.errors import Declined
+from bot.core.items import Item
 from bot.core.language import _
 from bot.core.posts import Button, Post, button, literal, paragraphs, remark
 from bot.intake import knowledge
@@ -12,7 +13,7 @@ from bot.intake.seating import COFOUNDER
 from bot.intake.submission import read
 from bot.routing.event import Event, Incoming, Kept
 from bot.routing.routes import Routes
-from bot.store import chats, outbox
+from bot.store import chats, items, outbox
 from bot.store.database import Tx
 
 routes = Routes()
@@ -37,6 +38,9 @@ async def keep_and_offer(event: Event) -> None:
 async def offer(tx: Tx, event: Event, text: str, instead: Callable[[int], Button] | None = None) -> None:
     """Put up buttons that send what the person said to an adviser or the council, or one made from its draft id."""
     draft = await chats.add_draft(tx, event.chat_id, event.person.id, event.incoming.model_dump(mode="json"))
+    sent = [Item("document", each) for kept in event.incoming.kept for each in kept.documents]
+    sent += [Item("upload", each) for kept in event.incoming.kept for each in kept.uploads]
+    await items.link(tx, event.chat_id, Item("draft", draft), sent)
     keys = [instead(draft)] if instead else await _choices(tx, event, draft)
     await event.say(tx, Post(text=text, buttons=[keys]), f"offer/{draft}")
 
@@ -76,7 +80,7 @@ async def take_up(event: Event, draft_id: int, note: str) -> Incoming:
     event.require_author(draft.user_id)
     event.with_commit.append(partial(_use_up, event=event, draft_id=draft_id, note=note))
     said = Incoming.model_validate(draft.data)
-    content = {part: getattr(said, part) for part in ("text", "attachments", "kept", "forwarded", "quoted")}
+    content = {part: getattr(said, part) for part in ("text", "attachments", "kept", "forwarded", "quoted", "dictated")}
     event.incoming = event.incoming.model_copy(update=content)
     return said
 

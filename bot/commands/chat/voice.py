@@ -46,6 +46,7 @@ async def listen(event: Event) -> None:
         if not await transcriptions.finish(tx, paid, cost, "success", estimated, **said):
             return
         if heard.text:
+            event.incoming = event.incoming.model_copy(update={"dictated": paid.run.id})
             await _offer(tx, event, heard.text, cost)
         else:
             await event.say(tx, _("🎙 I heard no speech in that. Record it again, or type it."))

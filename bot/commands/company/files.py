@@ -6,6 +6,7 @@ from pathlib import PurePosixPath
 
 from bot.commands.company import labels
 from bot.core.evidence import Document, Image
+from bot.core.items import Item
 from bot.core.language import N_, _, ngettext
 from bot.core.posts import File, Post, button, literal, page_turns, paragraphs, quote
 from bot.core.text import shorten
@@ -53,7 +54,9 @@ async def open_file(event: Event, document_id: str) -> None:
     preview = quote(literal(shorten(first.text[: 2 * PREVIEW], PREVIEW))) if isinstance(first, Document) else ""
     keys = [button(_("Ask about it"), "ask-file", document_id), button(_("Download"), "send-file", document_id)]
     text = paragraphs(" · ".join(facts), preview)
-    await event.reply(Post(text=text, buttons=[keys, labels.disposal(event, "file", document_id)]))
+    async with event.commit() as tx:
+        card = Post(text=text, buttons=[keys, labels.disposal(event, "file", document_id)])
+        await event.say(tx, card, shows=[Item("document", parts[0].id)])
 
 
 @routes.button("send-file")

@@ -1,27 +1,33 @@
-"""/forget: one item, with every copy of its words."""
+"""/forget: choosing an item to forget, and saying what went."""
 
 import re
-from collections.abc import AsyncIterator, Sequence
-from contextlib import asynccontextmanager
+from collections.abc import Sequence
 
 from bot.commands.company import labels, wiping
+from bot.core.items import Item
 from bot.core.language import N_, _, ngettext
+from bot.core.metrics import Metric
 from bot.core.posts import Button, Post, button, literal, paragraphs, rows
 from bot.core.text import shorten
-from bot.decisions import cards
-from bot.forget import copies, erasure, items, tombstones
-from bot.forget.items import Item
+from bot.forget import plan
+from bot.forget.forgetting import Forgetter
 from bot.intake.tables import names_of
 from bot.library import search
 from bot.routing.event import Event
 from bot.routing.routes import Routes
-from bot.store import datasets, decisions, documents, notes, runs, uploads
+from bot.store import datasets, documents, items, metrics, notes, runs, uploads
 from bot.store.database import Row, Tx
 from bot.store.terms import keywords, terms
 
 routes = Routes()
 
 LISTED = 8  # of each: tables, what recall finds, and runs with no answer
+FORGOTTEN = N_("🗑 It is forgotten.")
+DONE = {
+    "note": N_("🗑 The note is forgotten."),
+    "decision": N_("🗑 The decision is forgotten."),
+    "upload": N_("🗑 That version is forgotten."),
+}
 Choice = tuple[str, str, object]  # how it is shown, and its button's action and argument
 
 
@@ -44,88 +50,72 @@ async def forget(event: Event) -> None:
     return await event.reply(Post(text=text, buttons=[*keys, *everything]))
 
 
+@routes.button("forget-item")
+async def forget_item(event: Event, kind: str, item_id: str) -> None:
+    match kind:
+        case "run":
+            await forget_run(event, item_id)
+        case "document":
+            await forget_file(event, item_id)
+        case _ if kind in items.KINDS:
+            await _forget(event, [Item(kind, int(item_id))], _(DONE.get(kind, FORGOTTEN)))
+        case _:
+            raise plan.gone()
+
+
 @routes.button("forget")
 async def forget_noted(event: Event, note_id: str) -> None:
     if not (note := await event.services.db.look(notes.get, event.chat_id, int(note_id))):
-        raise labels.gone()
-    if note.kind == "note":
-        async with _forgetting(event, items.note(note), _("🗑 The note is forgotten.")) as tx:
-            await notes.remove(tx, event.chat_id, note.id)
-    else:
-        by_kind = {"verdict": forget_run, "decision": forget_decision, "document": forget_file}
-        await by_kind[note.kind](event, str(note.source_id))
+        raise plan.gone()
+    item = items.noted(note.kind, note.id, note.source_id)
+    await forget_item(event, item.kind, str(item.id))
 
 
 @routes.button("forget-run")
 async def forget_run(event: Event, run_id: str) -> None:
     async with event.services.db.read() as tx:
         run = await event.run(tx, run_id)
-        event.require_author(run.user_id)
-        if not run.question:
-            raise labels.gone()
-        item = await items.run(tx, run)
-    if item.files:  # counted and not named, since this message is stored too
+        brought = sum(parts[0].run_id == run.id for parts in await documents.files(tx, event.chat_id))
+    if brought:  # counted and not named, since this message is stored too
         done = ngettext(
             "🗑 Run {run} is forgotten, and so is the document sent with it.",
             "🗑 Run {run} is forgotten, and so are the {n} documents sent with it.",
-            item.files,
+            brought,
             run=run.id,
         )
     else:
         done = _("🗑 Run {run} is forgotten.", run=run.id)
-    async with _forgetting(event, item, done):
-        pass  # an item's runs always go
+    await _forget(event, [Item("run", run.id)], done)
 
 
 @routes.button("forget-file")
 async def forget_file(event: Event, document_id: str) -> None:
-    async with event.services.db.read() as tx:
-        parts = await labels.marked_file(tx, event.chat_id, document_id)
-        event.require_author(parts[0].user_id)
-        item = await items.file(tx, event.chat_id, parts)
-    async with _forgetting(event, item, _("🗑 The document is forgotten.")) as tx:
-        for part in parts:
-            await documents.remove(tx, event.chat_id, part.id)
+    parts = await event.services.db.look(labels.marked_file, event.chat_id, document_id)
+    await _forget(event, [Item("document", part.id) for part in parts], _("🗑 The document is forgotten."))
 
 
 @routes.button("forget-table")
 async def forget_tables(event: Event, mark: str) -> None:
+    """With every version of its file."""
     async with event.services.db.read() as tx:
         version, tables = await labels.marked_tables(tx, event.chat_id, mark)
         series = await uploads.of_series(tx, version.series)
-        for each in series:
-            event.require_author(each.user_id)
-        item = await items.tables(tx, event.chat_id, tables)
     done = ngettext("🗑 The table is forgotten.", "🗑 The {n} tables of that file are forgotten.", len(tables))
-    async with _forgetting(event, item, done) as tx:
-        await uploads.remove(tx, series)
+    if len(series) > 1:
+        done += " " + ngettext("Its {n} version is gone.", "All its {n} versions are gone.", len(series))
+    await _forget(event, [each.item for each in series], done)
 
 
-async def forget_decision(event: Event, decision_id: str) -> None:
-    async with event.services.db.read() as tx:
-        if not (decision := await decisions.get(tx, event.chat_id, int(decision_id))):
-            raise labels.gone()
-        event.require_author(decision.user_id)
-        item = await items.decision(tx, decision)
-    await event.services.db.transact(cards.detach, decision)  # first, or other cards would go as copies of it
-    async with _forgetting(event, item, _("🗑 The decision is forgotten.")) as tx:
-        await cards.delete(tx, decision)
-
-
-@asynccontextmanager
-async def _forgetting(event: Event, item: Item, done: str) -> AsyncIterator[Tx]:
-    """The block removes the item itself. Its copies go first, so that after a crash the press finds it again."""
-    db, chat_id = event.services.db, event.chat_id
-    results = await copies.erase(db, chat_id, item)
-    async with event.commit() as tx:
-        yield tx
-        await erasure.erase(tx, chat_id, item.runs, event.services.settings.council_home)
-        await erasure.restart_running(tx, chat_id)
+async def _forget(event: Event, asked: Sequence[Item], done: str) -> None:
+    async def report(tx: Tx, erased: plan.Plan) -> None:
+        nonlocal done
+        if erased.spared:
+            done = paragraphs(done, _("What someone else made from it stays. They or an owner can forget that."))
         await event.edit(tx, paragraphs(done, _("/forget lists what is left.")))
-    await tombstones.flush(db)
-    if "query_tables" in item.tools:  # a table's rows are known by what its queries returned
-        await item.trace.learn("\n".join(results))
-    if quoting := await copies.quoting(db, chat_id, item):
+
+    services = event.services
+    forgetter = Forgetter(services.db, services.settings.council_home, event.chat_id, event.rights)
+    if quoting := await forgetter.forget(asked, event.commit, report):
         async with event.commit() as tx:
             await event.edit(tx, _with_quoters(tx, done, quoting))
 
@@ -159,11 +149,13 @@ async def _choices(tx: Tx, event: Event) -> list[Choice]:
         return not event.text or any(keyword.among(found) for keyword in wanted)
 
     tables = [each for each in await labels.table_files(tx, event.chat_id) if matches(names_of(each))]
+    tracked = [each for each in await metrics.of_chat(tx, event.chat_id) if matches(each.name)]
     hits = await search.find(tx, event.chat_id, event.text, LISTED, length=150)
     unanswered = [run for run in await runs.recent(tx, event.chat_id, 100) if run.question and not run.conclusion]
     unanswered = [run for run in unanswered if run.format not in runs.BOOKKEEPING and matches(run.question)]
     return [
         *map(_table_choice, tables[:LISTED]),
+        *map(_metric_choice, tracked[:LISTED]),
         *((labels.described(tx, hit, 150), "forget", hit.id) for hit in hits),
         *(_run_choice(tx, run) for run in unanswered[:LISTED]),
     ]
@@ -172,6 +164,10 @@ async def _choices(tx: Tx, event: Event) -> list[Choice]:
 def _table_choice(tables: Sequence[datasets.Listed]) -> Choice:
     text = ngettext("**Table** · {names}", "**Tables** · {names}", len(tables), names=literal(names_of(tables)))
     return text, "forget-table", tables[0].upload_id
+
+
+def _metric_choice(metric: Metric) -> Choice:
+    return _("**Metric** · {name}", name=literal(metric.name)), "forget-item", f"metric:{metric.id}"
 
 
 def _run_choice(tx: Tx, run: runs.Run) -> Choice:

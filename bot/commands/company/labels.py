@@ -4,10 +4,10 @@ import hashlib
 from datetime import datetime
 
 from bot.core.days import written
-from bot.core.errors import Declined
 from bot.core.language import N_, _
 from bot.core.posts import Button, button, literal
 from bot.core.text import shorten
+from bot.forget.plan import gone as gone
 from bot.library.search import Hit
 from bot.routing.event import Event
 from bot.store import datasets, documents, uploads
@@ -17,10 +17,6 @@ from bot.store.uploads import Version
 from bot.tables import exports
 
 KINDS = {"note": N_("Note"), "decision": N_("Decision"), "verdict": N_("Answer"), "document": N_("Document")}
-
-
-def gone() -> Declined:
-    return Declined(_("That has been forgotten or replaced since."))
 
 
 def day(tx: Tx, moment: datetime) -> str:

@@ -2,12 +2,13 @@
 
 from bot.commands.company import files, forgetting, labels, sharing, spreadsheets, wiping
 from bot.core.errors import UserError
+from bot.core.items import Item
 from bot.core.language import N_, _
 from bot.core.posts import Post, paragraphs
 from bot.library import search
 from bot.routing.event import Event
 from bot.routing.routes import Routes
-from bot.store import notes
+from bot.store import items, notes
 
 routes = Routes()
 
@@ -34,7 +35,9 @@ async def remember(event: Event) -> None:
         )
     async with event.commit() as tx:
         if text:
-            await notes.add(tx, event.chat_id, "note", text, user_name="" if event.place.private else event.person.name)
+            name = "" if event.place.private else event.person.name
+            note_id = await notes.add(tx, event.chat_id, "note", text, user_id=event.person.id, user_name=name)
+            await event.kept_as(tx, Item("note", note_id))
             await event.say(
                 tx, _("✅ Noted, for this chat only. The council is told when it matters. /recall finds it.")
             )
@@ -45,15 +48,16 @@ async def remember(event: Event) -> None:
 @routes.command("recall", N_("Search this chat's notes, decisions, documents and answers"), N_("[words]"))
 async def recall(event: Event) -> None:
     async with event.services.db.read() as tx:
-        hits = [
-            labels.described(tx, hit, SHOWN) for hit in await search.find(tx, event.chat_id, event.text, length=SHOWN)
-        ]
+        found = await search.find(tx, event.chat_id, event.text, length=SHOWN)
+        hits = [labels.described(tx, hit, SHOWN) for hit in found]
     if event.text:
-        await event.reply(paragraphs(*hits) or _("Nothing in this chat matches. Try other words, or /recall alone."))
+        text = paragraphs(*hits) or _("Nothing in this chat matches. Try other words, or /recall alone.")
     elif hits:
-        await event.reply(paragraphs(*hits, _("Those are the latest. Add words to search: `/recall pricing`")))
+        text = paragraphs(*hits, _("Those are the latest. Add words to search: `/recall pricing`"))
     else:
-        await event.reply(_("This chat has nothing to recall yet. /remember keeps a note."))
+        text = _("This chat has nothing to recall yet. /remember keeps a note.")
+    async with event.commit() as tx:
+        await event.say(tx, text, shows=[items.noted(hit.kind, hit.id, hit.source_id) for hit in found])
 
 
 for module in (files, spreadsheets, sharing, forgetting, wiping):

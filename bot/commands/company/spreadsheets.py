@@ -30,7 +30,9 @@ async def open_table(event: Event, mark: str) -> None:
         if len(await uploads.of_series(tx, version.series, most=2)) > 1:
             keys.append(button(_("Versions"), "versions", version.id, 0))
         disposal = labels.disposal(event, "table", version.id)
-        await event.say(tx, Post(text=_preview(tables), buttons=[keys, disposal] if keys else [disposal]))
+        await event.say(
+            tx, Post(text=_preview(tables), buttons=[keys, disposal] if keys else [disposal]), shows=[version.item]
+        )
 
 
 @routes.button("versions")
@@ -54,7 +56,7 @@ async def open_version(event: Event, upload_id: str) -> None:
             keys.append(button(_("Make current"), "restore-version", version.id))
         forget = button(_("Forget this version"), "forget-item", *version.item)
         text = paragraphs(literal(_label(tx, version)), _preview(await datasets.of_upload(tx, version.id)))
-        await event.say(tx, Post(text=text, buttons=[keys, [forget]] if keys else [[forget]]))
+        await event.say(tx, Post(text=text, buttons=[keys, [forget]] if keys else [[forget]]), shows=[version.item])
 
 
 @routes.button("restore-version")

@@ -3,10 +3,10 @@
 from bot.core.errors import Declined
 from bot.core.language import _
 from bot.core.posts import Post, button, paragraphs, rows
-from bot.forget import erasure, tombstones
+from bot.forget import tombstones, wipe
 from bot.routing.event import Event
 from bot.routing.routes import Routes
-from bot.store import outbox, runs
+from bot.store import outbox
 from bot.store.database import Tx
 
 routes = Routes()
@@ -39,22 +39,16 @@ async def keep(event: Event) -> None:
 
 
 @routes.button("wipe")
-async def wipe(event: Event) -> None:
-    """In small commits, between which other chats write. Only the last marks the press handled: a crash resumes it."""
+async def wipe_chat(event: Event) -> None:
+    """Only the last commit marks the press handled, so a crash resumes it."""
     event.require_owner()
     db, chat_id, home = event.services.db, event.chat_id, event.services.settings.council_home
     if not await db.look(_is_armed, event):  # or a late second tap would erase what has been said since
         raise Declined(_("That has been pressed already."))
     pressed = min(event.update_ids, default=0)
-    await db.transact(erasure.erase, chat_id, [run.id for run in await db.look(runs.having, runs.OPEN, chat_id)], home)
-    for table in tombstones.emptied_tables():
-        while await db.transact(tombstones.delete_some, table, chat_id):
-            pass
-    for batch in tombstones.batches(await db.look(tombstones.remembered_runs, chat_id)):
-        await db.transact(erasure.erase, chat_id, batch, home)
+    await wipe.begin(db, chat_id, home)
     async with event.commit() as tx:
-        await erasure.erase(tx, chat_id, await tombstones.remembered_runs(tx, chat_id), home)
-        await tombstones.finish_chat(tx, chat_id, before_update=pressed)
+        await wipe.finish(tx, chat_id, home, before_update=pressed)
         await event.edit(tx, _("🗑 Everything of this chat is forgotten. The company brief and the costs remain."))
     await tombstones.flush(db)
 

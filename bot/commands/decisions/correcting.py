@@ -89,7 +89,7 @@ async def amend(event: Event, decision_id: int, field: str) -> None:
 @routes.button("unrecord")
 async def delete(event: Event, decision_id: str, sure: str = "") -> None:
     if sure:
-        return await forgetting.forget_decision(event, decision_id)
+        return await forgetting.forget_item(event, "decision", decision_id)
     delete_it = button(_("Delete it, with its forecasts"), "unrecord", decision_id, "yes")
     keys = [[delete_it], [button(_("Keep it"), "decision", decision_id)]]
     async with event.commit() as tx:

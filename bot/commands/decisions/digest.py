@@ -4,6 +4,7 @@ from datetime import timedelta
 
 from bot.core.days import time_named
 from bot.core.errors import UserError
+from bot.core.items import Item
 from bot.core.language import N_, _
 from bot.core.money import ZERO, dollars
 from bot.core.posts import literal
@@ -15,7 +16,7 @@ from bot.routing.event import Event
 from bot.routing.flags import Parsed
 from bot.routing.routes import Routes
 from bot.schedule.repeats import MORNING, Repeat
-from bot.store import decisions, follow_ups, ledger, schedule
+from bot.store import decisions, follow_ups, items, ledger, schedule
 from bot.store.database import Tx
 from bot.store.decisions import Decision
 from bot.store.schedule import DIGEST, REVIEW, Entry
@@ -62,7 +63,8 @@ async def send_digest(event: Event, entry: Entry) -> None:
         if entry.repeat.next_after(tx.now - STALE) > tx.now:
             return
         in_force = await decisions.in_force(tx, event.chat_id, LOOKS_AT)
-        news = [line for decision in in_force if decision.open for line in await _news_of(tx, decision)]
+        by_decision = {decision.id: await _news_of(tx, decision) for decision in in_force if decision.open}
+        news = [line for lines in by_decision.values() for line in lines]
         yesterday = tx.today - timedelta(days=1)
         spent = (await ledger.since(tx, yesterday)).get(yesterday, ZERO)
     if not news:
@@ -76,7 +78,9 @@ async def send_digest(event: Event, entry: Entry) -> None:
     admissions = event.services.admissions
     request = admissions.priced(SoloRequest(**intake.basics, seat=seat, task=task, asked=False))
     async with event.at_the_gates() as tx:
-        await admissions.admit(tx, entry.place, entry.user_id, "digest", SOLO, request)
+        run = await admissions.admit(tx, entry.place, entry.user_id, "digest", SOLO, request)
+        told = [Item("decision", decision_id) for decision_id, lines in by_decision.items() if lines]
+        await items.link(tx, event.chat_id, Item("run", run.id), told)
 
 
 async def _news_of(tx: Tx, decision: Decision) -> list[str]:

@@ -6,6 +6,7 @@ from bot.commands.decisions.presses import find, repaint
 from bot.config.personas import in_order
 from bot.core.errors import Declined
 from bot.core.evidence import Evidence
+from bot.core.items import Item
 from bot.core.language import _
 from bot.decisions import cards
 from bot.formats.poll import POLL, Polled, PollRequest
@@ -14,7 +15,7 @@ from bot.intake.submission import Intake, gather
 from bot.routing.event import Event
 from bot.routing.flags import Parsed
 from bot.routing.routes import Routes
-from bot.store import decisions, forecasts, members, runs
+from bot.store import decisions, forecasts, items, members, runs
 from bot.store.database import Tx
 from bot.store.decisions import Decision
 from bot.store.forecasts import Forecast
@@ -43,6 +44,7 @@ async def poll(event: Event, decision_id: str) -> None:
             raise Declined(_("The specialists have been asked already."))
         run = await event.services.admissions.admit(tx, event.place, event.person.id, "forecast", POLL, request)
         await decisions.update(tx, decision.id, poll_run_id=run.id)
+        await items.link(tx, event.chat_id, Item("run", run.id), [Item("decision", decision.id)])
 
 
 def poll_request(intake: Intake, topic: str, decision: str, rationale: str) -> PollRequest:

@@ -9,6 +9,7 @@ from bot.commands.decisions.correcting import checked
 from bot.commands.decisions.forecasting import poll_request
 from bot.commands.decisions.presses import find_own
 from bot.core.errors import Declined, UserError
+from bot.core.items import Item
 from bot.core.language import N_, _
 from bot.core.posts import Post, literal
 from bot.core.text import shorten
@@ -19,7 +20,7 @@ from bot.routing.event import Event
 from bot.routing.flags import Parsed
 from bot.routing.routes import Routes
 from bot.runs.answers import answers_of
-from bot.store import decisions, outbox
+from bot.store import decisions, items, outbox
 from bot.store.database import Tx
 from bot.store.decisions import Decision
 from bot.store.runs import ACTIVE, Run
@@ -79,6 +80,7 @@ async def decided(event: Event) -> None:
     async with event.commit() as tx:
         earlier = await _on_card(tx, event, quoted.message_id) if quoted else None
         decision = await _add(tx, event, found, drafting)
+        await event.kept_as(tx, Item("decision", decision.id))
         if earlier and not earlier.replaced_by:
             await succession.replace(tx, earlier, decision)
     await _draft(event, decision, drafting, standing=("decision",))
@@ -135,7 +137,9 @@ async def _draft(event: Event, decision: Decision, drafting: Drafting, standing:
     to_fill = {name: text for name, text in _written(decision).items() if name not in standing}
     request = drafting.request.model_copy(update={"decision_id": decision.id, "as_recorded": to_fill})
     async with event.at_the_gates() as tx:
-        await admissions.admit(tx, decision.place, event.person.id, "record", MINUTES, admissions.priced(request))
+        run = await admissions.admit(tx, decision.place, event.person.id, "record", MINUTES, admissions.priced(request))
+        verdict = [Item("run", decision.run_id)] if decision.run_id else []
+        await items.link(tx, event.chat_id, Item("run", run.id), [Item("decision", decision.id), *verdict])
         event.toast = _("Recorded. {name} is adding a forecast and a tripwire.", name=request.seat.name)
 
 

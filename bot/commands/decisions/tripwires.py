@@ -1,6 +1,7 @@
 """What a tripwire makes of its query's rows, and the buttons under its news. `commands/numbers/checks.py` runs it."""
 
 from bot.commands.decisions.presses import find, find_own
+from bot.core.items import Item
 from bot.core.language import _
 from bot.core.posts import Button, Post, button, code_block, literal, paragraphs
 from bot.core.text import shorten
@@ -30,6 +31,7 @@ async def rethink(event: Event, decision_id: str) -> None:
         wire=wire,
     )
     event.parsed = Parsed(question)
+    event.sources.append(Item("decision", decision.id))
     event.spend_button()
     await event.redirect("council")
 

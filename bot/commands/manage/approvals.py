@@ -6,12 +6,13 @@ from datetime import timedelta
 from typing import Any
 
 from bot.core.errors import Declined
+from bot.core.items import Item
 from bot.core.language import N_, _, speaking
 from bot.core.posts import Button, Place, Post, button, code_block, literal, paragraphs, quote
 from bot.routing.event import Event, Services
 from bot.routing.routes import Routes
 from bot.runs import lifecycle
-from bot.store import approvals, audit, chats, outbox
+from bot.store import approvals, audit, chats, items, outbox
 from bot.store.approvals import Status
 from bot.store.database import Row, Tx
 from bot.store.runs import Run
@@ -75,11 +76,12 @@ async def approve(event: Event, approval_id: str) -> None:
     # First, so that a crash can lose the write but not repeat it.
     await _decide(event, approval, "running", _("→ Approved by {name}", name=literal(event.person.name)))
     status: Status
+    scope = Scope(services.db, approval.run_id, event.chat_id, event.person.id)
     try:
-        scope = Scope(services.db, approval.run_id, event.chat_id, event.person.id)
         status, result = "done", await toolbox.use(tool, scope, approval.arguments, SECONDS)
     except ToolError as error:
         status, result = "unknown" if isinstance(error, NoAnswer) else "failed", str(error)
+    await services.db.transact(items.link, event.chat_id, Item("approval", approval.id), scope.sources)
     await services.db.transact(_conclude, approval.id, status, services.settings.redact(result))
 
 

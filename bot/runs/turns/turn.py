@@ -4,6 +4,7 @@ from collections.abc import Callable, Sequence
 from dataclasses import dataclass, field, replace
 from typing import Any
 
+from bot.core.items import Item
 from bot.core.language import _
 from bot.core.text import storable
 from bot.figures.workings import data_without_workings
@@ -22,6 +23,7 @@ from bot.tools.arguments import checked
 from bot.tools.tool import Proposal, Scope, Tool, ToolError
 
 TRIES_BEFORE_FALLBACK = 3
+JUST_FORGOTTEN = "The founder has just had some of what this read forgotten. Ask again."
 PROPOSED = "Proposed to the founders. It has not run, and will only if an owner approves it."
 UNSEEN = "They have seen none of your advice yet, so give it whole."  # Claude may have written it as thinking
 
@@ -106,13 +108,17 @@ class Turn:
         self.on_text(f"{self._said}\n\n{text}" if self._said else text)
 
     async def _use(self, call: ToolCall, caller: Caller) -> ToolResult:
+        sources: set[Item] = set()
+        attached = self.usage.attached
         try:
             tool = self._tool_named(call.name)
             call = replace(call, arguments=checked(tool, call.arguments))
-            result = ToolResult(call, await self._run_tool(tool, call.arguments, caller))
+            result = ToolResult(call, await self._run_tool(tool, call.arguments, caller, sources))
         except ToolError as error:
             result = ToolResult(call, self.services.settings.redact(str(error)), failed=True)
-        self.usage.tool_uses.append(_use_of(result))
+        if await self.journal.link(Item("turn", self.usage.invocation_id), sources):
+            result, self.usage.attached = ToolResult(call, JUST_FORGOTTEN, failed=True), attached
+        self.usage.tool_uses.append(_use_of(result).model_copy(update={"sources": tuple(sorted(sources))}))
         return replace(result, text=data(result.text, "result"))
 
     def _tool_named(self, name: str) -> Tool:
@@ -121,7 +127,7 @@ class Turn:
                 return tool
         raise ToolError(f"You may not use {name}.")
 
-    async def _run_tool(self, tool: Tool, arguments: dict[str, Any], caller: Caller) -> str:
+    async def _run_tool(self, tool: Tool, arguments: dict[str, Any], caller: Caller, sources: set[Item]) -> str:
         usage, run = self.usage, self.journal.run
         if tool.writes:
             if tool.vet:
@@ -138,6 +144,8 @@ class Turn:
         found = self.journal.found | {source.url for reply in self._replies for source in reply.found}
         scope = Scope(self.services.db, run.id, run.chat_id, run.user_id, frozenset(found), self.usage.ask.blind)
         scope = replace(scope, check_figures=lambda text: self.figures.check(text, usage.tool_uses))
+        references = self.journal.evidence.references
+        scope = replace(scope, sources=sources, versions=references.versions if references else ())
         scope.attached.update(usage.attached)
         async with caller.on_the_clock():  # a tool gets half of what is left, so that the seat can still answer
             result = await toolbox.use(tool, scope, arguments, caller.seconds_left / 2)
