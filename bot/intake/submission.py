@@ -7,6 +7,7 @@ from typing import Any, TypedDict
 from bot.config.file import Defaults
 from bot.core.errors import Declined, UserError
 from bot.core.evidence import REPLIED_TO, Document, Evidence
+from bot.core.items import Item
 from bot.core.language import N_, _
 from bot.core.posts import Post, paragraphs, remark
 from bot.files import Reading, Upload, check_limits, read_links
@@ -16,9 +17,9 @@ from bot.formats.display import estimated
 from bot.intake import abridging, earlier_files, knowledge, models, private_matches
 from bot.intake.seating import MODEL_FLAGS, Seating
 from bot.library.evidence import draw
-from bot.routing.event import Attachment, Event, Quoted
+from bot.routing.event import Attachment, Event
 from bot.routing.flags import Flag, Parsed
-from bot.store import audit, chats, datasets, outbox
+from bot.store import audit, chats, datasets, items, outbox
 from bot.store.database import Tx
 from bot.store.runs import Run
 from bot.tables.exports import proven_for
@@ -51,6 +52,8 @@ class Intake:
     chosen: dict[str, Any]  # the chat's own settings, in the keys of config.json
     defaults: Defaults  # config.json's, under the chat's
     seating: Seating
+    origins: Sequence[Item] = ()  # the items in whose words the question is put
+    quoted: Sequence[Item] = ()  # and those that the words it points at are from
 
     @property
     def basics(self) -> Basics:
@@ -80,7 +83,11 @@ class Intake:
             if notes:
                 await event.say(tx, notes)
             command = command or event.incoming.command or format.name
-            await admissions.admit(tx, event.place, event.person.id, command, format, request, event.incoming.sent_at)
+            sent_at = event.incoming.sent_at
+            run = await admissions.admit(tx, event.place, event.person.id, command, format, request, sent_at)
+            await items.link(tx, event.chat_id, Item("run", run.id), self.origins)
+            await items.link(tx, event.chat_id, Item("quote", run.id), self.quoted)
+            await event.kept_as(tx, Item("run", run.id))
         await private_matches.offer_to_share(event, request.question)
 
 
@@ -112,8 +119,13 @@ async def gather(
     async with event.services.db.read() as tx:
         chosen = await chats.settings(tx, event.chat_id)
         defaults = event.services.config.defaults_for(chosen)
+        origins, (run_id, shown) = list(event.sources), await _replied_to(tx, event)
         if parsed.question and quoted and quoted.text:
-            passed_on.append(await _replied_to(tx, event, quoted))
+            passed_on.append(Document(name=REPLIED_TO, text=quoted.text, run=run_id, sources=shown))
+        elif quoted and quoted.text:
+            origins += shown
+        if after and question in (after.question, after.conclusion) and not event.text:
+            origins.append(Item("run", after.id))
         waiting = await knowledge.waiting(tx, event, besides=sent) if files and typed and event.door else Reading()
         waiting = await earlier_files.with_files(tx, event, waiting)
         texts, images = (*passed_on, *waiting.documents, *sent.documents), (*waiting.images, *sent.images)
@@ -125,7 +137,19 @@ async def gather(
             evidence = await knowledge.continuing(tx, evidence, after, step, quote, files=files)
         tables = [Document(name=table.name, text=table.in_full) for table in sent.datasets]
         evidence = await draw(tx, event.chat_id, question, evidence, tables)
-    return Intake(event, question, parsed.flags, evidence, reading, sent, chosen, defaults, seating)
+    return Intake(
+        event,
+        question,
+        parsed.flags,
+        evidence,
+        reading,
+        sent,
+        chosen,
+        defaults,
+        seating,
+        origins,
+        shown if quote else (),
+    )
 
 
 async def gather_again(event: Event, run_id: str, command: str) -> Intake:
@@ -139,9 +163,21 @@ async def gather_again(event: Event, run_id: str, command: str) -> Intake:
     return intake
 
 
-async def _replied_to(tx: Tx, event: Event, quoted: Quoted) -> Document:
-    origin = await outbox.origin_of(tx, event.chat_id, quoted.message_id)
-    return Document(name=REPLIED_TO, text=quoted.text, run=(origin.run_id or 0) if origin else 0)
+async def _replied_to(tx: Tx, event: Event) -> tuple[int, tuple[Item, ...]]:
+    """The run that the message replied to belongs to, if any, and all the items that the message shows."""
+    if not event.incoming.quoted:
+        return 0, ()
+    message_id = event.incoming.quoted.message_id
+    origin = await outbox.origin_of(tx, event.chat_id, message_id)
+    if not origin:
+        return 0, tuple(await items.sources_of(tx, event.chat_id, Item("said", message_id)))
+    shown = await items.sources_of(tx, event.chat_id, Item("shown", origin.outbox_id))
+    kind, _slash, number = (origin.name or "").partition("/")
+    if kind in ("decision", "review", "replaces"):  # a decision's messages are named after it
+        shown.add(Item("decision", int(number)))
+    if origin.run_id:
+        shown.add(Item("run", origin.run_id))
+    return origin.run_id or 0, tuple(shown)
 
 
 async def read(event: Event, attachments: Sequence[Attachment], typed: str = "") -> Reading:
