@@ -17,13 +17,17 @@ _BECAUSE = re.compile(r"\b(?:because|since|as|weil|denn|da|porque|pues|ya que|б
 def reason_in(markdown: str, course: str) -> str:
     """The first sentence that says more than what the seat would do, in plain text. Empty if there is none."""
     said = (each for number, line in prose_lines(markdown) if not line.startswith("❓") for each in sentences(line))
-    for index, sentence in enumerate(said):
-        if set(stems(sentence)) <= set(stems(course)) or (index == 0 and _announces(sentence, course)):
-            continue
-        words = re.sub(r"^\d\. ", "", plain_line(sentence))
-        opening = re.match(rf"{re.escape(course.rstrip('.'))}\s*[:,;—–-]\s+(?=\w)", words, re.IGNORECASE)
-        return shorten(words[opening.end() if opening else 0 :], LONGEST_REASON)
-    return ""
+    telling = [(index, each) for index, each in enumerate(said) if not set(stems(each)) <= set(stems(course))]
+    if not telling:
+        return ""
+    index, sentence = telling[0]
+    if index == 0 and _announces(sentence, course):
+        # A short reason can look like a bare choice, so with nothing after it, it stands unless it plainly is one.
+        bare = set(stems(course)) <= set(stems(sentence)) and not _BECAUSE.search(sentence)
+        sentence = telling[1][1] if telling[1:] else "" if bare else sentence
+    words = re.sub(r"^\d\. ", "", plain_line(sentence))
+    opening = re.match(rf"{re.escape(course.rstrip('.'))}\s*[:,;—–-]\s+(?=\w)", words, re.IGNORECASE)
+    return shorten(words[opening.end() if opening else 0 :], LONGEST_REASON)
 
 
 def _announces(opening: str, course: str) -> bool:

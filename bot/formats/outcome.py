@@ -71,7 +71,7 @@ class Speech(Frozen):
     ranking: Sequence[str] = ()  # of the options or the seats, best first
 
 
-class Exchange(Frozen):
+class FounderReply(Frozen):
     """What the founder was asked during the run, and replied."""
 
     question: str
@@ -93,7 +93,7 @@ class Outcome(Frozen):
     chair: Position | None = None
     speeches: Sequence[Speech] = ()
     marks: Sequence[Mark] = ()
-    replies: Sequence[Exchange] = ()
+    replies: Sequence[FounderReply] = ()
     missing: Sequence[str] = ()  # facts that the seats asked for
     crux: str = ""  # the fact that would settle a difference between the founders
     to_decide: Sequence[str] = ()  # the questions that a board meeting leaves

@@ -17,7 +17,7 @@ from bot.figures.workings import without_workings
 from bot.formats import workings
 from bot.formats.chamber import Answer, Ask, Bill, Failure, Question, Request, TurnFailed, TurnResult, split
 from bot.formats.display import in_full
-from bot.formats.outcome import OUTCOME, Exchange, Outcome
+from bot.formats.outcome import OUTCOME, FounderReply, Outcome
 from bot.models.calls import Call
 from bot.runs import lifecycle
 from bot.runs.drain import Drain
@@ -49,7 +49,7 @@ class DurableChamber:
     def __init__(self, services: RunServices, journal: Journal, request: Request, drain: Drain) -> None:
         self._services, self._journal, self._request, self._drain = services, journal, request, drain
         self._progress = Progress()
-        self._replies: list[Exchange] = []
+        self._replies: list[FounderReply] = []
         self._figures = FigureChecker(services.db, journal.run.chat_id, request)
         self._answers: list[Answer] = []
         self._cache = SharedCache(services, request.cast())
@@ -117,7 +117,7 @@ class DurableChamber:
             said = str(self._journal.saved[name]["value"])
             self._figures.hear(said)
             if question.about:
-                self._replies.append(Exchange(question=question.about, reply=question.options.get(said, said)))
+                self._replies.append(FounderReply(question=question.about, reply=question.options.get(said, said)))
             return said
 
         async def pause(tx: Tx, run: Run) -> None:

@@ -90,6 +90,11 @@ def test_a_reason_is_more_than_the_option_again(text):
     assert reason_in(text, "Charge by usage") == "A flat fee gives big clinics away for nothing."
 
 
+def test_a_ballot_of_one_sentence_has_a_reason_only_if_it_gives_one():
+    said = ("Charge by usage, because it is fair.", "A flat charge loses money.", "**I would charge by usage.**")
+    assert [reason_in(each, "Charge by usage") for each in said] == ["because it is fair.", said[1], ""]
+
+
 def test_a_step_in_words():
     steps = [("r1/muse", "muse"), ("captain", "captain"), ("round2/qa", "qa"), ("frame", "frame"), ("seat/x", "x")]
     assert [stage_of(*each) for each in steps] == ["Round 1", "The conclusion", "Debate, round 2", "Answer", "Answer"]
