@@ -20,6 +20,8 @@ MOST_PICTURES = 30
 _UNPRINTABLE = re.compile("[\x00-\x08\x0b\x0c\x0e-\x1f\x7f-\x9f\ufffe\uffff]")  # XML refuses most of them
 _COMMENT = re.compile(r"^ *<!--[^<]*--> *$", re.MULTILINE)
 _FRONT_MATTER = re.compile(r"\A\s*---\n(?:[a-z_]+: .*\n)+---\n")
+_FENCED_WHOLE = re.compile(r"`{3,}(?:markdown|md)\n(.*)\n`{3,}", re.DOTALL)
+_UNDERLINED_TITLE = re.compile(r"\A(.+)\n={3,}$", re.MULTILINE)
 _CHART_LINK = re.compile(r"!\[([^\n\[\]]{0,200})\]\((?!<|https?:)([^\n()<>\"]{0,200})\)")
 _BOXES = {"[ ] ": "☐ ", "[x] ": "✓ ", "[X] ": "✓ "}
 
@@ -66,9 +68,7 @@ class Content:
 
 
 def parse(markdown: str, charts: Sequence[Chart], name: str) -> Content:
-    markdown = _UNPRINTABLE.sub("", _COMMENT.sub("", _FRONT_MATTER.sub("", markdown)))
-    markdown = _CHART_LINK.sub(lambda link: f"![{link[1]}](<{link[2]}>)" if " " in link[2] else link[0], markdown)
-    tree = markup.tree(markdown)
+    tree = markup.tree(_as_meant(markdown))
     if not tree:
         raise DocumentError("Its lists or quotations are nested too deeply. Keep to three levels.")
     reader = _Reader(tree.lines, charts)
@@ -90,13 +90,32 @@ def parse(markdown: str, charts: Sequence[Chart], name: str) -> Content:
     return content
 
 
+def _as_meant(markdown: str) -> str:
+    """Mend the slips that models make, each of which would show as stray marks."""
+    if markdown.startswith("#") and "\n" not in markdown:  # its JSON was escaped twice
+        markdown = markdown.replace("\\n", "\n")
+    if fenced := _FENCED_WHOLE.fullmatch(markdown.strip()):
+        markdown = fenced[1]
+    markdown = _UNPRINTABLE.sub("", _COMMENT.sub("", _FRONT_MATTER.sub("", markdown)))
+    markdown = _UNDERLINED_TITLE.sub(r"# \1", markdown.lstrip())
+    return _CHART_LINK.sub(lambda link: f"![{link[1]}](<{link[2]}>)" if " " in link[2] else link[0], markdown)
+
+
 def _subtitle(blocks: Sequence[Block]) -> Sequence[Span]:
-    """A short line that is no sentence, such as a company and a date."""
-    if not blocks or not isinstance(first := blocks[0], Passage) or first.kind != "text":
-        return ()
-    words = text_of(first.spans).strip()
+    """A short line that is no sentence, such as a company and a date, or a heading with nothing under it."""
+    match blocks:
+        case [Heading() as first, Divider(), *_] if first.level > 1:
+            return first.spans
+        case [Heading() as first, Heading() as second, *_] if first.level > 1 and first.level >= second.level:
+            return first.spans
+        case [Passage(kind="text") as line, *_] if _is_a_label(text_of(line.spans).strip()):
+            return line.spans
+    return ()
+
+
+def _is_a_label(words: str) -> bool:
     is_a_sentence = words.endswith((".", ",", ":", "!", "?", "。")) and not re.search(r"\b(Inc|Ltd|р)\.$", words)
-    return () if is_a_sentence or len(words) > LONGEST_SUBTITLE or words.count("\n") > 2 else first.spans
+    return not is_a_sentence and len(words) <= LONGEST_SUBTITLE and words.count("\n") <= 2
 
 
 def _ranked(blocks: Sequence[Block]) -> list[Block]:
@@ -188,8 +207,6 @@ def _passages(spans: Sequence[Span], like: Passage) -> Iterator[Passage]:
 
 def spelled_out(grid: Grid) -> Grid:
     rows = [[_as_text(cell) for cell in row] for row in (grid.head, *grid.body)]
-    if any(len(text_of(cell)) > LONGEST_HEADING for cell in rows[0]):
-        raise DocumentError(f"A table's heading takes at most {LONGEST_HEADING} characters. Shorten it.")
     return Grid(rows[0], rows[1:])
 
 

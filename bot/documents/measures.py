@@ -11,11 +11,13 @@ from itertools import zip_longest
 
 from bot.core.grids import Cell, Grid, Row
 from bot.core.spans import Span, pieces, text_of
+from bot.documents.blocks import DocumentError
 from bot.documents.typefaces import typeface
 
 LEADING = 1.25  # a line's height, for each point of type
 PADDING = 0.6  # on each side of a cell, for each point of type
 TALLEST_ROW = 10  # lines, roughly; a longer row goes on in the next
+TALLEST_HEAD = 6
 _WORD = re.compile(r"[^ \n]+ *|\n")
 
 
@@ -79,7 +81,9 @@ class _Column:
         whole = lines if self.right else [word for line in lines for word in line.split(" ")]
         widest_line, widest_head = _widest(lines), _widest([head])
         # A column of prose needs more than its longest word, or it would run down the page a word at a time.
-        self.least = min(max(_widest([*whole, *head.split()]), min(widest_line / 2, 9)), 16) + 2 * PADDING
+        self.least = (
+            min(max(_widest([*whole, *head.split()]), min(widest_line / 2, 9), widest_head / 4), 16) + 2 * PADDING
+        )
         self.most = max(min(max(widest_line, widest_head), 40) + 2 * PADDING, self.least)
 
 
@@ -97,6 +101,10 @@ def _table(grid: Grid, columns: Sequence[_Column], width: float, size: float) ->
             body.append(part)
             totals.append(total)
     head = [_bold(grid.head[column.at]) for column in columns] if grid.headed else None
+    if any(
+        lines_of(cell, 1, room - 2 * PADDING) > TALLEST_HEAD for cell, room in zip(head or (), widths, strict=False)
+    ):
+        raise DocumentError("A table's headings are too long to repeat on each page. Keep each to a few words.")
     return FittedTable(head, body, totals, [each.right for each in columns], [each * size for each in widths], size)
 
 

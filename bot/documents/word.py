@@ -2,6 +2,7 @@
 
 from collections.abc import Sequence
 from io import BytesIO
+from itertools import count
 from typing import Any
 
 from docx.enum.text import WD_ALIGN_PARAGRAPH
@@ -47,6 +48,7 @@ class _Writer:
         self._styles = {name: self._document.styles[name] for name in STYLES}
         self._end = self._document.add_paragraph()
         self._counting: dict[int, tuple[int, int]] = {}  # at each depth: the list's id, and its next number
+        self._list_ids = count(100)  # past the template's own
         self._after_table = False
 
     def paragraph(self, spans: Sequence[Span], style: str) -> Paragraph:
@@ -128,8 +130,9 @@ class _Writer:
         list_id, expected = self._counting.get(item.depth, (0, -1))
         if item.number != expected:
             numbering = self._document.part.numbering_part.element
-            shared = numbering.num_having_numId(self._styles[style].element.pPr.numPr.numId.val)
-            own = numbering.add_num(shared.abstractNumId.val)
+            shape = numbering.num_having_numId(self._styles[style].element.pPr.numPr.numId.val).abstractNumId.val
+            own = element(f'<w:num w:numId="{next(self._list_ids)}"><w:abstractNumId w:val="{shape}"/></w:num>')
+            numbering.append(own)
             own.add_lvlOverride(0).add_startOverride(item.number)
             list_id = own.numId
         self._counting[item.depth] = list_id, item.number + 1

@@ -12,6 +12,8 @@ from pptx.util import Pt
 
 from bot import documents
 from bot.core.charts import Chart
+from bot.core.spans import text_of
+from bot.documents.blocks import Divider, parse
 from bot.documents.writing import written
 from tests.documents.opening import pages, parts, words
 
@@ -100,6 +102,21 @@ def test_slides_use_layouts_and_what_is_too_long_goes_on_to_the_next():
         assert max(bottom for _, bottom in spans) < Pt(490)
 
 
+@pytest.mark.parametrize(
+    "markdown",
+    [
+        "```markdown\n# Plan\nFor 2027\n\n## Hires\n```",
+        r"# Plan\nFor 2027\n\n## Hires",
+        "Plan\n====\nFor 2027\n## Hires",
+        "---\nmarp: true\n---\n# Plan\n## For 2027\n\n---\n<!-- _class: lead -->\n## Hires",
+    ],
+)
+def test_a_models_slips_leave_no_stray_marks(markdown):
+    content = parse(markdown, [], "a")
+    headings = [text_of(block.spans) for block in content.blocks if not isinstance(block, Divider)]
+    assert (content.name, text_of(content.subtitle), headings) == ("Plan", "For 2027", ["Hires"])
+
+
 def test_letters_that_a_pdf_cannot_draw_are_reported_and_a_status_keeps_its_sign():
     made = written("a.pdf", "Done ✅ by محمد 🚀")
     assert made.lost_letters and words(made.file).strip() == "Done ✓ by □□□□"
@@ -138,8 +155,9 @@ def test_every_word_of_untidy_markdown_arrives(name, pieces):
         ("a.pdf", "x" * 100_001, "takes 100,000"),
         ("a.pdf", "> " * 30 + "Deep.", "nested too deeply"),
         ("a.pptx", "## Slide\nWords.\n" * 201, "a deck takes 200"),
+        ("a.pdf", f"|{'x<br>' * 90}|\n|-|\n|y|", "headings are too long"),
     ],
-    ids=range(5),
+    ids=range(6),
 )
 async def test_what_cannot_be_made_is_explained(name, markdown, complaint):
     with pytest.raises(documents.DocumentError, match=complaint):
