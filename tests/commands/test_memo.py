@@ -7,7 +7,7 @@ from hypothesis import strategies as st
 from bot.commands.decisions.memo_text import Memo
 from bot.documents.writing import written
 from bot.figures.figure import Figure
-from bot.formats.outcome import Exchange, Mark, Option, Outcome, Position
+from bot.formats.outcome import FounderReply, Mark, Option, Outcome, Position
 from bot.store import decisions
 from tests.decisions.script import card, decide, script
 from tests.documents.opening import one_page
@@ -87,7 +87,7 @@ def test_what_qualifies_the_count_is_on_the_page_and_no_warning_or_working_is():
         reasons="49% pay $900, says [the survey](https://example.com/survey).",
         marks=marks,
         figures=figures,
-        replies=[Exchange(question="How much cash?", reply="Enough for a year")],
+        replies=[FounderReply(question="How much cash?", reply="Enough for a year")],
     )
     assert "The board was split" in memo and "example.com/survey" in memo and "How much cash? Enough for a year" in memo
     assert memo.count("49%") == 2 and memo.count("$900") == 1 and "45" not in memo and "unverified" not in memo
