@@ -6,6 +6,9 @@ import sys
 import tempfile
 import time
 from contextlib import aclosing
+from datetime import date
+from decimal import Decimal
+from functools import partial
 from pathlib import Path
 
 import structlog
@@ -13,7 +16,7 @@ import structlog
 from bot.core.evidence import Document
 from bot.core.posts import Place
 from bot.library import search
-from bot.store import audit, chats, datasets, documents, notes, runs
+from bot.store import audit, chats, datasets, documents, metrics, notes, runs
 from tests.fakes.models import Models
 from tests.fakes.telegram import ADA, BEN, Telegram
 from tests.harness import Bot
@@ -44,6 +47,18 @@ async def a_council(tx, number):
         await keep_table(tx, ADA, datasets.Dataset(f"week_{number}", prose(400), DICE.randbytes(2_000_000)))
 
 
+async def a_year_of_metrics(tx):
+    """Twenty, with three years of values and plans. A watched sheet has moved each one's last month every day."""
+    months = [date(2024 + number // 12, number % 12 + 1, 1) for number in range(36)]
+    for number in range(20):
+        metric = await metrics.add(tx, Place(chat=ADA), ADA, f"Metric {number}", unit="$", sql="FROM week_0")
+        record = partial(metrics.record_read, tx, ADA, metric.id, read=(), gaps_only=False)
+        for planned in (False, True):
+            await record({month: Decimal(DICE.randrange(10**6)) for month in months}, planned=planned)
+        for day in range(365):
+            await metrics.record_typed(tx, metric, ADA, months[24 + day // 31], Decimal(day), planned=False)
+
+
 async def longest_wait(bot, work):
     """Of another chat's small write, while the work is done. Then the work's own time."""
     started, task, longest = time.monotonic(), asyncio.create_task(work), 0
@@ -68,6 +83,7 @@ async def measure(bot, councils):
     size, seconds = await asked(bot)
     for number in range(councils):
         await bot.services.db.transact(a_council, number)
+    await bot.services.db.transact(a_year_of_metrics)
     later_size, later_seconds = await asked(bot)
     yield "prompt growth, characters", later_size - size, 16_000
     yield "seconds more before the model is asked", later_seconds - seconds, 0.5

@@ -20,9 +20,10 @@ import structlog
 from bot.store import ledger
 from tests.fakes.models import Models
 from tests.fakes.postgres import Postgres
+from tests.fakes.site import Site
 from tests.fakes.telegram import Telegram
 from tests.harness import Bot
-from tests.soak import checks, reminders
+from tests.soak import checks, links, reminders
 from tests.soak.faults import Faults
 from tests.soak.founders import USERS, Founders
 from tests.soak.model import Model
@@ -31,12 +32,13 @@ from tests.soak.network import Courier, Line
 AMPLE, SCARCE = Decimal(1000), Decimal(3)  # dollars left at the start of each part
 
 
-async def soak(bot, postgres, lines, options):
+async def soak(bot, postgres, lines, site, options):
     """Returns the faults found, by check."""
     seed, runs = options.seed, options.runs
     bot.env |= {
         "OPENAI_API_KEY": "a-key-for-tests-and-nothing-else",
-        "COUNCIL_ALLOWED_USERS": ",".join(map(str, (*USERS, *reminders.USERS))),
+        "COUNCIL_ALLOWED_USERS": ",".join(map(str, (*USERS, *reminders.USERS, *links.USERS))),
+        "COUNCIL_PRIVATE_LINKS": "true",
         "COUNCIL_WORKER_TIMEOUT_SECONDS": "10",
         "COUNCIL_HEADROOM_USD": "0.30",
         "COUNCIL_TIMEZONE": f"Etc/GMT{datetime.now(UTC).hour - 12:+d}",  # about noon, so that it is all one day
@@ -44,7 +46,7 @@ async def soak(bot, postgres, lines, options):
     bot.models.script = model = Model(seed)
     faults, founders, overdrafts = Faults(bot, postgres, lines, seed), Founders(bot, seed), []
     courier = Courier(bot, seed, faults.counts) if options.webhook else None
-    reminded, budget = reminders.Reminders(bot, seed), AMPLE
+    reminded, linked, budget = reminders.Reminders(bot, seed), links.Links(bot, site), AMPLE
     for number, scarce in ((runs, False), (runs // 4, True)):
         if scarce:
             budget, model.thinks = (await bot.db.look(ledger.balance, budget)).spent + SCARCE, True
@@ -55,13 +57,16 @@ async def soak(bot, postgres, lines, options):
                 helpers.append(group.create_task(courier.run()))
             async with faults.striking():
                 setting = group.create_task(reminded.keep_setting())
+                changing = group.create_task(linked.keep_changing())
                 await founders.ask(number, confirming=not scarce)
                 setting.cancel()
+                linked.stop()
+            await changing
             await reminded.see_out()
             await founders.see_out()
             for helper in helpers:
                 helper.cancel()
-    outcome = await checks.Outcome.of(bot, founders, reminded, faults, budget, overdrafts)
+    outcome = await checks.Outcome.of(bot, founders, reminded, linked, faults, budget, overdrafts)
     describe(outcome, model.faults + faults.counts)
     return {check.__name__.replace("_", " "): list(check(outcome)) for check in checks.ALL}
 
@@ -99,6 +104,7 @@ def describe(outcome, faults):
     }.items():
         print(f"{name}: {', '.join(f'{count} {what}' for what, count in sorted(counts.items()))}")
     print(f"reminders: {len(outcome.reminders.set)}")
+    print(f"versions of watched links: {sum(outcome.links.served.values())}")
     guessed = [turn for turn in turns if turn.metadata.get("estimated")]
     billed = sum(call.cost for turn in guessed for call in outcome.calls[turn.id])
     print(f"ledger: ${outcome.spent:.2f} of ${outcome.budget:.2f}, in {len(turns)} turns")
@@ -113,8 +119,9 @@ async def main(options):
     with Postgres() if options.database == "postgres" else nullcontext() as postgres:
         url = postgres and postgres.create_database()
         async with Telegram() as telegram, Models() as models, aclosing(Bot(home, telegram, models, url)) as bot:
-            with relayed(bot) as lines:
-                found = await soak(bot, postgres, lines, options)
+            async with Site() as site:
+                with relayed(bot) as lines:
+                    found = await soak(bot, postgres, lines, site, options)
     for check, faults in found.items():
         print(f"{f'FAILED ({len(faults)})' if faults else 'ok'}: {check}", *faults[:10], sep="\n    ")
     print(f"{time.monotonic() - started:.0f} s")

@@ -10,6 +10,7 @@ from bot.store.runs import OPEN
 from tests.harness import Bot
 from tests.soak.faults import Faults
 from tests.soak.founders import Founders
+from tests.soak.links import Links
 from tests.soak.model import case_asked, case_of, marks
 from tests.soak.reminders import Reminders
 
@@ -23,6 +24,7 @@ class Outcome:
     bot: Bot
     founders: Founders
     reminders: Reminders
+    links: Links
     faults: Faults
     budget: Decimal
     overdrafts: list
@@ -32,13 +34,15 @@ class Outcome:
     spent: Decimal
     holds: list
     sent: list
+    uploads: list
 
     @classmethod
     async def of(cls, bot, *known):
         runs, turns = {run.id: run for run in await bot.rows("runs")}, await bot.rows("invocations")
         spent = sum(day.micros for day in await bot.rows("spending"))
         calls = _calls_by_turn(bot.models.calls, turns, runs)
-        return cls(bot, *known, runs, turns, calls, spent, await bot.rows("holds"), await bot.rows("sent"))
+        rows = [await bot.rows(table) for table in ("holds", "sent", "uploads")]
+        return cls(bot, *known, runs, turns, calls, spent, *rows)
 
     def case(self, run):
         return self.founders.cases[case_of(run.question) - 1]
@@ -180,6 +184,14 @@ def every_reminder_rings_once(outcome):
             yield f"“{words}” is shown {len(rings)} times, and rang {sum(shown.rang for shown in rings)} times"
 
 
+def every_change_of_a_link_is_kept_and_told_once(outcome):
+    for user, months in outcome.links.served.items():
+        versions = sum(upload.chat_id == user for upload in outcome.uploads)
+        told = {shown.text for shown in outcome.links.shown(user, "New numbers")}  # a notice may repeat after a crash
+        if not months == versions == len(told):
+            yield f"{user}'s link changed {months} times, for {versions} versions and {len(told)} messages"
+
+
 def the_ledger_equals_the_bill(outcome):
     if (audited := sum(turn.cost_usd for turn in outcome.turns)) != outcome.spent:
         yield f"the ledger has {outcome.spent}, and the audit table {audited}"
@@ -214,6 +226,7 @@ ALL = [
     no_finished_turn_is_paid_for_twice,
     no_answer_is_lost_or_doubled,
     every_reminder_rings_once,
+    every_change_of_a_link_is_kept_and_told_once,
     the_ledger_equals_the_bill,
     the_budget_is_never_passed,
     no_hold_is_left_behind,
