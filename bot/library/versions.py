@@ -7,7 +7,7 @@ from datetime import datetime
 
 from bot.core.items import Rights
 from bot.core.posts import TERMINAL
-from bot.store import datasets, decisions, items, uploads
+from bot.store import datasets, items, standing, uploads
 from bot.store.database import Tx
 from bot.store.datasets import HISTORY, Dataset, Listed
 from bot.store.uploads import Version
@@ -81,9 +81,9 @@ async def predecessor(
 
 
 async def announce(tx: Tx, chat_id: int, lineages: Collection[str]) -> bool:
-    """Tell whatever watches these tables, under any of their names, that their rows have changed."""
+    """Mark the standing queries that read these tables, under any of their names. True if one is a tripwire."""
     names = [name for name, lineage in (await datasets.names(tx, chat_id)).items() if lineage in lineages]
-    return await decisions.tables_changed(tx, chat_id, [*names, *(name + HISTORY for name in names)])
+    return "decision" in await standing.tables_changed(tx, chat_id, [*names, *(name + HISTORY for name in names)])
 
 
 async def _add_version(

@@ -9,7 +9,7 @@ from typing import Any
 import sqlalchemy as sa
 
 from bot.core.posts import Place
-from bot.store import follow_ups, forecasts, notes, standing
+from bot.store import follow_ups, forecasts, notes
 from bot.store.database import Tx
 from bot.store.schema import decisions
 from bot.store.standing import Unchecked
@@ -163,10 +163,6 @@ async def in_force(tx: Tx, chat_id: int, most: int, among: Collection[int] | Non
 async def replaced(tx: Tx, by: Decision) -> list[Decision]:
     """The earlier decisions whose place this one took."""
     return await selected(tx, _of(by.chat_id).where(decisions.c.replaced_by == by.id))
-
-
-async def tables_changed(tx: Tx, chat_id: int, names: Collection[str]) -> bool:
-    return "decision" in await standing.tables_changed(tx, chat_id, names)
 
 
 def _of(chat_id: int) -> sa.Select[Any]:

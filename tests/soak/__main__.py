@@ -119,8 +119,8 @@ async def main(options):
     with Postgres() if options.database == "postgres" else nullcontext() as postgres:
         url = postgres and postgres.create_database()
         async with Telegram() as telegram, Models() as models, aclosing(Bot(home, telegram, models, url)) as bot:
-            async with Site() as site:
-                with relayed(bot) as lines:
+            with relayed(bot) as lines:
+                async with Site() as site:
                     found = await soak(bot, postgres, lines, site, options)
     for check, faults in found.items():
         print(f"{f'FAILED ({len(faults)})' if faults else 'ok'}: {check}", *faults[:10], sep="\n    ")

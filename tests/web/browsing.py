@@ -12,7 +12,7 @@ import httpx
 from tests.fakes.postgres import free_port
 from tests.fakes.telegram import ADA, TOKEN
 
-PAGES = ("", "/runs", "/decisions", "/spend", "/audit", "/library")
+PAGES = ("", "/runs", "/decisions", "/numbers", "/spend", "/audit", "/library")
 
 
 async def words(web, path, **query):

@@ -18,7 +18,7 @@ from bot.store.outages import DatabaseDown
 from bot.web.dashboard import downloads, people
 from bot.web.dashboard import visit as visits
 from bot.web.dashboard.entrance import Entrance
-from bot.web.dashboard.pages import audit, decisions, library, overview, run, runs, spend
+from bot.web.dashboard.pages import audit, decisions, library, numbers, overview, run, runs, spend
 from bot.web.dashboard.problems import Problem, not_found
 from bot.web.dashboard.renderer import drawn
 from bot.web.dashboard.visit import Visit
@@ -31,6 +31,7 @@ PAGES: dict[str, tuple[str, Page]] = {
     "/runs": ("runs", runs.page),
     "/runs/{run_id}": ("run", run.page),
     "/decisions": ("decisions", decisions.page),
+    "/numbers": ("numbers", numbers.page),
     "/spend": ("spend", spend.page),
     "/audit": ("audit", audit.page),
     "/library": ("library", library.page),

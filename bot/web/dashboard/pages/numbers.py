@@ -1,0 +1,43 @@
+"""The company's numbers: each metric by month, against its plan."""
+
+from decimal import Decimal
+from typing import Any
+
+from babel.numbers import format_compact_decimal
+
+from bot.core.language import spoken
+from bot.core.metrics import PERCENT, Metric, month_name
+from bot.store import metrics
+from bot.store.database import Tx
+from bot.web.dashboard.visit import Visit
+
+MONTHS_LISTED = 36
+
+
+async def page(tx: Tx, visit: Visit) -> dict[str, Any]:
+    known = await metrics.of_chat(tx, visit.chat_id)
+    return {
+        "metrics": [(metric, _axis(metric)) for metric in known],
+        "months_listed": MONTHS_LISTED,
+        "month_name": month_name,
+        "on_axis": _on_axis,
+    }
+
+
+def _axis(metric: Metric) -> tuple[Decimal, Decimal]:
+    """Round bounds for its chart, which take in zero."""
+    months = metric.last_year()
+    drawn = [known[month] for known in (metric.values, metric.plan) for month in months if month in known]
+    low, high = -_round_up(-min([Decimal(0), *drawn])), _round_up(max([Decimal(0), *drawn]))
+    return (low, high) if low < high else (low, Decimal(1))
+
+
+def _on_axis(metric: Metric, level: Decimal) -> str:
+    if metric.unit == PERCENT:
+        return metric.written(Decimal(level))
+    return format_compact_decimal(level, locale=spoken(), fraction_digits=2)
+
+
+def _round_up(value: Decimal) -> Decimal:
+    unit = Decimal(10) ** value.adjusted()
+    return next(step * unit for step in (0, 1, 2, 3, 4, 6, 8, 10) if step * unit >= value)
