@@ -2,14 +2,18 @@
 
 import itertools
 import json
+import sqlite3
 import tarfile
+from contextlib import closing
 from datetime import UTC, datetime
 from pathlib import Path
 from zipfile import ZipFile
 
 import pytest
 
+from bot.store import backups
 from bot.store.migrate import migrate
+from bot.tables.query import query
 from tests.decisions.script import BAD_EXPORT
 from tests.fakes.telegram import ADA, BEN, GROUP
 from tests.forget.traces import tables_with
@@ -56,10 +60,31 @@ async def test_the_copies_in_its_follow_ups_become_references(bot):
     assert not await tables_with(bot, "OSPREY", "PLOVER", "CURLEW")
 
 
-async def unpack(bot, name):
+@each_release
+async def test_its_tables_are_first_versions_and_forgetting_one_erases_the_queries_on_it(bot, release):
+    """The release's own runs have no query, so its first turn is given two, as that release stored them."""
+    sqls = ("SELECT max(churn) FROM mrr", "SELECT mrr FROM elsewhere")
+    calls = [{"name": "query_tables", "arguments": {"sql": sql}, "result": "PIPIT", "failed": False} for sql in sqls]
+    await unpack(bot, release, "UPDATE invocations SET tool_calls = ? WHERE id = 1", [json.dumps(calls)])
+    (upload,) = await bot.rows("uploads")
+    assert (upload.name, upload.user_id, upload.current) == ("mrr.csv", ADA, True) and backups.of(bot.db.url)
+    assert len((await query(bot.db, ADA, "FROM mrr_history")).rows) == 2
+    bot.telegram.ids = itertools.count(10_000)
+
+    await bot.say("/files")
+    await bot.press("mrr")
+    await bot.press("^Forget$")
+    assert [call["result"] for call in (await bot.rows("invocations"))[0].tool_calls] == ["(forgotten)", "PIPIT"]
+    assert not await bot.rows("datasets") and not backups.of(bot.db.url)
+
+
+async def unpack(bot, name, *change):
     with tarfile.open(HERE / f"{name}.tar.xz") as packed:
         for member in packed:
             (bot.home / member.name).write_bytes(packed.extractfile(member).read())
+    if change:
+        with closing(sqlite3.connect(bot.home / "council.db", isolation_level=None)) as stored:
+            stored.execute(*change)
     await migrate(bot.db)
 
 

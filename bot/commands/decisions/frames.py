@@ -3,6 +3,7 @@
 import re
 
 from bot.core.errors import UserError
+from bot.core.items import Item
 from bot.core.language import N_, _
 from bot.core.text import shorten
 from bot.formats.prompting import prompt
@@ -47,7 +48,8 @@ async def _in_frame(event: Event, frame: str, what_about: str) -> None:
     intake = await gather(event, parsed, after=council, files=bool(files_wait))  # else the council's could be large
     if council:
         intake.note(_("With the last council in mind: “{question}”", question=shorten(council.question, 80)))
-        intake.question = intake.question or council.question
+        if not intake.question:
+            intake.question, intake.origins = council.question, [Item("run", council.id)]
     if not intake.question:
         return await ask_for_question(event, what_about)
     task = prompt(f"record/{frame}", question=intake.question, council=council)
