@@ -145,7 +145,7 @@ def serve() -> None:
             resource.setrlimit(resource.RLIMIT_DATA, (MEMORY_BYTES, MEMORY_BYTES))
 
     def exchange(message: object) -> Any:
-        pickle.dump(message, replies)
+        replies.write(pickle.dumps(message))  # whole or not at all, since the job may go on after a failure
         replies.flush()
         return pickle.load(sys.stdin.buffer)
 

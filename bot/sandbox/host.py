@@ -23,8 +23,8 @@ class Host:
         self._receipts: list[str] = []
 
     def functions(self) -> dict[str, Callable[..., Any]]:
-        offered = (self.sql, self.recalc, self.inspect, self.outline, self.chart, self.send_workbook, self.send_rows)
-        return {function.__name__: function for function in offered}
+        offered = (self.sql, self.inspect, self.outline, self.send_workbook, self.send_rows)
+        return {function.__name__: function for function in offered} | {"_recalc": self.recalc, "_chart": self.chart}
 
     @property
     def has_sent(self) -> bool:
@@ -41,7 +41,7 @@ class Host:
             raise ScriptError("Two columns have the same name. Rename one with AS.")
         return [dict(zip(columns, map(_plain, row), strict=True)) for row in rows]
 
-    def recalc(self, file: object, changes: object, read: object) -> dict[str, Any]:
+    def recalc(self, file: object, changes: object, read: list[str]) -> dict[str, Any]:
         return self._workbook(file).recalc(changes, read)
 
     def inspect(self, file: object, cell: object) -> dict[str, Any]:
@@ -50,10 +50,8 @@ class Host:
     def outline(self, file: object, sheet: object = None) -> str:
         return self._workbook(file).outline(sheet)
 
-    def chart(
-        self, title: object, x: object, series: object, kind: object = "line", unit: object = "", dashed: object = ()
-    ) -> None:
-        self._receipts.append(self._ask(DrawChart((title, x, series, kind, unit, dashed))))
+    def chart(self, *arguments: object) -> None:
+        self._receipts.append(self._ask(DrawChart(arguments)))
 
     def send_workbook(self, file: object, changes: object, name: object = None) -> None:
         workbook = self._workbook(file)

@@ -15,6 +15,17 @@ MOST_CALLS = 200_000
 LONGEST_OUTPUT = 8_000  # characters
 NOTES = "--- notes ---"
 
+# A range or a dict's values would leave the sandbox as text.
+_PRELUDE = """
+def recalc(file, changes, read):
+    return _recalc(file, changes, [read] if isinstance(read, str) else list(read))
+
+def chart(title, x, series, kind="line", unit="", dashed=()):
+    series = {name: list(values) for name, values in series.items()} if isinstance(series, dict) else list(series)
+    _chart(title, list(x), series, kind, unit, dashed)
+"""
+_SCRIPT = "<python-input-1>"  # as tracebacks name what is fed after the prelude
+
 
 class ScriptResult(NamedTuple):
     """What the seat is told."""
@@ -37,9 +48,11 @@ def run(ask: Asker, code: str, now: datetime) -> ScriptResult:
     policy = monty.OSPolicy(datetime=now, sleep="zero", random_start={"seed": 0})  # so that draws can be repeated
     try:
         with monty.Monty(max_processes=1) as pool, pool.checkout(limits=limits, os_policy=policy) as session:
+            session.feed_run(_PRELUDE)
             last = session.feed_run(storable(code), external_lookup=functions, print_callback=output.add)
     except (monty.MontyRuntimeError, monty.MontySyntaxError) as error:
-        place = "".join(f"Line {at.line}: {(at.source_line or '').strip()[:200]}\n" for at in error.traceback()[-2:])
+        frames = [frame for frame in error.traceback() if frame.filename == _SCRIPT][-2:]
+        place = "".join(f"Line {frame.line}: {(frame.source_line or '').strip()[:200]}\n" for frame in frames)
         return _failure(output, place + error.display("type-msg")[:1500], host.has_sent)
     except monty.MontyError:
         return _failure(output, "The script was stopped: it ran out of time or memory.", host.has_sent)

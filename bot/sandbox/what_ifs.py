@@ -28,13 +28,10 @@ class WhatIfs:
         self.name, self.data = name, data
         self._contents = reader.read(data)
         self._model = FinancialModel(self._contents, now)
-        self._changed: dict[Cell, None] = {}
+        self._changed: dict[Cell, Value] = {}  # with the last value that each was given
 
-    def recalc(self, changes: object, read: object) -> dict[str, Any]:
-        references = [read] if isinstance(read, str) else read
-        if not isinstance(references, list | tuple | set | dict):
-            raise WorkbookError('`read` must be a list, such as ["Plan!M3", "Plan!B3:M3"].')
-        areas = {reference: area_named(reference, self._contents) for reference in references}
+    def recalc(self, changes: object, read: list[str]) -> dict[str, Any]:
+        areas = {reference: area_named(reference, self._contents) for reference in read}
         cells = [cell for area in areas.values() for cell in area.cells()]
         values = map(self._contents.typed, cells, self._model.values(self._checked(changes), cells))
         found: dict[str, Any] = {}
@@ -84,6 +81,7 @@ class WhatIfs:
             yield f"{self.name} has no formulas, so a change moves nothing. Ask for the original model."
         elif formulas.keys().isdisjoint(self._contents.values):
             yield f"{self.name} was saved without results, so these could not be compared with Excel's."
+        yield from filter(None, map(self._slip_of_scale, self._changed))
         kinds: dict[str, list[Cell]] = {}
         for cell in self._changed:
             if cell in formulas:
@@ -99,8 +97,14 @@ class WhatIfs:
 
     def _checked(self, changes: object) -> dict[Cell, Value]:
         checked = checked_changes(changes, self._contents)
-        self._changed |= dict.fromkeys(checked)
+        self._changed |= checked
         return checked
+
+    def _slip_of_scale(self, cell: Cell) -> str | None:
+        given, saved = self._changed[cell], self._contents.values.get(cell)
+        if self._contents.formats.get(cell) == "percent" and isinstance(given, float) and isinstance(saved, float):
+            return f"{cell} is a percentage, so {given:g} means {given:.0%}." if abs(saved) < 1 <= given else None
+        return None
 
     def _named(self, cell: Cell) -> str:
         saved = written(cell, self._contents.values.get(cell), self._contents)

@@ -1,5 +1,6 @@
 """formualizer, loaded with one workbook's constants and translated formulas."""
 
+import math
 from collections.abc import Mapping
 from datetime import UTC, datetime
 
@@ -61,6 +62,8 @@ class Engine:
         found = self._book.get_value(*cell)
         if isinstance(found, dict):
             return CIRCULAR if found["kind"] == "Circ" else ErrorValue(_ERRORS.get(found["kind"], "#VALUE!"))
+        if isinstance(found, float) and not math.isfinite(found):
+            return ErrorValue("#NUM!")
         return float(found) if type(found) is int else found
 
     def _note_guess(self) -> None:

@@ -38,6 +38,12 @@ def joined(terms: list[Term]) -> Term:
     return Term("".join(sides), is_array)
 
 
+def one_cell(name: str, call: Term, single: bool) -> Term:
+    """INDEX(row, 0) is the whole row. Excel takes the cell in line with the formula, where the engine would spill."""
+    may_be_range = call.is_array or (name in ("INDEX", "OFFSET", "INDIRECT") and not call.area)
+    return Term(f"(@({call.text}))") if single and may_be_range else call
+
+
 def measured(name: str, area: Area, single: bool) -> Term:
     """ROW, COLUMN, ROWS and COLUMNS. The engine gives only the first row's number, and sees cycles that are none."""
     start, count = (area.top, area.height) if name.startswith("ROW") else (area.left, area.width)

@@ -71,7 +71,7 @@ class _Translator:
             if isinstance(part, Reference):
                 terms.append(self._reference(part.written, single, inside))
             elif isinstance(part, FunctionCall):
-                terms.append(self._call(part, single))
+                terms.append(repairs.one_cell(part.name, self._call(part, single), single))
             else:
                 terms.append(Term(part, is_array=part == ":" or part.startswith("{")))
         if joins_ranges:

@@ -43,15 +43,16 @@ def for_the_judge(copy, loop):
 
     A loop's cells are fixed at our values, and their formulas moved far below, where each must come to that value.
     """
+    values, copy = reader.read(copy).values, libreoffice.without_results(copy)
     if loop:
-        values, book = reader.read(copy).values, openpyxl.load_workbook(io.BytesIO(copy))
+        book = openpyxl.load_workbook(io.BytesIO(copy))
         for cell in filter(values.__contains__, loop):
             fixed = book[cell.sheet].cell(cell.row, cell.column)
             book[cell.sheet].cell(cell.row + FAR_BELOW, cell.column, fixed.value)
             fixed.value = values[cell]
         book.save(saved := io.BytesIO())
         copy = saved.getvalue()
-    return libreoffice.without_results(copy)
+    return copy
 
 
 def main(folder):

@@ -47,7 +47,7 @@ def test_draws_can_be_repeated():
         ("while True: pass", "TimeoutError"),
         ("while True: sql('')", "TimeoutError"),
         ("recalc('model.xlsx', {}, ['Plans!B2'])", "The sheets are ['Inputs', 'Plan']"),
-        ("recalc('model.xlsx', {})", "missing 1 required positional argument: 'read'"),
+        ("recalc('model.xlsx', {})", "'read'"),
         ("send_rows('a.pdf', [[1]])", ".xlsx or .csv"),
     ],
 )
@@ -74,6 +74,11 @@ def test_a_what_if_says_what_it_changed():
         "Plan!C2 (Customers, saved as 211.88).",
         "Changed with NO EFFECT, since no formula reads them: Inputs!C4 (Price, saved as None).",
     ]
+
+
+def test_a_percentage_given_as_a_whole_number_is_pointed_out():
+    told = run("recalc('model', {'Inputs!B3': 4}, {'cash': 'Plan!G3'}.values())")
+    assert "Inputs!B3 is a percentage, so 4 means 400%" in told.text
 
 
 def test_a_cell_can_be_inspected():

@@ -37,5 +37,7 @@ def without_results(data):
         for name in source.namelist():
             xml = re.sub(rb"(</f>|<f [^>]*/>)<v>[^<]*</v>", rb"\1", source.read(name))
             xml = re.sub(rb"_xlfn.XLOOKUP\(([^,()]+),([^,()]+),([^,()]+)\)", rb"INDEX(\3,MATCH(\1,\2,0))", xml)
-            archive.writestr(name, xml)
+            archive.writestr(
+                name, re.sub(rb"<mergeCells.*?</mergeCells>", b"", xml)
+            )  # openpyxl can take minutes on them
     return copy.getvalue()
