@@ -106,6 +106,7 @@ class Evidence(Circumstances):
     numbers: str = ""  # each metric's latest values
     decisions: str = ""
     notes: str = ""
+    models: tuple[Document, ...] = ()  # each financial model's inputs and rows
     tables: tuple[Document, ...] = ()  # each table's columns, types and first rows
     passages: tuple[Document, ...] = ()
     others: str = ""  # the names of the documents and tables that only a tool reaches
@@ -123,7 +124,7 @@ class Evidence(Circumstances):
     def sources(self) -> list[tuple[str, str, tuple[Item, ...]]]:
         """What a figure may be traced to: a short label, a text and its items. A seat's having said it is no source."""
         found: list[tuple[str, str, tuple[Item, ...]]] = [("the brief", self.brief, ())]
-        texts = (*self.lines, *self.documents, *self.tables, *self.passages)
+        texts = (*self.lines, *self.documents, *self.models, *self.tables, *self.passages)
         found += [(each.name, each.text, _items_of(each)) for each in texts if not each.run]
         questions = (each for each in (*self.conversation, *self.recent) if each.by_founder)
         found += [("an earlier question", each.text, (Item("run", each.run),)) for each in questions]
@@ -131,7 +132,7 @@ class Evidence(Circumstances):
 
     def items(self) -> set[Item]:
         """Every item of which seats are told anything, if only its name."""
-        texts = (*self.lines, *self.documents, *self.tables, *self.passages)
+        texts = (*self.lines, *self.documents, *self.models, *self.tables, *self.passages)
         found = {item for each in texts for item in _items_of(each)}
         found |= {Item("document", image.id) for image in self.images if image.id}
         return found | {Item("run", each.run) for each in (*self.conversation, *self.recent) if each.run}

@@ -5,7 +5,7 @@ from collections.abc import Sequence
 
 from bot.core.evidence import Document, Evidence, Image, References, Said, StoredEvidence
 from bot.core.items import Item
-from bot.library import conversation, passages, selection, told_numbers
+from bot.library import conversation, models, passages, selection, told_numbers
 from bot.library.quota import share_out
 from bot.store import documents, facts, runs
 from bot.store.database import Tx
@@ -82,11 +82,13 @@ async def _with_memory(
     decisions = await selection.decisions_in_force(tx, chat_id, references)
     notes = await selection.founders_notes(tx, chat_id, references)
     found = await selection.passages(tx, chat_id, references)
+    outlines = await models.outlines(tx, chat_id, references)
     attached, tables = await selection.tables(tx, chat_id, question, references, sent)
     named = await selection.names(tx, chat_id, references, tables, told=[*evidence.documents, *evidence.images])
     names = list(named)
 
     sizes = {
+        "models": [_size(model) for model in outlines],
         "conversation": [_size(line.said) for line in earlier],
         "numbers": [len(line.text) + 1 for line in numbers.values()],
         "decisions": [len(line) + 1 for line in decisions.values()],
@@ -108,6 +110,7 @@ async def _with_memory(
         "numbers": _oldest_first({key: line.text for key, line in numbers.items()}, fit["numbers"]),
         "decisions": _oldest_first(decisions, fit["decisions"]),
         "notes": _oldest_first(notes, fit["notes"]),
+        "models": (*outlines[: fit["models"]], *map(models.by_name, outlines[fit["models"] :])),
         "tables": (*attached, *tables[: fit["tables"]]),
         "passages": tuple(found[: fit["passages"]]),
         "others": "\n".join(others),

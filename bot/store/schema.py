@@ -263,6 +263,7 @@ workbooks = sa.Table(
     key("upload_id", sa.BigInteger, sa.ForeignKey("uploads.id", ondelete="CASCADE")),
     required("chat_id", sa.BigInteger),
     required("outline", Words, default=""),  # a model's inputs and rows, for seats
+    required("changes", Words, default=""),  # to that model, since the version before
     required("data", sa.LargeBinary),
 )
 

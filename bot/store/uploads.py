@@ -119,13 +119,13 @@ async def outline(tx: Tx, upload_id: int) -> str:
 
 
 async def describe_model(tx: Tx, version: Version, outline: str, changes: str) -> None:
-    await tx.run(workbooks.update().filter_by(upload_id=version.id).values(outline=outline))
+    await tx.run(workbooks.update().filter_by(upload_id=version.id).values(outline=outline, changes=changes))
 
 
 async def models(tx: Tx, chat_id: int, versions: Collection[int], most: int) -> Sequence[Row]:
     """The current workbooks that have an outline, and those among `versions`: those first, then the newest."""
     is_asked = uploads.c.id.in_(versions)
-    query = sa.select(*uploads.c["id", "name", "series"], workbooks.c.outline).join(workbooks)
+    query = sa.select(*uploads.c["id", "name", "series"], *workbooks.c["outline", "changes"]).join(workbooks)
     query = query.where(uploads.c.chat_id == chat_id, uploads.c.current | is_asked, workbooks.c.outline != "")
     return await tx.all(query.order_by(is_asked.desc(), uploads.c.id.desc()).limit(most))
 
@@ -162,6 +162,8 @@ async def join(tx: Tx, version: Version, series: str) -> None:
 async def remove(tx: Tx, versions: Collection[Version]) -> None:
     """Delete them with their tables. A file that has other versions keeps a current one."""
     for series in {version.series for version in versions}:
+        others = workbooks.c.upload_id.in_(sa.select(uploads.c.id).filter_by(series=series))
+        await tx.run(workbooks.update().where(others).values(changes=""))  # which quote the version before
         doomed = [version for version in versions if version.series == series]
         theirs = uploads.c.id.in_([version.id for version in doomed])
         survivor = await _first(tx, _ALL.filter_by(series=series).where(~theirs).order_by(uploads.c.id.desc()))

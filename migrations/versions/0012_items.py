@@ -136,6 +136,7 @@ def create_tables() -> None:
         required("upload_id", sa.BigInteger()),
         required("chat_id", sa.BigInteger()),
         required("outline", sa.Text()),
+        required("changes", sa.Text()),
         required("data", sa.LargeBinary()),
         sa.PrimaryKeyConstraint("upload_id", name="pk_workbooks"),
         of_upload("workbooks"),

@@ -1,6 +1,8 @@
 """What seats and founders are told of a kept model, and of earlier work on it."""
 
+from bot.store import uploads
 from tests.fakes.models import Say
+from tests.fakes.telegram import ADA
 from tests.harness import on_both
 from tests.workbooks.books import Saved, plan, xlsx
 
@@ -15,7 +17,12 @@ async def test_a_model_and_its_new_version_are_known_in_later_turns(bot):
 
     await bot.say("/new")
     (call,) = await bot.say("/finance What if more customers leave?")
+    assert "B3 Monthly churn = 0.05 (5%)" in call.prompt and "2% → 5%" in call.prompt
     assert "tools in 7 rounds" in call.prompt
+
+    async with bot.db.write() as tx:
+        await uploads.remove(tx, await uploads.among(tx, ADA, [1]))
+    assert [row.changes for row in await bot.rows("workbooks")] == [""]
 
 
 async def test_a_receipt_names_what_will_not_work_and_a_list_with_a_total_is_no_model(bot):
