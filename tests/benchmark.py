@@ -6,6 +6,7 @@ import random
 import re
 import shutil
 import statistics
+import string
 import subprocess
 import sys
 import tempfile
@@ -54,6 +55,19 @@ async def latency(bot):
             report("first words / one turn", (first_shown(bot, "View") - asked) / TURN)
         report(f"{command} / model time", (first_shown(bot, calls[-1].answer) - asked) / (rounds * TURN))
         await asyncio.sleep(10)  # the chat's flood allowance refills
+
+
+async def board(bot):
+    """Twenty metrics. The model's own time is two turns: the advisers at once, then the cofounder."""
+    await warm(bot)
+    for letter in string.ascii_lowercase[:20]:
+        await bot.say(f"/numbers metric {letter} 789k")
+    await asyncio.sleep(10)  # the chat's flood allowance refills
+    asked = time.monotonic()
+    calls = await bot.say("/board")
+    card = first_shown(bot, calls[-1].answer)
+    report("/board, to its card / model time", (card - asked) / (2 * TURN))
+    report("from the card to the pack", first_shown(bot, "The board pack") - card, "s")
 
 
 async def councils_at_once(bot, number):
@@ -213,7 +227,7 @@ def _cpu_seconds(process):
 
 
 BENCHMARKS = {
-    each.__name__: each for each in (latency, load50, load500, cache, history, recall, table, scripts, footprint)
+    each.__name__: each for each in (latency, board, load50, load500, cache, history, recall, table, scripts, footprint)
 }
 
 

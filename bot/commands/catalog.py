@@ -3,7 +3,7 @@
 from bot.commands import decisions, numbers, schedule
 from bot.commands.chat import advisers, talk, voice, welcome
 from bot.commands.company import brief, exports, memory
-from bot.commands.deliberate import council, debate, decide, reasoning, review, roundtable, wizard, workings
+from bot.commands.deliberate import board, council, debate, decide, reasoning, review, roundtable, wizard, workings
 from bot.commands.manage import approvals, budget, dashboard, history, members, steering, upkeep
 from bot.config.personas import Personas, load_personas
 from bot.core.bundled import bundled
@@ -12,7 +12,7 @@ from bot.routing.routes import Routes
 
 ALONE = N_("Ask one adviser")
 SECTIONS = {
-    N_("Deliberate"): (council, decide, roundtable, debate, review, reasoning, workings),
+    N_("Deliberate"): (council, decide, roundtable, debate, review, board, reasoning, workings),
     ALONE: (advisers,),  # and a command for each persona
     N_("Files and memory"): (brief, memory, exports),
     N_("Decisions"): (decisions, schedule, numbers, dashboard),

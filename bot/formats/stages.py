@@ -20,6 +20,8 @@ _STAGES = {
     "evidence": N_("Evidence"),
     "analysis": N_("Each lens's findings"),
     "consolidation": N_("The findings compared"),
+    "examination": N_("The numbers"),
+    "update": N_("Investor update"),
     "minutes": N_("Drafting the record"),
     "voice": N_("Transcribing"),
 }

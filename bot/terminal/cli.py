@@ -19,6 +19,7 @@ FORMATS = {
     "roundtable": "Scholar, Engineer and Muse cross-examine each other.",
     "debate": "Argue a motion from opposed seats.",
     "review": "Have a board examine a document.",
+    "board": "Hold the month's meeting over your numbers.",
 }
 
 app = typer.Typer(add_completion=False, rich_markup_mode=None, pretty_exceptions_enable=False)

@@ -41,7 +41,8 @@ def deliberate(files: Files, name: str, arguments: Sequence[str]) -> int:
     words, given = parse_arguments(arguments, flags)
     parsed, paths = Parsed(flags=dict(given)), [value for flag, value in given if flag == "file"]
     if parsed.flags.get("help") or words == ["-h"]:
-        print(f"Usage: council {name} {'PATH…' if format.reads_paths else 'QUESTION'} [FLAGS]\n")
+        subject = "PATH…" if format.reads_paths else "QUESTION" if format.needs_question else "[FOCUS]"
+        print(f"Usage: council {name} {subject} [FLAGS]\n")
         print("\n".join(f"  {flag.usage}\n      {flag.about}" for flag in flags))
         return 0
     if format.reads_paths:
@@ -64,7 +65,8 @@ async def _deliberate(
 ) -> int:
     async with app.open_services(settings, config) as services:
         parsed.names, parsed.question = _names_and_question(words, services if command == "council" else None)
-        if not parsed.flags.get("dry-run") and (parsed.question or uploads):
+        has_work = parsed.question or uploads or not services.formats[command].needs_question
+        if has_work and not parsed.flags.get("dry-run"):
             await _load_local_model(services)
         as_json = bool(parsed.flags.get("json"))
         screen = Screen(command_event(services, command, parsed, uploads), quiet=as_json)

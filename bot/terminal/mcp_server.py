@@ -17,6 +17,7 @@ from bot.config.settings import Settings
 from bot.core.errors import UserError
 from bot.core.posts import TERMINAL
 from bot.files import Upload
+from bot.formats.chamber import Format
 from bot.routing.event import Services
 from bot.routing.flags import Parsed
 from bot.store import approvals
@@ -30,6 +31,7 @@ from bot.tools.tool import Scope
 
 T = TypeVar("T")
 Question = Annotated[str, Field(description="What the board should consider, with the facts that bear on it.")]
+Focus = Annotated[str, Field(description="What to look at in particular, if anything.")]
 Material = Annotated[str, Field(description="Text for the board to read: a plan, a diff, figures. Not a path.")]
 Query = Annotated[str, Field(description="A few keywords.")]
 
@@ -52,7 +54,7 @@ def board(services: Services) -> MCPServer:
     server = MCPServer("council", instructions=INSTRUCTIONS, version=__version__, log_level=None)
     for format in services.routes.in_terminal().values():
         server.add_tool(
-            _sitting(services, format.name),
+            _sitting(services, format),
             name=format.name,
             description=f"{services.routes.commands[format.name].about}.",
             annotations=ToolAnnotations(destructive_hint=False),
@@ -68,22 +70,25 @@ def board(services: Services) -> MCPServer:
     return server
 
 
-def _sitting(services: Services, command: str) -> Callable[..., Awaitable[str]]:
+def _sitting(services: Services, format: Format[Any]) -> Callable[..., Awaitable[str]]:
     async def convene(context: Context, question: Question, material: Material = "") -> str:
-        if not question.strip() and not material.strip():
+        if format.needs_question and not question.strip() and not material.strip():
             raise ToolError("Give a question.")
 
         async def report(count: int, message: str) -> None:
             await context.report_progress(count, message=message)
 
         uploads = [Upload("material.md", material.encode(errors="replace"))] if material.strip() else []
-        event = command_event(services, command, Parsed(question.strip()), uploads)
+        event = command_event(services, format.name, Parsed(question.strip()), uploads)
         try:
             return await _cancellable(_sit(Transcript(event, report)))
         except (UserError, DatabaseDown) as error:
             raise ToolError(services.settings.redact(str(error))) from None
 
-    return convene
+    async def meet(context: Context, question: Focus = "", material: Material = "") -> str:
+        return await convene(context, question, material)
+
+    return convene if format.needs_question else meet
 
 
 async def _sit(transcript: Transcript) -> str:

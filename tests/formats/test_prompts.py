@@ -32,11 +32,14 @@ def words_of(call):
         pytest.param("/roundtable How do clinics buy? --preset=single", None, id="roundtable"),
         pytest.param("/debate We should split billing off", debater, id="debate"),
         pytest.param("/review --no-confirm --fast --agents cso,qa", answering({}), id="review"),
+        pytest.param("/board Can we hire?", None, id="board"),
     ],
 )
 async def test_prompts(bot, snapshot, command, script):
     bot.ahead = datetime(2027, 3, 1, 9, tzinfo=UTC) - datetime.now(UTC)
     await bot.say("/company We sell booking software to 140 dental clinics.")
+    if command.startswith("/board"):
+        await bot.say("/numbers cash 789k")
     bot.models.script = lambda call: (script and script(call)) or f"{call.seat} has answered."
     calls = await bot.say(command, file=PRICES)
 

@@ -30,7 +30,9 @@ async def test_over_stdio_a_council_reports_progress_leaves_its_rows_and_can_be_
     server = StdioServerParameters(command=sys.executable, args=["-P", "-m", "bot", "mcp"], env=env, cwd=bot.home)
     async with Client(server, mode=mode) as agent:
         tools = {tool.name: tool.input_schema for tool in (await agent.list_tools()).tools}
-        assert set(tools) == {"council", "decide", "roundtable", "debate", "review", "recall"}
+        assert set(tools) == {"council", "decide", "roundtable", "debate", "review", "board", "recall"}
+        no_numbers = await agent.call_tool("board", {})
+        assert no_numbers.is_error and "meets over numbers" in no_numbers.content[0].text
         assert tools["council"]["required"] == ["question"] and set(tools["review"]["properties"]) == {
             "question",
             "material",
