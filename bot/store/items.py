@@ -20,6 +20,7 @@ KINDS: dict[str, sa.Table] = {
     "metric": schema.metrics,
     "reading": schema.metric_readings,
     "run": schema.runs,
+    "reminder": schema.schedule,
     "message": schema.outbox,
     "draft": schema.drafts,
     "approval": schema.approvals,

@@ -8,6 +8,7 @@ from typing import Any
 import sqlalchemy as sa
 
 from bot.core.errors import UserError
+from bot.core.items import Item
 from bot.core.language import _
 from bot.core.posts import Place
 from bot.schedule.readings import When
@@ -48,6 +49,10 @@ class Entry:
         values["repeat"] = row.repeat and Repeat.model_validate(row.repeat)
         values["due_at"] = row.due_at and row.due_at.astimezone(tx.now.tzinfo)
         return cls(**values)
+
+    @property
+    def item(self) -> Item:
+        return Item("reminder", self.id)
 
     @property
     def personal(self) -> bool:

@@ -10,6 +10,7 @@ from bot.schedule.wording import written_in_full
 from bot.store import runs, schedule
 from bot.store.database import Tx
 from bot.store.runs import Run
+from bot.store.schedule import REMINDER
 from bot.tools.tool import Scope, Tool, ToolError, strings
 
 
@@ -28,9 +29,10 @@ async def _set(scope: Scope, arguments: dict[str, Any]) -> str:
             raise ToolError(_("That time has passed. Send /remind again."))
         text = arguments["text"].strip()
         try:
-            await schedule.add_reminder(tx, run.place, run.user_id, run.user_name, schedule.REMINDER, when, text)
+            entry = await schedule.add_reminder(tx, run.place, run.user_id, run.user_name, REMINDER, when, text)
         except UserError as error:
             raise ToolError(str(error)) from None
+    scope.read([entry.item])
     return _("Set for {when}. /reminders lists it.", when=written_in_full(when.first, when.repeat))
 
 

@@ -5,6 +5,7 @@ from bot.commands.schedule.firing import fire_what_is_due
 from tests.decisions.script import card, correct, decide, script, start_at
 from tests.fakes.models import Say
 from tests.fakes.telegram import ADA, BEN, GROUP
+from tests.forget.traces import tables_with
 from tests.harness import on_both
 
 GUEST = 77
@@ -96,6 +97,22 @@ async def test_entries_are_their_authors_and_end_with_their_membership(bot):
     await bot.say(f"/invite {GUEST}")
     await bot.pass_time(days=2)
     assert rung(bot, "Reminder from Ada\nPay OSPREY", GROUP) and not bot.models.calls
+
+
+async def test_a_forgotten_reminder_takes_its_runs_and_an_ended_one_does_not(bot):
+    await bot.say("/remind every day /finance How is HERON?")
+    await bot.pass_time(days=1)
+    await bot.say("/forget heron")
+    assert "1. Reminder · /finance How is HERON?" in bot.last().text
+    await bot.press("🗑 1")
+    await bot.pass_time(days=1)
+    assert not await tables_with(bot, "HERON") and len(bot.models.calls) == 1
+
+    await bot.say("/remind every day /finance How is OSPREY?")
+    await bot.pass_time(days=1)
+    await bot.press("Stop repeating")
+    await bot.pass_time(days=1)
+    assert [run.question for run in await bot.rows("runs")] == ["", "How is OSPREY?"]
 
 
 async def test_an_adviser_alone_proposes_a_reminder(bot):

@@ -15,7 +15,7 @@ from bot.intake.tables import names_of
 from bot.library import search
 from bot.routing.event import Event
 from bot.routing.routes import Routes
-from bot.store import datasets, documents, items, metrics, notes, runs, uploads
+from bot.store import datasets, documents, items, metrics, notes, runs, schedule, uploads
 from bot.store.database import Row, Tx
 from bot.store.terms import keywords, terms
 
@@ -150,12 +150,14 @@ async def _choices(tx: Tx, event: Event) -> list[Choice]:
 
     tables = [each for each in await labels.table_files(tx, event.chat_id) if matches(names_of(each))]
     tracked = [each for each in await metrics.of_chat(tx, event.chat_id) if matches(each.name)]
+    reminders = await schedule.of_chat(tx, event.chat_id, (schedule.REMINDER, schedule.QUESTION))
     hits = await search.find(tx, event.chat_id, event.text, LISTED, length=150)
     unanswered = [run for run in await runs.recent(tx, event.chat_id, 100) if run.question and not run.conclusion]
     unanswered = [run for run in unanswered if run.format not in runs.BOOKKEEPING and matches(run.question)]
     return [
         *map(_table_choice, tables[:LISTED]),
         *map(_metric_choice, tracked[:LISTED]),
+        *[_reminder_choice(each) for each in reminders if matches(each.text)][:LISTED],
         *((labels.described(tx, hit, 150), "forget", hit.id) for hit in hits),
         *(_run_choice(tx, run) for run in unanswered[:LISTED]),
     ]
@@ -168,6 +170,10 @@ def _table_choice(tables: Sequence[datasets.Listed]) -> Choice:
 
 def _metric_choice(metric: Metric) -> Choice:
     return _("**Metric** · {name}", name=literal(metric.name)), "forget-item", f"metric:{metric.id}"
+
+
+def _reminder_choice(entry: schedule.Entry) -> Choice:
+    return _("**Reminder** · {text}", text=literal(shorten(entry.text, 150))), "forget-item", f"reminder:{entry.id}"
 
 
 def _run_choice(tx: Tx, run: runs.Run) -> Choice:

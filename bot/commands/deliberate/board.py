@@ -23,7 +23,7 @@ from bot.intake.submission import COMMON_FLAGS, gather, read
 from bot.routing.event import Event, Kept
 from bot.routing.flags import Parsed
 from bot.routing.routes import Routes
-from bot.store import runs
+from bot.store import documents, runs
 from bot.store.runs import REQUEST, Run
 
 routes = Routes(formats=[BOARD, INVESTOR_UPDATE])
@@ -45,7 +45,7 @@ async def board(event: Event) -> None:
     event.sources += sources
     title = _("Board meeting, {day}", day=written(agenda.day))
     question = f"{title}: {parsed.question}" if parsed.question else title
-    intake = await gather(event, Parsed(question, parsed.flags), [agenda.as_document()])
+    intake = await gather(event, Parsed(question, parsed.flags), [agenda.as_document()], files=False)
     for note in (note for kept in event.incoming.kept for note in kept.notes):
         intake.note(note)
     advisers = _advisers(event, parsed, agenda)
@@ -86,6 +86,7 @@ async def _keep_files(event: Event) -> None:
     reading = await read(event, event.incoming.attachments)
     async with event.services.db.write() as tx:
         files = await knowledge.keep(tx, event, reading)
+        await documents.stop_waiting(tx, event.place)  # or they would be the run's, which goes with any of its numbers
     uploads = [version.id for version in files.versions]
     kept = Kept(documents=list(files.ids.values()), uploads=uploads, notes=reading.notes)
     event.incoming = event.incoming.model_copy(update={"attachments": (), "kept": [kept]})

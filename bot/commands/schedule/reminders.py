@@ -69,7 +69,7 @@ async def ring(event: Event, entry: Entry) -> None:
     heading = _("⏰ **Reminder from {name}**", name=name) if name and not entry.place.private else _("⏰ **Reminder**")
     async with event.commit() as tx:
         text = paragraphs(f"{heading}\n{literal(entry.text)}", _lateness(tx, entry))
-        await event.say(tx, Post(text=text, buttons=_stop_key(entry), ring=True, answer=True))
+        await event.say(tx, Post(text=text, buttons=_stop_key(entry), ring=True, answer=True), shows=[entry.item])
 
 
 @routes.entry(QUESTION)
@@ -81,6 +81,7 @@ async def ask(event: Event, entry: Entry) -> None:
         await event.say(tx, Post(text=text, buttons=_stop_key(entry)))
 
     event.once.append(announce)
+    event.sources.append(entry.item)
     command, words = _command_in(event, entry.text)
     await event.redirect(command.name, text=words)
 
@@ -122,6 +123,7 @@ def _words_passed_on(event: Event) -> str:
 async def _set(tx: Tx, event: Event, kind: str, when: When, text: str) -> Post:
     entry = await schedule.add_reminder(tx, event.place, event.person.id, event.person.name, kind, when, text)
     assert entry.due_at
+    await event.kept_as(tx, entry.item)
     exactly = literal(written_in_full(entry.due_at, entry.repeat))
     if kind == QUESTION:
         heading = _("✅ I will send this in your name on **{when}**:", when=exactly)

@@ -30,7 +30,7 @@ async def ask_about(event: Event, entry: Entry) -> None:
         text = _("⏰ **A step is due: {topic}**\n{step}", topic=literal(decision.topic), step=literal(entry.text))
         keys = [button(_(label), "step", entry.id, choice) for choice, label in LABELS.items()]
         await outbox.take_down(tx, event.chat_id, f"step/{entry.id}")
-        await event.say(tx, Post(text=text, buttons=[keys], ring=True), f"step/{entry.id}")
+        await event.say(tx, Post(text=text, buttons=[keys], ring=True), f"step/{entry.id}", shows=[entry.item])
 
 
 @routes.button("step")

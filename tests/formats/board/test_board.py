@@ -10,8 +10,11 @@ from bot.formats.board.agenda import Agenda
 from bot.formats.board.protocol import to_decide_in
 from bot.formats.outcome import Outcome
 from tests.fakes.models import Say
+from tests.forget.traces import tables_with
 from tests.formats.board.script import TO_DECIDE, docx_text, files, meeting, pdf_lines
 from tests.formats.decide.script import board as ballots
+
+LEASE = ("lease.txt", b"DUNLIN lets the office for five years.")
 
 
 async def test_one_card_a_pack_and_the_buttons(bot):
@@ -20,13 +23,13 @@ async def test_one_card_a_pack_and_the_buttons(bot):
     await bot.say("/numbers cash 789k")
     before = len(bot.messages())
 
-    *examinations, conclusion = await bot.say("/board @legal Can we sign the HERON lease?")
+    *examinations, conclusion = await bot.say("/board @legal Can we sign the HERON lease?", file=LEASE)
     assert {"Iryna", "Daryna"} < {call.seat for call in examinations} and len(examinations) == 3
     assert [call.seat for call in examinations if "give the runway" in call.prompt] == ["Iryna"]
     assert all("789,000" in call.prompt and "HERON" in call.prompt and call.tools for call in examinations)
     assert not any(one.answer in other.prompt for one in examinations for other in examinations)
     assert all(call.answer in conclusion.prompt for call in examinations)
-    progress, shown, pack = bot.messages()[before:]
+    *_receipt, progress, shown, pack = bot.messages()[before:]
     assert shown.rang and not progress.rang and not pack.rang and "cash: 789,000" in shown.text.lower()
     assert [label[6:] for label in shown.buttons if label.startswith("⚖️")] == TO_DECIDE
     text = "\n".join(pdf_lines(pack.file[1]))
@@ -40,6 +43,11 @@ async def test_one_card_a_pack_and_the_buttons(bot):
     frame, *_ = await bot.press("2. Do we raise")
     assert frame.shape == "Frame" and (await bot.rows("runs"))[-1].question == TO_DECIDE[1]
     assert await bot.statuses() == ["completed"] * 3
+
+    await bot.say("/forget cash")
+    await bot.press("🗑 1")
+    assert not await tables_with(bot, "789,000", "789000", "HERON") and not await bot.rows("attachments")
+    assert await tables_with(bot, "DUNLIN") >= {"documents"}
 
 
 async def test_a_meeting_goes_on_without_an_adviser_and_resumes_without_paying_twice(bot):
@@ -69,7 +77,7 @@ def test_an_old_value_never_passes_for_this_months():
     cash = Metric(
         id=1, name="Cash | bank", unit="$", values={january: Decimal(900)}, plan={}, stale_since=date(2027, 2, 2)
     )
-    sales = Metric(id=2, name="Sales", values={march: Decimal(80)}, plan={march: Decimal(100)})
+    sales = Metric(id=2, name="Sales", unit="", values={march: Decimal(80)}, plan={march: Decimal(100)})
     agenda = Agenda(day=date(2027, 3, 3), metrics=[cash, sales])
     assert card.text(agenda, Outcome(question="", conclusion="Fine.")).endswith(
         "**Mar 2027 so far**\nSales: 80 · −20% against plan\n\n**Jan 2027**\nCash \\| bank: $900 · no longer updated"
