@@ -30,6 +30,8 @@ async def erase(tx: Tx, chat_id: int, copy: Item, sources: Collection[Item]) -> 
                 await _take_again(tx, turn.run_id)
         case "receipt" | "quote":
             await _clear_in_request(tx, copy.id, copy.kind)
+        case "attachments":
+            await attachments.remove(tx, copy.id)
         case "prompt":
             await _take_again(tx, copy.id)
         case "transcript":

@@ -10,6 +10,7 @@ from typing import Any
 import structlog
 
 from bot.core.evidence import Frozen
+from bot.core.items import Item
 from bot.core.language import _
 from bot.core.posts import AttachedFile, Post, button, paragraphs, remark, rows
 from bot.figures.wording import corrections
@@ -86,6 +87,7 @@ class DurableChamber:
             await attachments.add(tx, run, name, [attached])
             await attachments.send(tx, run, name)
 
+        await self._journal.link(Item("attachments", self.run_id), await self._journal.told())
         await self._journal.once(name, send)
 
     async def conclude(self, outcome: Outcome) -> None:

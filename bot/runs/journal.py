@@ -63,6 +63,10 @@ class Journal:
         async with self._fenced(linking=True) as tx:
             return await self._link(tx, made, sources)
 
+    async def told(self) -> set[Item]:
+        """The items whose words are in this pass's prompts."""
+        return await self._services.db.look(items.sources_of, self.run.chat_id, Item("prompt", self.run.id))
+
     async def _link(self, tx: Tx, made: Item, sources: Collection[Item]) -> set[Item]:
         forgotten = await items.forgotten(tx, self.run.chat_id, sources)
         await items.link(tx, self.run.chat_id, made, set(sources) - forgotten)

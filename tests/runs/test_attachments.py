@@ -7,6 +7,7 @@ import pytest
 
 from bot.core.charts import Chart
 from bot.core.posts import AttachedFile, File
+from bot.runs.chamber import DurableChamber
 from bot.tools import catalog
 from bot.tools.tool import MOST_FILES, Scope, ToolError
 from tests.fakes.models import Say
@@ -93,6 +94,23 @@ async def test_those_of_a_round_that_only_the_transcript_shows_come_with_it(bot)
     for _ in range(2):
         await bot.press("Transcript")
     assert [name for name, _ in files(bot)] == ["roundtable-1.md", "rows.csv", "roundtable-1.md"]
+
+
+async def test_a_formats_own_file_is_sent_once_and_erased_with_what_the_run_was_told(bot, monkeypatch):
+    ask = DurableChamber.ask
+
+    async def attach_first(chamber, *arguments):
+        for _ in range(2):  # as a second pass would
+            await chamber.attach("pack", AttachedFile(file=File(name="pack.pdf", data=b"HERON")))
+        return await ask(chamber, *arguments)
+
+    monkeypatch.setattr(DurableChamber, "ask", attach_first)
+    await bot.say("/remember HERON pays late")
+    await bot.say("/finance Who pays late?")
+    assert files(bot) == [("pack.pdf", b"HERON")]
+    await bot.say("/forget HERON")
+    await bot.press("🗑 1")
+    assert not await bot.rows("attachments")
 
 
 def test_a_turn_is_told_when_it_has_attached_too_much():

@@ -39,6 +39,18 @@ async def test_a_chart_that_another_seat_drew_in_the_run_can_be_placed(bot):
     assert "deck.pptx (2 slides)" in calls[-1].prompt and "placed: Burn. Its charts: Cash." in calls[-1].prompt
 
 
+async def test_a_document_is_erased_with_a_note_that_its_seat_was_only_told(bot):
+    await bot.say("/remember HERON pays late")
+    bot.models.script = writing(("risks.docx", "# Risks\n\nHERON pays late."))
+    await bot.say("/finance Write down who pays late.")
+    assert await bot.rows("attachments")
+    await bot.say("/forget HERON")
+    await bot.press("🗑 1")
+    (turn,) = await bot.rows("invocations")
+    assert not await bot.rows("attachments") and "HERON" not in str(turn.tool_calls)
+    assert not [row for row in await bot.rows("outbox") if row.post and row.post["file"]]
+
+
 async def test_the_terminal_saves_every_seats_documents_and_names_them(bot):
     bot.models.script = writing(("plan.docx", "# The plan"))
     finished = await bot.terminal("ask", "finance", "Write the plan.", "--brief", "--json")

@@ -149,6 +149,8 @@ class Turn:
         scope.attached.update(usage.attached)
         async with caller.on_the_clock():  # a tool gets half of what is left, so that the seat can still answer
             result = await toolbox.use(tool, scope, arguments, caller.seconds_left / 2)
+        if scope.attached != usage.attached and not sources:  # the seat wrote it out, from whatever it was told
+            scope.read(await self.journal.told())
         usage.attached = scope.attached  # only now, so that a call that fails attaches nothing
         return result
 
