@@ -14,6 +14,14 @@ from bot.store.types import Moment
 
 turn = invocations.c
 
+# Handovers are few. Made first, this spares two more passes over a chat's turns.
+_HANDED_OVER = (
+    sa.select(handovers, turn.model.label("fallback"), *turn["chat_id", "invoked_at", "persona", "user_id"])
+    .where(turn.id == handovers.c.invocation_id, turn.id.in_(sa.select(handovers.c.invocation_id)))
+    .cte("handed_over")
+    .prefix_with("MATERIALIZED")
+)
+
 
 async def by_day(tx: Tx, chat_id: int, first: date, last: date) -> dict[date, Decimal]:
     """Every day from the first to the last. Their bounds are reckoned here, since SQLite knows no time zones."""
@@ -32,21 +40,25 @@ async def by_spender(tx: Tx, chat_id: int, first: date, last: date) -> Sequence[
     What a turn's first model cost is moved from the fallback that finished the turn to that model.
     """
     begins, ends = _midnight(tx, first), _midnight(tx, last + timedelta(1))
-    during = (turn.chat_id == chat_id, turn.invoked_at >= begins, turn.invoked_at < ends)
-    whole = _sums(invocations, turn.model, sa.func.count())
-    # Handovers are few, so the search starts from them.
-    handed_over = (handovers.c.invocation_id == turn.id, turn.id.in_(sa.select(handovers.c.invocation_id)))
-    taken = _sums(handovers, turn.model, sa.literal(0), negated=True).where(*handed_over)
-    given = _sums(handovers, handovers.c.model, sa.literal(0)).where(*handed_over)
-    return await tx.all(sa.union_all(*(part.where(*during) for part in (whole, taken, given))))
+    moved = _HANDED_OVER.c
+    parts = (
+        _sums(turn, turn.model, sa.func.count()),
+        _sums(moved, moved.fallback, sa.literal(0), negated=True),
+        _sums(moved, moved.model, sa.literal(0)),
+    )
+    during = (
+        part.where(rows.chat_id == chat_id, rows.invoked_at >= begins, rows.invoked_at < ends)
+        for part, rows in zip(parts, (turn, moved, moved), strict=True)
+    )
+    return await tx.all(sa.union_all(*during))
 
 
 def _sums(
-    table: sa.Table, model: sa.ColumnElement[str], turns: sa.ColumnElement[int], *, negated: bool = False
+    rows: Any, model: sa.ColumnElement[str], turns: sa.ColumnElement[int], *, negated: bool = False
 ) -> sa.Select[*tuple[Any, ...]]:
     columns = {"cost": "cost_usd", "cache_read": "cache_read_tokens", "cache_write": "cache_write_tokens"}
-    sums = (sa.func.sum(-table.c[name] if negated else table.c[name]).label(label) for label, name in columns.items())
-    spender = (turn.persona, model, turn.user_id)
+    sums = (sa.func.sum(-rows[name] if negated else rows[name]).label(label) for label, name in columns.items())
+    spender = (rows.persona, model, rows.user_id)
     return sa.select(*spender, turns.label("turns"), *sums).group_by(*spender)
 
 
