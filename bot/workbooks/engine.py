@@ -1,7 +1,7 @@
 """formualizer, loaded with one workbook's constants and translated formulas."""
 
 import math
-from collections.abc import Mapping
+from collections.abc import Iterable, Mapping
 from datetime import UTC, datetime
 
 import formualizer
@@ -21,7 +21,7 @@ class Engine:
 
     def __init__(self, contents: Contents, formulas: Mapping[Cell, str], now: datetime, *, iterate: bool) -> None:
         self._contents, self._formulas = contents, formulas
-        self._changed: set[Cell] = set()
+        self._changed: dict[Cell, Value] = {}
         self.guessed = False  # at an inexact lookup in a list that is out of order
         self._book = formualizer.Workbook(config=_config(contents, iterate))
         self._book.set_temporal_egress("serial")
@@ -31,20 +31,21 @@ class Engine:
             self._book.add_sheet(sheet)
         for cell, value in contents.values.items():
             if cell not in formulas:
-                self._set(cell, value)
+                self._book.set_value(*cell, _literal(value))
         for cell, formula in formulas.items():
             self._book.set_formula(*cell, formula)
 
     def compute(self, changes: Mapping[Cell, Value]) -> None:
         """With these changes in place of the last ones."""
-        for cell in self._changed - changes.keys():
+        values = {cell: value for cell, value in changes.items() if repr(value) != repr(self._changed.get(cell, ...))}
+        for cell in self._changed.keys() - changes.keys():
             if cell in self._formulas:
                 self._book.set_formula(*cell, self._formulas[cell])
             else:
-                self._set(cell, self._contents.values.get(cell))
-        for cell, value in changes.items():
-            self._set(cell, value)
-        self._changed = set(changes)
+                values[cell] = self._contents.values.get(cell)
+        for run in _runs(values):  # each call marks all that follows as stale, so a row goes in one
+            self._book.set_values_batch(*run[0], [[_literal(values[cell]) for cell in run]])
+        self._changed = dict(changes)
         self._book.evaluate_all()
 
     @property
@@ -69,10 +70,20 @@ class Engine:
     def _note_guess(self) -> None:
         self.guessed = True
 
-    def _set(self, cell: Cell, value: Value) -> None:
-        is_error = isinstance(value, ErrorValue)
-        literal = formualizer.LiteralValue.error(_KINDS.get(str(value), "Value"), None) if is_error else value
-        self._book.set_value(*cell, literal)
+
+def _runs(cells: Iterable[Cell]) -> list[list[Cell]]:
+    """Neighbours in a row."""
+    runs: list[list[Cell]] = []
+    for cell in sorted(cells):
+        if runs and runs[-1][-1] == (cell.sheet, cell.row, cell.column - 1):
+            runs[-1].append(cell)
+        else:
+            runs.append([cell])
+    return runs
+
+
+def _literal(value: Value) -> object:
+    return formualizer.LiteralValue.error(_KINDS.get(value, "Value"), None) if isinstance(value, ErrorValue) else value
 
 
 def _config(contents: Contents, iterate: bool) -> formualizer.WorkbookConfig:
