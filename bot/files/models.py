@@ -41,11 +41,11 @@ async def changes_between(old: bytes, new: bytes) -> str:
         inputs, results = await isolated(_differences, old, new, seconds=SECONDS)
     except (WorkbookError, Stopped):
         return ""
-    lines = [_("Inputs that changed:"), *inputs[:MOST_INPUTS]] if inputs else []
+    lines = [_("Inputs that changed:"), *(f"• {line}" for line in inputs[:MOST_INPUTS])] if inputs else []
     if more := len(inputs[MOST_INPUTS:]):
-        lines.append(ngettext("{n} more cell is changed.", "{n} more cells are changed.", more))
+        lines.append(ngettext("…and {n} more change.", "…and {n} more changes.", more))
     if results:
-        lines += [_("The last figures of its rows:"), *results[:MOST_RESULTS]]
+        lines += [_("The last figures of its rows:"), *(f"• {line}" for line in results[:MOST_RESULTS])]
     return "\n".join(lines)
 
 
@@ -56,12 +56,11 @@ def _overview(data: bytes) -> "Overview | None":
         return overview(data)
 
 
-def _differences(old: bytes, new: bytes) -> list[list[str]]:
+def _differences(old: bytes, new: bytes) -> tuple[list[str], list[str]]:
     from bot.workbooks.overview import changes
 
     with _engine_errors():
-        found = changes(old, new)
-    return [[f"• {each.label} ({each.cell}): {each.before} → {each.after}" for each in kind] for kind in found]
+        return changes(old, new)
 
 
 @contextmanager

@@ -20,18 +20,13 @@ class Host:
     def __init__(self, ask: Asker, now: datetime) -> None:
         self._ask_parent, self._now = ask, now
         self._opened: dict[str, WhatIfs] = {}  # by each name that the script has called it
-        self._receipts: list[str] = []
+        self.receipts: list[str] = []  # of its charts and files
 
     def functions(self) -> dict[str, Callable[..., Any]]:
         offered = (self.sql, self.inspect, self.outline, self.send_workbook, self.send_rows)
         return {function.__name__: function for function in offered} | {"_recalc": self.recalc, "_chart": self.chart}
 
-    @property
-    def has_sent(self) -> bool:
-        return bool(self._receipts)
-
     def notes(self) -> Iterator[str]:
-        yield from dict.fromkeys(self._receipts)
         for workbook in dict.fromkeys(self._opened.values()):
             yield from workbook.notes()
 
@@ -51,20 +46,20 @@ class Host:
         return self._workbook(file).outline(sheet)
 
     def chart(self, *arguments: object) -> None:
-        self._receipts.append(self._ask(DrawChart(arguments)))
+        self.receipts.append(self._ask(DrawChart(arguments)))
 
     def send_workbook(self, file: object, changes: object, name: object = None) -> None:
         workbook = self._workbook(file)
         own = PurePosixPath(workbook.name)
         stem = str(name).removesuffix(own.suffix).removesuffix(".xlsx") if name else f"{own.stem} (what-if)"
-        self._receipts.append(self._ask(SendFile(stem + own.suffix, *workbook.changed_copy(changes))))
+        self.receipts.append(self._ask(SendFile(stem + own.suffix, *workbook.changed_copy(changes))))
 
     def send_rows(self, name: object, rows: object) -> None:
         name, table = str(name), row_files.table_of(rows)
         if not name.lower().endswith((".xlsx", ".csv")):
             raise ScriptError("The name must end in .xlsx or .csv.")
         is_csv = name.lower().endswith(".csv")
-        self._receipts.append(self._ask(SendCsv(name, table) if is_csv else SendFile(name, row_files.xlsx(table))))
+        self.receipts.append(self._ask(SendCsv(name, table) if is_csv else SendFile(name, row_files.xlsx(table))))
 
     def _workbook(self, file: object) -> "WhatIfs":
         from bot.sandbox.what_ifs import WhatIfs

@@ -3,10 +3,13 @@
 import time
 from collections.abc import Callable
 from datetime import datetime
-from typing import Any, NamedTuple
+from typing import TYPE_CHECKING, Any, NamedTuple
 
 from bot.core.isolation import Asker
 from bot.core.text import storable
+
+if TYPE_CHECKING:
+    from bot.sandbox.host import Host
 
 OWN_SECONDS = 10  # of the script's own lines
 SECONDS = 30  # with its queries and what-ifs
@@ -53,19 +56,22 @@ def run(ask: Asker, code: str, now: datetime) -> ScriptResult:
     except (monty.MontyRuntimeError, monty.MontySyntaxError) as error:
         frames = [frame for frame in error.traceback() if frame.filename == _SCRIPT][-2:]
         place = "".join(f"Line {frame.line}: {(frame.source_line or '').strip()[:200]}\n" for frame in frames)
-        return _failure(output, place + error.display("type-msg")[:1500], host.has_sent)
+        return _failure(output, place + error.display("type-msg")[:1500], host)
     except monty.MontyError:
-        return _failure(output, "The script was stopped: it ran out of time or memory.", host.has_sent)
+        return _failure(output, "The script was stopped: it ran out of time or memory.", host)
     if last is not None:
         output.add("stdout", last if isinstance(last, str) else repr(last))
-    notes = "\n".join(host.notes())[:3000]
-    text = output.text or ("" if host.has_sent else "(The script printed nothing. Print what you need.)")
-    return ScriptResult(storable(f"{text}\n{NOTES}\n{notes}".strip() if notes else text), failed=False)
+    text = output.text or ("" if host.receipts else "(The script printed nothing. Print what you need.)")
+    return ScriptResult(_with_notes(text, [*dict.fromkeys(host.receipts), *host.notes()]), failed=False)
 
 
-def _failure(output: "_Output", cause: str, has_sent: bool) -> ScriptResult:
-    unsent = "\nIts charts and files were not sent." if has_sent else ""
-    return ScriptResult(storable(f"{output.text}\n{cause}{unsent}".strip()), failed=True)
+def _failure(output: "_Output", cause: str, host: "Host") -> ScriptResult:
+    unsent = ["Its charts and files were not sent."] if host.receipts else []
+    return ScriptResult(_with_notes(f"{output.text}\n{cause}", [*unsent, *host.notes()]), failed=True)
+
+
+def _with_notes(text: str, notes: list[str]) -> str:
+    return storable("\n".join([text, NOTES, *notes] if notes else [text]).strip())[: LONGEST_OUTPUT + 4_000]
 
 
 def _until(deadline: float, function: Callable[..., Any]) -> Callable[..., Any]:

@@ -7,17 +7,17 @@ from typing import Any
 from bot.core.language import _, ngettext
 from bot.core.posts import literal
 from bot.workbooks import reader
-from bot.workbooks.addresses import Cell
+from bot.workbooks.addresses import Area, Cell, runs_of
 from bot.workbooks.arguments import area_named, checked_changes
 from bot.workbooks.contents import Value, WorkbookError
-from bot.workbooks.differences import readable
+from bot.workbooks.differences import change_line
 from bot.workbooks.edited_copy import edited_copy
 from bot.workbooks.model import FinancialModel
 from bot.workbooks.outline import outline
 from bot.workbooks.references import as_written
 from bot.workbooks.rows import label_of, written
 
-MOST_NAMED = 8  # cells, in a note or a caption
+MOST_NAMED = 8  # ranges, in a note or a caption
 LONGEST_OUTLINE = 7_500  # characters
 
 
@@ -29,9 +29,11 @@ class WhatIfs:
         self._contents = reader.read(data)
         self._model = FinancialModel(self._contents, now)
         self._changed: dict[Cell, Value] = {}  # with the last value that each was given
+        self._read: set[Area] = set()
 
     def recalc(self, changes: object, read: list[str]) -> dict[str, Any]:
         areas = {reference: area_named(reference, self._contents) for reference in read}
+        self._read.update(areas.values())
         cells = [cell for area in areas.values() for cell in area.cells()]
         values = map(self._contents.typed, cells, self._model.values(self._checked(changes), cells))
         found: dict[str, Any] = {}
@@ -67,9 +69,10 @@ class WhatIfs:
     def changed_copy(self, changes: object) -> tuple[bytes, str]:
         """With a caption for the founder."""
         checked = self._checked(changes)
-        lines = [self._caption(cell, value) for cell, value in list(checked.items())[:MOST_NAMED]]
-        if more := len(checked) - len(lines):
-            lines.append(ngettext("{n} more cell is changed.", "{n} more cells are changed.", more))
+        runs = runs_of(checked)
+        lines = [self._caption(area, checked) for area in runs[:MOST_NAMED]]
+        if more := len(runs) - len(lines):
+            lines.append(ngettext("…and {n} more change.", "…and {n} more changes.", more))
         if self._model.refused(checked):
             lines.append(_("Some cells could not be computed here. Open it in Excel to bring them up to date."))
         return edited_copy(self.data, self._model, checked), "\n".join(lines)
@@ -81,36 +84,41 @@ class WhatIfs:
             yield f"{self.name} has no formulas, so a change moves nothing. Ask for the original model."
         elif formulas.keys().isdisjoint(self._contents.values):
             yield f"{self.name} was saved without results, so these could not be compared with Excel's."
-        yield from filter(None, map(self._slip_of_scale, self._changed))
         kinds: dict[str, list[Cell]] = {}
         for cell in self._changed:
-            if cell in formulas:
-                kind = "Formulas overridden with a value (tell the founder)"
-            elif self._model.dependencies.is_read(cell):
-                kind = "Inputs changed"
-            else:
-                kind = "Changed with NO EFFECT, since no formula reads them"
-            kinds.setdefault(kind, []).append(cell)
+            kinds.setdefault(self._kind_of_change(cell), []).append(cell)
+        if self._changed:
+            read = {cell for area in self._read for cell in area.cells()} - formulas.keys() - self._changed.keys()
+            numbers = [cell for cell in read if isinstance(self._contents.values.get(cell), float)]
+            kinds["Read, but typed-in values that no change can move"] = numbers
         for kind, cells in kinds.items():
-            more = ", and more" if len(cells) > MOST_NAMED else ""
-            yield f"{kind}: {', '.join(map(self._named, cells[:MOST_NAMED]))}{more}."
+            if runs := runs_of(cells):
+                more = ", and more" if len(runs) > MOST_NAMED else ""
+                yield f"{kind}: {', '.join(map(self._named, runs[:MOST_NAMED]))}{more}."
 
     def _checked(self, changes: object) -> dict[Cell, Value]:
         checked = checked_changes(changes, self._contents)
         self._changed |= checked
         return checked
 
-    def _slip_of_scale(self, cell: Cell) -> str | None:
+    def _kind_of_change(self, cell: Cell) -> str:
         given, saved = self._changed[cell], self._contents.values.get(cell)
-        if self._contents.formats.get(cell) == "percent" and isinstance(given, float) and isinstance(saved, float):
-            return f"{cell} is a percentage, so {given:g} means {given:.0%}." if abs(saved) < 1 <= given else None
-        return None
+        if cell in self._contents.formulas:
+            return "Formulas overridden with a value (tell the founder)"
+        if not self._model.dependencies.is_read(cell):
+            return "Changed with NO EFFECT, since no formula reads them"
+        is_percent = self._contents.formats.get(cell) == "percent"
+        if is_percent and isinstance(given, float) and isinstance(saved, float) and abs(saved) < 1 <= given:
+            return "Percentages set to one or more, where one is the whole (four percent is 0.04)"
+        return "Inputs changed"
 
-    def _named(self, cell: Cell) -> str:
-        saved = written(cell, self._contents.values.get(cell), self._contents)
-        return f"{cell} ({label_of(cell, self._contents) or 'no label'}, saved as {saved})"
+    def _named(self, area: Area) -> str:
+        saved = written(area.first, self._contents.values.get(area.first), self._contents)
+        label = label_of(area.first, self._contents) or "no label"
+        return f"{area} ({label}, {'saved as' if area.size == 1 else 'the first saved as'} {saved})"
 
-    def _caption(self, cell: Cell, value: Value) -> str:
-        before, after = (readable(cell, each, self._contents) for each in (self._contents.values.get(cell), value))
-        line = literal(f"{label_of(cell, self._contents)} ({cell}): {before} → {after}".strip())
-        return _("{change}, in place of its formula", change=line) if cell in self._contents.formulas else line
+    def _caption(self, area: Area, changes: dict[Cell, Value]) -> str:
+        contents = self._contents
+        line = literal(change_line(label_of(area.first, contents), area, contents.values, changes, contents))
+        overrides = any(cell in contents.formulas for cell in area.cells())
+        return _("{change}, in place of its formula", change=line) if overrides else line

@@ -1,7 +1,7 @@
 """Cells and ranges, and how a spreadsheet writes them."""
 
 import re
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from functools import cache
 from typing import NamedTuple
 
@@ -96,6 +96,17 @@ def area_at(sheet: str, place: str, down: int = 0, across: int = 0) -> Area | No
     if len(corners) == 2 and (len(rows), len(columns)) == (2, 0):
         return Area(sheet, min(rows), 1, max(rows), LAST_COLUMN)
     return None
+
+
+def runs_of(cells: Iterable[Cell]) -> list[Area]:
+    """The same cells, with neighbours in a row joined."""
+    runs: list[Area] = []
+    for cell in sorted(cells):
+        if runs and (runs[-1].sheet, runs[-1].top, runs[-1].right + 1) == cell:
+            runs[-1] = runs[-1]._replace(right=cell.column)
+        else:
+            runs.append(cell.area)
+    return runs
 
 
 def split_sheet(reference: str) -> tuple[str, str]:

@@ -1,42 +1,48 @@
 """What a new version of a model changed. Rows are matched by label, since an inserted one moves all below it."""
 
 from collections import Counter
-from typing import NamedTuple
+from collections.abc import Mapping
 
-from bot.workbooks.addresses import Cell
+from bot.workbooks.addresses import Area, Cell, runs_of
 from bot.workbooks.contents import Contents, Value
 from bot.workbooks.model import FinancialModel, same
-from bot.workbooks.rows import Row, rows_of, written
+from bot.workbooks.rows import CASH, Row, rows_of, written
 
 
-class Difference(NamedTuple):
-    """One cell, before and after, as people read it."""
-
-    label: str
-    cell: Cell
-    before: str
-    after: str
-
-
-def differences(old: FinancialModel, new: FinancialModel) -> tuple[list[Difference], list[Difference]]:
-    """The inputs that changed, and the last figures of the rows that moved, main rows first."""
+def differences(old: FinancialModel, new: FinancialModel) -> tuple[list[str], list[str]]:
+    """Lines for the inputs that changed, and for the last figures of the main rows that moved."""
     before, after = old.saved_results(), new.saved_results()
     earlier = _by_label(old, before)
-    inputs: list[tuple[Row, Difference]] = []
-    results: list[tuple[Row, Difference]] = []
-    for key, row in sorted(_by_label(new, after).items(), key=lambda each: not each[1].is_main):
+    inputs, main, others = [], [], []
+    for key, row in _by_label(new, after).items():
         if row.kind == "headings" or key not in earlier or len(earlier[key].cells) != len(row.cells):
             continue
-        pairs = list(zip(earlier[key].cells, row.cells, strict=True))
-        for was, cell in pairs if row.kind == "inputs" else pairs[-1:]:
-            if not same(before[was], after[cell]):
-                shown = readable(was, before[was], old.contents), readable(cell, after[cell], new.contents)
-                (inputs if row.kind == "inputs" else results).append((row, Difference(row.label, cell, *shown)))
-    main = [difference for row, difference in results if row.is_main]
-    return [difference for _, difference in inputs], main or [difference for _, difference in reversed(results)]
+        was = {cell: before[each] for each, cell in zip(earlier[key].cells, row.cells, strict=True)}
+        compared = row.cells if row.kind == "inputs" else row.cells[-1:]
+        moved = runs_of(cell for cell in compared if not same(was[cell], after[cell]))
+        lines = [change_line(row.label, area, was, after, new.contents) for area in moved]
+        if row.kind == "inputs":
+            inputs += lines
+        elif row.is_main:
+            main += lines
+        else:
+            others += lines
+    return inputs, sorted(main, key=lambda line: not CASH.search(line)) or others[::-1]
 
 
-def readable(cell: Cell, value: Value, contents: Contents) -> str:
+def change_line(
+    label: str, area: Area, before: Mapping[Cell, Value], after: Mapping[Cell, Value], contents: Contents
+) -> str:
+    """Such as "Churn (Inputs!B4): 2% → 4%"."""
+
+    def shown(values: Mapping[Cell, Value]) -> str:
+        texts = [_readable(cell, values.get(cell), contents) for cell in area.cells()]
+        return texts[0] if len(set(texts)) == 1 else f"{texts[0]} … {texts[-1]}"
+
+    return f"{label} ({area}): {shown(before)} → {shown(after)}".strip()
+
+
+def _readable(cell: Cell, value: Value, contents: Contents) -> str:
     if isinstance(value, float) and contents.formats.get(cell) == "percent":
         return f"{value * 100:.4g}%"
     if isinstance(value, float) and abs(value) >= 10_000 and cell not in contents.formats:

@@ -1,13 +1,13 @@
 """formualizer, loaded with one workbook's constants and translated formulas."""
 
 import math
-from collections.abc import Iterable, Mapping
+from collections.abc import Mapping
 from datetime import UTC, datetime
 
 import formualizer
 
 from bot.workbooks import helpers
-from bot.workbooks.addresses import Cell
+from bot.workbooks.addresses import Cell, runs_of
 from bot.workbooks.contents import Contents, ErrorValue, Value
 
 SCRATCH = "scratch?"  # a sheet for formulas of our own: Excel allows no question mark in a name
@@ -43,8 +43,8 @@ class Engine:
                 self._book.set_formula(*cell, self._formulas[cell])
             else:
                 values[cell] = self._contents.values.get(cell)
-        for run in _runs(values):  # each call marks all that follows as stale, so a row goes in one
-            self._book.set_values_batch(*run[0], [[_literal(values[cell]) for cell in run]])
+        for run in runs_of(values):  # each call marks all that follows as stale, so a row goes in one
+            self._book.set_values_batch(*run.first, [[_literal(values[cell]) for cell in run.cells()]])
         self._changed = dict(changes)
         self._book.evaluate_all()
 
@@ -69,17 +69,6 @@ class Engine:
 
     def _note_guess(self) -> None:
         self.guessed = True
-
-
-def _runs(cells: Iterable[Cell]) -> list[list[Cell]]:
-    """Neighbours in a row."""
-    runs: list[list[Cell]] = []
-    for cell in sorted(cells):
-        if runs and runs[-1][-1] == (cell.sheet, cell.row, cell.column - 1):
-            runs[-1].append(cell)
-        else:
-            runs.append([cell])
-    return runs
 
 
 def _literal(value: Value) -> object:

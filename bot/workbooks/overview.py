@@ -6,7 +6,7 @@ from typing import NamedTuple
 
 from bot.workbooks import reader
 from bot.workbooks.contents import Contents
-from bot.workbooks.differences import Difference, differences
+from bot.workbooks.differences import differences
 from bot.workbooks.model import FinancialModel
 from bot.workbooks.outline import outline
 
@@ -34,7 +34,7 @@ def overview(data: bytes) -> Overview | None:
     return Overview(outline(model), len(contents.formulas), compared, [str(cell) for cell in doubtful])
 
 
-def changes(old: bytes, new: bytes) -> tuple[list[Difference], list[Difference]]:
+def changes(old: bytes, new: bytes) -> tuple[list[str], list[str]]:
     now = datetime.now(UTC)
     return differences(FinancialModel(reader.read(old), now), FinancialModel(reader.read(new), now))
 

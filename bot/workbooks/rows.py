@@ -11,9 +11,10 @@ from bot.workbooks.addresses import Area, Cell
 from bot.workbooks.contents import Contents, Value
 from bot.workbooks.model import FinancialModel
 
+CASH = re.compile("cash|runway|liquidit|kasse|caja|efectivo|грош|кошт", re.IGNORECASE)
 _MAIN = re.compile(
-    r"cash|runway|burn|revenue|\b[am]rr\b|ebitda|net (income|profit)|valuation|post-money|ownership"
-    r"|umsatz|liquidit|kasse|gewinn|ingresos|caja|efectivo|beneficio|дохід|вируч|виторг|грош|кошт|прибут",
+    rf"{CASH.pattern}|burn|revenue|\b[am]rr\b|ebitda|net (income|profit)|valuation|post-money|ownership"
+    r"|umsatz|gewinn|ingresos|beneficio|дохід|вируч|виторг|прибут",
     re.IGNORECASE,
 )
 

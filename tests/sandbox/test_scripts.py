@@ -70,15 +70,18 @@ def test_a_what_if_says_what_it_changed():
         "{'Plan!B3': 71000, 'Plan!B3:C3': [71000, 53000], 'Plan!B2:C3': [[10, 20], [71000, 53000]]}",
         script.NOTES,
         "Inputs changed: Inputs!B4 (Price, saved as 50).",
-        "Formulas overridden with a value (tell the founder): Plan!B2 (Customers, saved as 206), "
-        "Plan!C2 (Customers, saved as 211.88).",
+        "Formulas overridden with a value (tell the founder): Plan!B2:C2 (Customers, the first saved as 206).",
         "Changed with NO EFFECT, since no formula reads them: Inputs!C4 (Price, saved as None).",
     ]
 
 
 def test_a_percentage_given_as_a_whole_number_is_pointed_out():
     told = run("recalc('model', {'Inputs!B3': 4}, {'cash': 'Plan!G3'}.values())")
-    assert "Inputs!B3 is a percentage, so 4 means 400%" in told.text
+    assert "(four percent is 0.04): Inputs!B3 (Monthly churn" in told.text
+
+
+def test_an_output_that_was_typed_in_is_pointed_out():
+    assert "no change can move: Inputs!B1 (Opening cash" in run("recalc('model', {'Inputs!B4': 4}, 'Inputs!B1')").text
 
 
 def test_a_cell_can_be_inspected():

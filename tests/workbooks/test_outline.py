@@ -36,7 +36,7 @@ def test_a_new_version_is_matched_by_label():
     old = xlsx(S={"A1": "Price", "B1": 50, "A2": "Revenue", "B2": Saved("B1*1000", 50_000)})
     new = xlsx(S={"A1": "Our plan", "A2": "Price", "B2": 60, "A3": "Revenue", "B3": Saved("B2*1000", 60_000)})
     assert differences(load(old), load(new)) == (
-        [("Price", ("S", 2, 2), "50", "60")],
-        [("Revenue", ("S", 3, 2), "50\u202f000", "60\u202f000")],
+        ["Price ('S'!B2): 50 → 60"],
+        ["Revenue ('S'!B3): 50\u202f000 → 60\u202f000"],
     )
     assert differences(load(old), load(old)) == ([], [])
