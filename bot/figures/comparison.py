@@ -1,9 +1,11 @@
 """Whether a figure is what its sum comes to. Only a sum that cannot be read as right is called wrong."""
 
+import math
 import re
-from collections.abc import Collection, Iterator
+from collections.abc import Collection
 from dataclasses import dataclass
 from decimal import Decimal
+from functools import cached_property
 
 from bot.figures import currencies
 from bot.figures.numbers import POINTS, ROUGHLY, Number
@@ -36,11 +38,11 @@ class Claim:
     scales: Collection[int] = ()  # in which the sources give the sum's bare numbers
 
     def holds(self) -> bool:
-        return any(self._has_the_sign(value) and self._is_near(abs(value), point) for value, point in self._readings())
+        return any(self._has_the_sign(value) and self._is_near(abs(value), point) for value, point in self._readings)
 
     def is_disproved(self) -> bool:
         """For one that does not hold. The writer may have changed the unit, or rounded on the way."""
-        readings = list(self._readings())
+        readings = self._readings
         if not readings or self.figure.is_year or self._changes_unit():
             return False
         if any(self._is_near(abs(value), point) for value, point in readings):
@@ -59,8 +61,8 @@ class Claim:
         figure, numbers = self.figure, [*self.sum.operands, self.figure]
         point = "," if any(re.search(r",\d\d?$|\.\d{3}[.,]|\.000$", each.digits) for each in numbers) else "."
         stated = figure.value(point) or 1
-        values = (value for value, mark in self._readings() if mark == point)
-        value = min(values, key=lambda each: abs((abs(each) / stated or Decimal("1e-9")).ln()), default=Decimal(0))
+        values = (value for value, mark in self._readings if mark == point)
+        value = min(values, key=lambda each: abs(math.log(abs(each) / stated or 1e-9)), default=Decimal(0))
         rounded = round(abs(value), max(0 if abs(value) >= 1000 else 2, min(2 - value.adjusted(), 12)))
         digits = f"{rounded.normalize():,f}".translate(str.maketrans(",.", ".," if point == "," else ",."))
         before, _digits, after = figure.written.partition(figure.digits)
@@ -69,13 +71,13 @@ class Claim:
             suffix = f" {figure.currency}" if figure.currency and not prefix else ""
         return f"{'−' if value < 0 else ''}{prefix}{digits}{suffix}"
 
-    def _readings(self) -> Iterator[tuple[Decimal, str]]:
+    @cached_property
+    def _readings(self) -> list[tuple[Decimal, str]]:
         """What the sum's value may mean: people leave out a "× 100", and name a scale on one side only."""
         sums = [self.sum, *self.sum.other_readings()] if self.sum.result else [self.sum]
-        for point in POINTS:
-            for value in (each.value(point) for each in sums):
-                if value is not None:
-                    yield from ((value.scaleb(zeros), point) for zeros in self._shifts())
+        values = [(each.value(point), point) for point in POINTS for each in sums]
+        shifts = dict.fromkeys(self._shifts())
+        return [(value.scaleb(zeros), point) for value, point in values if value is not None for zeros in shifts]
 
     def _shifts(self) -> list[int]:
         figure, operands = self.figure, self.sum.operands

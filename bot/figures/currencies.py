@@ -1,6 +1,7 @@
 """The signs and words for currencies, and whether two of them can mean the same money."""
 
 import re
+from functools import lru_cache
 
 _SPELLINGS = {
     "USD": r"US\$|usd",
@@ -24,6 +25,7 @@ CURRENCY = "|".join(_SPELLINGS.values())  # a pattern, to be matched in any lett
 _NAMED = re.compile(rf"(?<![^\W\d_])(?:{CURRENCY})(?![^\W\d_])", re.IGNORECASE)
 
 
+@lru_cache(128)
 def currency_of(spelling: str) -> str:
     """Its code, or its sign if several currencies share that."""
     return next(code for code, pattern in _SPELLINGS.items() if re.fullmatch(pattern, spelling, re.IGNORECASE))

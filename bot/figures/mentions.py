@@ -5,6 +5,7 @@ from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, replace
 from functools import lru_cache
 
+from bot.core.language import _
 from bot.core.text import shorten
 from bot.figures.currencies import currency_in
 from bot.figures.numbers import Number, numbers_in
@@ -15,6 +16,8 @@ EXCERPT = 140  # characters
 _SENTENCE = re.compile(r"\S.{0,1500}?(?:(?<!\b[A-Z][a-z]{2})[.!?](?= [^\d€$a-z])|。|$)|\S.{0,1500}\s|\S{1,1500}")
 _CSV = re.compile(r"[^\d\s],\S|^,|[^\s];\S")
 _CSV_FIELDS = {mark: re.compile(rf'(?:^|{mark})("[^"]*"|[^{mark}]*)') for mark in ",;"}
+_PLAIN = re.compile(r"(-?)([0-9]{1,18}(?:\.[0-9]{1,30})?)")
+_DIGIT = re.compile(r"\d")
 _PERCENTAGES = re.compile(r"%|pct|percent|prozent|відсот|(?<![a-z])(?:rate|margin|churn|growth)(?![a-z])", re.I)
 _COLUMN_REMARK = re.compile(r"- (\S+) [A-Z]\S* \((in \S+)\)")  # of a table's summary
 _ROW_NUMBERS = ("_row", "row")
@@ -51,7 +54,7 @@ class Mention:
         if not self.row:
             start = max(self.number.start - EXCERPT // 2, 0) if len(self.words) > EXCERPT else 0
             return shorten(("…" if start else "") + self.words[start : start + 2 * EXCERPT], EXCERPT)
-        numbered = self.row_number and f"row {self.row_number}"
+        numbered = self.row_number and _("row {n}", n=self.row_number)
         where = (numbered, shorten(", ".join(self.labels), EXCERPT - 40), shorten(self.heading.lstrip("_"), 40))
         return f"{' · '.join(filter(None, where))}: {self.words}".lstrip(": ")
 
@@ -126,7 +129,7 @@ def _in_row(cells: Sequence[str], headings: Sequence[str], money: Sequence[str])
 
 
 def _in_prose(line: str) -> Iterator[Mention]:
-    for sentence in _SENTENCE.findall(line) if re.search(r"\d", line) else ():
+    for sentence in _SENTENCE.findall(line) if _DIGIT.search(line) else ():
         for number in numbers_in(sentence):
             sign = sign_of(number, sentence)
             yield Mention(replace(number, sign=sign) if sign else number, sentence)
@@ -138,12 +141,15 @@ def _in_prose(line: str) -> Iterator[Mention]:
 @lru_cache(2**12)
 def _sole_number(cell: str) -> Number | None:
     """The amount that a cell holds, if it holds nothing else. An accountant's brackets are a minus."""
-    numbers = numbers_in(cell) if len(cell) < 50 else []
+    if plain := _PLAIN.fullmatch(cell):  # most cells, and ten times as quick
+        number = Number(cell, 0, len(cell), plain[2], sign=-1 if plain[1] else 0)
+        return None if number.is_year else number
+    numbers = numbers_in(cell) if len(cell) < 50 and _DIGIT.search(cell) else []
     if len(numbers) != 1 or numbers[0].is_year:
         return None
     (number,) = numbers
     rest = (cell[: number.start] + cell[number.end :]).replace(" ", "")
     if re.search(r"\w", rest):
         return None
-    number = replace(number, percent=True) if "%" in rest else number
+    number = replace(number, percent=True) if "%" in rest and not number.currency else number
     return replace(number, sign=-1) if "(" in rest or rest.startswith(("-", "−")) else number

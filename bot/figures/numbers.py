@@ -44,6 +44,7 @@ _NOT_NUMBERS = re.compile(
     re.VERBOSE | re.IGNORECASE,
 )
 _SIGN = re.compile(r"(?:^|[\s(\[=≈~:|,;*])([-−–+])$")
+_UNAMBIGUOUS = re.compile(r"\d+(?:\.(?:\d\d?|\d{4,}))?")
 _DASHES = ("-", "–", "—", " – ")
 _TO = (" to ", " and ", " bis ", " und ", " a ", " y ", " до ")
 _IN_A_SUM = re.compile(r"\)? ?[+*/×÷=≈^]|-\d")
@@ -93,7 +94,7 @@ class Number:
 
     def mantissa(self, point: str = ".") -> Decimal:
         """Before its scale. Only a number such as 1.200 needs the decimal mark: 1,200 is never 1.2."""
-        if self.digits.isdigit():
+        if _UNAMBIGUOUS.fullmatch(self.digits):
             return Decimal(self.digits)
         marks = re.findall("[.,]", self.digits)
         three_digits = re.fullmatch(r"[1-9]\d{0,2}([.,])\d{3}", self.digits)

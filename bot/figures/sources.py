@@ -28,6 +28,7 @@ _STATED_SCALE = re.compile(
 _IDLE_WORDS = {
     *("row", "the", "and", "for", "are", "was", "our", "you", "per", "not", "that", "with", "have", "this", "from"),
     *("your", "about", "milli", "thous", "der", "die", "das", "und", "ist", "los", "las", "del", "por", "que"),
+    *("zeile", "fila", "рядок"),
 }
 
 

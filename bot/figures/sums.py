@@ -5,6 +5,7 @@ import re
 from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass, replace
 from decimal import Decimal
+from functools import cached_property, lru_cache
 
 from bot.figures.arithmetic import BadExpression, evaluate
 from bot.figures.numbers import Number, numerals_in
@@ -26,7 +27,7 @@ _PIECE = re.compile(
     re.VERBOSE | re.IGNORECASE,
 )
 _GOES_ON = re.compile(  # what stands before the rest of a sum that began in words or in LaTeX
-    r"(?:\b(?:of|times|plus|minus|less|over|(?:divided|multiplied) by|von|mal|de|por|від) +|[^\W\d] +[-−] +|\})$",
+    r"(?:\b(?:of|times|plus|minus|less|over|(?:divided|multiplied) by|von|mal|de|por|від) +|[^\W\d] +[-−+] +|\})$",
     re.IGNORECASE,
 )
 _WORD, _STOP, _EQUALS, _NEARLY = "word", "stop", "=", "≈"
@@ -43,12 +44,13 @@ class Sum:
     result: Number | None = None
     rough: bool = False  # written with ≈
 
-    @property
+    @cached_property
     def operands(self) -> list[Number]:
         return [token for token in self.tokens if isinstance(token, Number)]
 
-    @property
+    @cached_property
     def signs(self) -> str:
+        """Its shape, with `n` for each number: `(n-n)/n`."""
         return "".join("n" if isinstance(token, Number) else token for token in self.tokens).replace(" ", "")
 
     @property
@@ -64,11 +66,7 @@ class Sum:
             at = self.tokens.index(last[0])
             if not any(operand.percent for operand in self.operands[:-1]):  # 200 + 10% is 220
                 parts = ["(", *parts[: at - 1], ")*(1", *parts[at - 1 :], ")"]
-        try:
-            value = evaluate("".join(parts))
-        except BadExpression:
-            return None
-        return +value if abs(value) < LARGEST else None
+        return _value_of("".join(parts))
 
     def other_readings(self) -> Iterator["Sum"]:
         """A dash in prose may only part a label from its sum, and an accountant's brackets are a minus."""
@@ -90,7 +88,8 @@ def sums_of(working: str) -> list[Sum]:
 
 def sums_in(text: str, numbers: Sequence[Number]) -> Iterator[Sum]:
     """Every expression of two numbers or more in prose, with its result if one follows an equals sign."""
-    for (tokens, ending), (following, _ending) in itertools.pairwise(_stretches(_prose_tokens(text, numbers))):
+    for (stretch, ending), (following, _ending) in itertools.pairwise(_stretches(_prose_tokens(text, numbers))):
+        tokens = stretch[1:] if stretch[:1] in (["-"], ["+"]) else stretch  # a bullet
         start, expression = _expression(tokens)
         if not expression:
             continue
@@ -99,6 +98,15 @@ def sums_in(text: str, numbers: Sequence[Number]) -> Iterator[Sum]:
         partial = (start > 0 and tokens[start - 1] in _OPERATORS) or _GOES_ON.search(text, max(first - 20, 0), first)
         stated = ending in (_EQUALS, _NEARLY) and not partial
         yield Sum(expression, _result(following) if stated else None, rough=ending == _NEARLY)
+
+
+@lru_cache(256)  # a sum is read in several ways, most of which spell it alike
+def _value_of(expression: str) -> Decimal | None:
+    try:
+        value = evaluate(expression)
+    except BadExpression:
+        return None
+    return +value if abs(value) < LARGEST else None
 
 
 def _spelled(number: Number, point: str) -> str:
@@ -162,19 +170,17 @@ def _stretches(tokens: Iterable[Token]) -> Iterator[tuple[list[Token], Token]]:
 
 def _expression(tokens: Sequence[Token]) -> tuple[int, Sequence[Token]]:
     """The longest ending that is an expression, and where it starts. The sentence's own brackets are left out."""
-    for start in range(len(tokens) if len(tokens) <= LONGEST else 0):
-        for candidate in (Sum(tokens[start:]), Sum(tokens[start:-1])):
-            fits = tokens[-1] == ")" or len(candidate.tokens) == len(tokens) - start
-            is_bullet = tokens[start] in ("-", "+") and not start
-            if fits and not is_bullet and len(candidate.operands) > 1 and _is_well_formed(candidate):
-                return start, candidate.tokens
-            if fits and is_bullet and len(candidate.operands) > 1 and _is_well_formed(Sum(candidate.tokens[1:])):
-                return start, candidate.tokens[1:]
+    if not 2 < len(tokens) <= LONGEST:
+        return 0, ()
+    signs = Sum(tokens).signs
+    for start in range(len(signs)):
+        for end in (None, -1) if signs.endswith(")") else (None,):
+            if _is_well_formed(signs[start:end]):
+                return start, tokens[start:end]
     return 0, ()
 
 
-def _is_well_formed(candidate: Sum) -> bool:
-    signs = candidate.signs
+def _is_well_formed(signs: str) -> bool:
     alternates = re.fullmatch(r"[-(]*n\)*(?:[-+*/^][-(]*n\)*)+", signs)
     return bool(alternates) and signs.count("(") == signs.count(")")
 

@@ -13,10 +13,10 @@ from bot.figures.sums import sums_in
 # The tools that compute, and the argument that holds what they run.
 PROGRAMS = {"calculate": "expression", "query_tables": "sql", "run_python": "code"}
 
-_READS_DATA = {
-    "query_tables": re.compile(r"\bfrom\s+(?!\(|values\b|range\b|generate_series\b|unnest\b)", re.IGNORECASE),
-    "run_python": re.compile(r"\b(?:sql|recalc|inspect|outline)\("),
-}
+_READS_A_TABLE = re.compile(r"\b(?:from|join|(?:un)?pivot|summarize)\s+(?!values\b)\"?(\w+)\b(?!\s*\()", re.IGNORECASE)
+_SUBQUERY = re.compile(r"(\w+)\s*(?:\([\w, ]*\))?\s+as\s*\(", re.IGNORECASE)
+_READS_IN_A_SCRIPT = re.compile(r"\b(?:sql|recalc|inspect|outline)\(")
+_NAMED_NUMBER = re.compile(r"\b([a-z_]\w*) ?= ?(\d[\d.]*) *(?=$|;)|(\d[\d.]*) as (\w+)", re.I | re.MULTILINE)
 # Numbers that steer a program, and are no part of what it computes.
 _STEERING = re.compile(
     r"#.*|--\s.*|\b(?:range|seed|Random)\([^()]*\)|\blimit \d+|:[,_]?\d*\.?\d*[df%]?\}", re.IGNORECASE
@@ -30,28 +30,41 @@ def source_from(tool: str, arguments: Any, result: str, sources: Sequence[Source
     literals = list(numerals_in(typed))
     echoes = _values(literals)
     if tool not in PROGRAMS:
-        return SourceText(tool, result, counts=lambda number: not _is_among(number, echoes))
+        return SourceText(tool, result, counts=lambda number: number.value() not in echoes)
 
     program = _STEERING.sub(" ", typed)
     numerals = list(numerals_in(program))
     needed = {each.written: each for each in numerals if not each.is_constant and not each.is_year}
     unsourced = {written for written, each in needed.items() if not _has_source(each, sources)}
-    if tool in _READS_DATA and _READS_DATA[tool].search(program):
+    if _reads_data(tool, program):
         guesses = [each.written for each in numerals if each.written in unsourced and _is_computed_with(program, each)]
-        for each in sums_in(program, numerals):  # as in SELECT 340000 + 7000 FROM costs
-            if unsourced & {operand.written for operand in each.operands}:
-                echoes.add(abs(each.value() or Decimal(0)))
+        echoes |= _made_of(unsourced, program)
     elif needed and not unsourced:
         guesses = []
     else:
         return None
     return SourceText(
         tool,
-        result,
-        counts=lambda number: not _is_among(number, echoes),
+        result.partition("--- notes ---")[0],  # a script's notes repeat what it changed
+        counts=lambda number: number.value() not in echoes,
         in_percent=bool(_TIMES_100.search(program)),
         rests_on=list(dict.fromkeys(guesses)),
     )
+
+
+def _reads_data(tool: str, program: str) -> bool:
+    if tool == "query_tables":
+        return bool(set(_READS_A_TABLE.findall(program)) - set(_SUBQUERY.findall(program)))
+    return tool == "run_python" and bool(_READS_IN_A_SCRIPT.search(program))
+
+
+def _made_of(unsourced: set[str], program: str) -> set[Decimal]:
+    """What its sums of nothing but typed numbers come to, as in `SELECT 340000 + 7000 FROM costs`."""
+    named = {name or alias: value or aliased for name, value, aliased, alias in _NAMED_NUMBER.findall(program)}
+    spelled_out = re.sub(r"\w+", lambda word: named.get(word[0], word[0]), program)
+    sums = sums_in(spelled_out, list(numerals_in(spelled_out)))
+    typed = (each for each in sums if unsourced & {operand.written for operand in each.operands})
+    return {abs(each.value() or Decimal(0)) for each in typed}
 
 
 def _as_text(arguments: Any) -> str:
@@ -75,7 +88,3 @@ def _values(literals: Sequence[Number]) -> set[Decimal]:
     """A typed 0.37 may come back as 37%."""
     values = {each.value() for each in literals if not each.is_constant or each.value() > SMALL}
     return values | {value * 100 for value in values if value < 1}
-
-
-def _is_among(number: Number, values: set[Decimal]) -> bool:
-    return number.value() in values

@@ -58,10 +58,15 @@ def citations_of(figure: Figure) -> list[str]:
     return [f"{source_name(each.source)}: {each.excerpt}" if named else each.excerpt for each in figure.citations]
 
 
+def as_equation(figure: Figure) -> str:
+    """A wrong figure with the sum that was to give it."""
+    return f"{shorten(spaced(figure.working), 80)} = {figure.written}" if figure.working else figure.written
+
+
 def corrections(figures: Iterable[Figure]) -> str:
     """Markdown for the chat, which speaks up only for what code has proved wrong."""
     wrong = miscalculated(figures)
-    lines = [f"⚠️ {literal(_correction(figure))}" for figure in wrong[:MOST_NAMED]]
+    lines = [f"⚠️ {literal(correction(figure))}" for figure in wrong[:MOST_NAMED]]
     return "\n".join([*lines, "⚠️ …"] if wrong[MOST_NAMED:] else lines)
 
 
@@ -100,7 +105,7 @@ def spaced(working: str) -> str:
     return re.sub(r"(?<=[\d%)kM]) ?([-+/×]) ?(?=[\d($€£])", r" \1 ", working.replace("**", "^").replace("*", "×"))
 
 
-def _correction(figure: Figure) -> str:
+def correction(figure: Figure) -> str:
     written = shorten(figure.written, 80)
     if not figure.working:
         return _("“{sum}” comes to {result}.", sum=written, result=figure.should_be)

@@ -3,6 +3,7 @@
 from collections.abc import Iterable
 
 from bot.figures.figure import miscalculated
+from bot.figures.wording import as_equation
 from bot.formats.chamber import Answer, Failure, TurnResult
 from bot.formats.outcome import Mark, MarkKind, Speech
 
@@ -21,7 +22,7 @@ def marks_of(answers: Iterable[Answer], absent: Iterable[Failure] = ()) -> list[
     marks = [mark_on(failure, "absent") for failure in absent]
     for answer in answers:
         for wrong in miscalculated(answer.figures):
-            marks.append(mark_on(answer, "miscalculated", wrong.written, wrong.should_be or ""))
+            marks.append(mark_on(answer, "miscalculated", as_equation(wrong), wrong.should_be or ""))
         if answer.cut_off:
             marks.append(mark_on(answer, "cut_off"))
     return marks

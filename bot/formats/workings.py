@@ -7,7 +7,7 @@ from bot.core.posts import Post, button, code_block, literal, paragraphs
 from bot.core.text import shorten
 from bot.figures.figure import Figure, distinct, miscalculated
 from bot.figures.tool_results import PROGRAMS
-from bot.figures.wording import citations_of, source_of
+from bot.figures.wording import citations_of, correction, source_of
 from bot.formats.chamber import Answer, ToolUse
 
 MOST_FIGURES = 100
@@ -69,6 +69,8 @@ def _sections(figures: Sequence[Figure]) -> Iterator[str]:
 
 
 def _entry(figure: Figure) -> str:
+    if figure.should_be:
+        return f"- {literal(correction(figure))}"
     line = f"- **{literal(shorten(figure.written, 80))}**{' ' if figure.kind == 'computed' else ': '}"
     line += literal(source_of(figure))
     return "\n".join([line, *(f"  ↳ {literal(cited)}" for cited in citations_of(figure))])

@@ -10,6 +10,7 @@ import structlog
 from bot.core.items import Item
 from bot.figures.check import Checked, check_figures
 from bot.figures.figure import Figure, miscalculated, untraced
+from bot.figures.numbers import figures_in
 from bot.figures.sources import SourceText
 from bot.figures.tool_results import source_from
 from bot.figures.workings import separate_json, without_workings
@@ -35,7 +36,7 @@ class FigureChecker:
 
     def __init__(self, db: Database, chat_id: int, request: Request) -> None:
         self._db, self._chat_id, self._request = db, chat_id, request
-        self._unread: list[Words | Answer] = []  # nothing is read until an answer has a number
+        self._unread: list[Words | Answer] = []  # nothing is read until an answer has a figure
         self._sources: list[SourceText] = []
         self._figures: list[Figure] = []
         self._begun, self._one_at_a_time = False, asyncio.Lock()
@@ -58,7 +59,7 @@ class FigureChecker:
 
     async def check(self, text: str, uses: Sequence[ToolUse], cited: Sequence[Source] = ()) -> Checked:
         """`uses` and `cited` are those of the turn that wrote the text."""
-        if not re.search(r"\d", text):
+        if not (re.search("[{=≈]", text) or figures_in(text)):
             return Checked(without_workings(text), ())
         async with self._one_at_a_time:
             if not self._begun:

@@ -34,6 +34,11 @@ VIEWS = (
     "/audit?persona=finance&since=7d",
     "/audit?run=1",
     "/audit?page=1500",
+    "/audit?upto=300",
+    "/audit?persona=Nobody",
+    "/runs?upto=300",
+    "/library?table=funnel",
+    "?q=pricing&upto=300",
 )
 
 

@@ -1,7 +1,9 @@
 """Templates to HTML. Everything is escaped, and nothing marks a value safe."""
 
 import asyncio
+import itertools
 import re
+from collections.abc import Sequence
 from datetime import date, datetime, tzinfo
 from pathlib import Path
 from typing import Any
@@ -23,6 +25,8 @@ from bot.formats import wording
 from bot.formats.stages import stage_of
 from bot.store.audit import tokens
 from bot.web.dashboard.audit_filter import STATUS_WORDS
+
+_NUMBER = re.compile(r"\W{0,3}\d[\d.,\s]*\W{0,3}")
 
 
 async def drawn(template: str, status: int = 200, /, **context: Any) -> HTMLResponse:
@@ -50,6 +54,14 @@ def _clock(context: jinja2.runtime.Context, when: datetime) -> str:
     return f"{when.astimezone(context['zone']):%H:%M}"
 
 
+def _columns_of_numbers(rows: Sequence[Sequence[str]]) -> set[int]:
+    """Those that are mostly numbers, and so are set to the right."""
+    filled = ([cell for cell in column if cell] for column in itertools.zip_longest(*rows))
+    return {
+        at for at, cells in enumerate(filled) if 2 * sum(bool(_NUMBER.fullmatch(cell)) for cell in cells) > len(cells)
+    }
+
+
 _templates = jinja2.Environment(
     loader=jinja2.FileSystemLoader(Path(__file__).with_name("templates")),
     autoescape=True,
@@ -60,9 +72,9 @@ _templates = jinja2.Environment(
     auto_reload=False,
 )
 _templates.globals |= {"gettext": language._, "ngettext": language.ngettext, "spoken": spoken, "wording": wording}
-_templates.tests["amount"] = re.compile(r"[-−(]?\W{0,3}\d[\d.,\s]*\W{0,3}").fullmatch
 _templates.filters |= {
     "day": _day,
+    "columns_of_numbers": _columns_of_numbers,
     "clock": _clock,
     "month": lambda day: format_date(day, "LLLL y", spoken()),
     "moment": _moment,
