@@ -75,20 +75,22 @@ def remove_totals(db: DuckDBPyConnection, columns: list[str], across: bool) -> l
     return notes
 
 
-def _closing(db: DuckDBPyConnection, columns: list[str], named: Rows) -> list[int]:
-    """The rows that call themselves the total of another row, as "Total for Birch" does of "Birch"."""
+def _closing(db: DuckDBPyConnection, columns: list[str], named: Rows) -> dict[int, int]:
+    """The rows that call themselves the total of another, as "Total for Birch" does of "Birch", each with that row."""
     subjects = {row: subject for row, cells in named.items() if (subject := sums.subject(cells[0]).lower())}
     if not subjects:
-        return []
+        return {}
     label = f"lower(coalesce({', '.join(columns)}))"
     wanted = ", ".join(map(literal, set(subjects.values())))
     first_rows = dict(
         db.execute(f"SELECT {label}, min(_row) FROM cells WHERE {label} IN ({wanted}) GROUP BY 1").fetchall()
     )
-    return [row for row, subject in subjects.items() if first_rows.get(subject, row) < row]
+    return {row: first_rows[subject] for row, subject in subjects.items() if first_rows.get(subject, row) < row}
 
 
-def _lines(db: DuckDBPyConnection, kinds: dict[str, str], named: list[int], closing: list[int]) -> list[RowFigures]:
+def _lines(
+    db: DuckDBPyConnection, kinds: dict[str, str], named: list[int], closing: dict[int, int]
+) -> list[RowFigures]:
     """Each row that may be a total is a line, and so is each run of rows between them."""
     counts = ", ".join(f"count({name})" for name in kinds)
     [(size, first, last, *filled)] = db.execute(
@@ -105,17 +107,19 @@ def _lines(db: DuckDBPyConnection, kinds: dict[str, str], named: list[int], clos
         f"coalesce(NOT regexp_full_match({name}, {literal(_NO_NAME)}), false)::INTEGER" for name in texts
     )
     described = f"{names} > 1" if len(texts) > 1 else "false"  # then it is data, whatever it adds up to
+    closes = _among(list(closing))
     candidate = f"{_among(named)} OR ({undated} AND ({unusual}))"
-    possible = f"{_among(closing)} OR if({candidate}, NOT ({described}), false)"
-    marks = db.execute(f"SELECT _row FROM typed WHERE {possible} ORDER BY _row DESC LIMIT {_MOST_TOTALS}").fetchall()
+    possible = f"{closes} OR if({candidate}, NOT ({described}), false)"
+    apart = f"{candidate} OR {_among(list(closing.values()))}"  # where a total's parts may begin
+    marks = db.execute(f"SELECT _row FROM typed WHERE {apart} ORDER BY _row DESC LIMIT {_MOST_TOTALS}").fetchall()
     if not marks:
         return []
     values = ", ".join(f"sum({name})::DOUBLE" for name, kind in kinds.items() if is_numeric(kind))
     found = db.execute(f"""
         WITH _marks AS (SELECT unnest('{[row for (row,) in marks]}'::INTEGER[]) AS _mark)
-        SELECT min(_row), [{values}], count(*), bool_or({_among(named)}), bool_or({sparse} OR {_among(closing)}),
-               coalesce(_row = _mark, false) AS _alone
-        FROM typed ASOF LEFT JOIN _marks ON _row >= _mark GROUP BY _mark, _alone ORDER BY 1
+        SELECT min(_row), [{values}], count(*), bool_or({_among(named)}), bool_or({sparse} OR {closes}),
+               bool_or(coalesce(_row = _mark AND ({possible}), false))
+        FROM typed ASOF LEFT JOIN _marks ON _row >= _mark GROUP BY _mark, _row = _mark ORDER BY 1
     """).fetchall()
     return [RowFigures(*row) for row in found]
 

@@ -57,6 +57,7 @@ def test_another_delimiter_in_the_header_is_text(text):
         ("who,amount\nA,120.55\nB,30.27\nC,150.82\nTotal,301.64\n", "301.64"),
         ("who,currency,amount\nA,CZK,120.55\nB,CZK,30.27\nC,CZK,7\nCelkem,CZK,157.82\n", "157.82"),
         ("who,amount\nA,630.10\nB,\nB North,705.25\nB South,558.50\nTotal for B,1263.75\nTOTAL,1893.85\n", "1893.85"),
+        ("who,amount,by\nA,6.15,Al\nB,,Al\nB1,7.25,Al\nB2,5.5,Al\nTotal B,12.75,Al\nTOTAL,18.9,Al\n", "18.9"),
         ("who,amount\nA,630\nB,\nB North,700\nTotal for B,700\nC,15\n", "1345"),
         ("who,amount\nB,100\nB North,700\nTotal B,800\nC,15\nTOTAL,815\n", "815"),
         ("# Web\n\nCountry,Amount,Users\n,48,30,Grand total\nSpain,42,26\nChile,6,5\n", "48"),
