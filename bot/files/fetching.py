@@ -22,6 +22,16 @@ _NAT64 = ip_network("64:ff9b::/96")
 _UNICAST = ip_network("2000::/3")
 
 
+class ErrorStatus(Unreadable):
+    """The site answered, but not with the file."""
+
+    def __init__(self, status: int) -> None:
+        super().__init__(
+            _("the site answered with error {status}. Paste the text, or send it as a PDF.", status=status)
+        )
+        self.status = status
+
+
 def is_public(address: IPv4Address | IPv6Address) -> bool:
     if isinstance(address, IPv4Address):
         return address.is_global and not address.is_multicast
@@ -87,12 +97,7 @@ async def _get(link: str, url: httpx2.URL, addresses: list[str], trusted: ssl.SS
 
 async def _body(response: httpx2.Response) -> bytes:
     if not response.is_success:
-        raise Unreadable(
-            _(
-                "the site answered with error {status}. Paste the text, or send it as a PDF.",
-                status=response.status_code,
-            )
-        )
+        raise ErrorStatus(response.status_code)
     body = bytearray()
     async for chunk in response.aiter_bytes():
         body += chunk

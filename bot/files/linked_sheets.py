@@ -33,10 +33,16 @@ def download_address(link: str) -> str:
 
 
 async def fetch_sheet(link: str, *, private: bool) -> Upload:
-    """Raises `Unreadable`."""
-    from bot.files.fetching import fetch
+    """Fetch a `download_address`. Raises `Unreadable`."""
+    from bot.files.fetching import ErrorStatus, fetch
 
-    file = await fetch(download_address(link), private=private)
+    try:
+        file = await fetch(link, private=private)
+    except ErrorStatus as error:
+        advice = _(
+            "the site answered with error {status}. Check that anyone with the link can view it.", status=error.status
+        )
+        raise Unreadable(advice) from None
     if file.web_page:
         raise Unreadable(_("it opens a web page or a sign-in. Share the sheet with anyone who has the link."))
     name = PurePosixPath(file.name).name

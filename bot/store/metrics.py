@@ -23,7 +23,7 @@ from bot.store.schema import metric_readings, metric_values, metrics
 
 MOST_METRICS = 40  # in one chat
 LONGEST_NAME = 40  # characters
-_VERSIONS_LOOKED_BACK = 24
+_VERSIONS_LOOKED_BACK, _VERSIONS_REMEMBERED = 24, 500
 
 
 async def listed(tx: Tx, chat_id: int) -> Sequence[Row]:
@@ -104,9 +104,12 @@ async def unread_versions(tx: Tx, chat_id: int, metric_id: int) -> list[int]:
     return sorted(unread, reverse=True)
 
 
+async def versions_read(tx: Tx, metric_id: int) -> set[int]:
+    return set(await tx.value(sa.select(metrics.c.versions_read).filter_by(id=metric_id)))
+
+
 async def mark_read(tx: Tx, metric_id: int, versions: Collection[int]) -> None:
-    read = await tx.value(sa.select(metrics.c.versions_read).filter_by(id=metric_id))
-    await update(tx, metric_id, versions_read=sorted({*read, *versions})[-20 * _VERSIONS_LOOKED_BACK :])
+    await update(tx, metric_id, versions_read=sorted(versions)[-_VERSIONS_REMEMBERED:])
 
 
 async def take_back(tx: Tx, chat_id: int, readings: Collection[int]) -> None:

@@ -3,6 +3,7 @@
 The write that changes a table only marks them, so a slow query holds up no writer and a check outlives a crash.
 """
 
+import re
 from collections.abc import Collection
 from dataclasses import dataclass
 from datetime import datetime
@@ -18,6 +19,7 @@ from bot.store.schema import decisions, metrics
 
 BATCH = 100  # of each kind, in one round of checks
 
+_CLOCK = re.compile(r"(?i)\b(current_date|current_timestamp|localtimestamp|now\s*\(|today\s*\()")
 _TABLES = {"decision": decisions, "metric": metrics}
 _QUERIES: dict[str, sa.Select[Any]] = {
     "decision": sa.select(decisions.c.tripwire_sql.label("sql"), sa.null().label("plan_sql")).where(
@@ -42,6 +44,11 @@ class StandingQuery:
     plan_sql: str | None
     unchecked_since: datetime | None
     broken_since: datetime | None
+
+    @property
+    def reads_the_clock(self) -> bool:
+        """Then it would date an old table's figures to the day on which it is run."""
+        return bool(_CLOCK.search(self.sql))
 
     def reads(self, tables: Collection[str]) -> bool:
         return not words_in(f"{self.sql} {self.plan_sql or ''}").isdisjoint(tables)

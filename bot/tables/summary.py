@@ -61,7 +61,11 @@ def _values(db: "DuckDBPyConnection", name: str) -> list[str]:
         distinct = f"SELECT DISTINCT {quoted(column)} AS _cell FROM {name} WHERE _cell NOT NULL LIMIT {_FEW_VALUES + 1}"
         values = sorted((value for (value,) in db.execute(distinct).fetchall()), key=lambda each: (each.lower(), each))
         line = f"Values of {column}: {display.line(values, 200)}"
-        if 0 < len(values) <= _FEW_VALUES and len(line) <= 500 and sum(map(len, lines)) < _ROOM_FOR_VALUES:
+        if (
+            0 < len(values) <= min(_FEW_VALUES, len(table) - 1)
+            and len(line) <= 500
+            and sum(map(len, lines)) < _ROOM_FOR_VALUES
+        ):
             lines.append(line)
     return lines
 

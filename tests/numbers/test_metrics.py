@@ -1,8 +1,10 @@
 """Metrics, from the proposal to the third month."""
 
 import asyncio
+from datetime import date
 
 from bot.commands.numbers.checks import run_standing_queries
+from bot.store.schema import metric_values
 from tests.fakes.models import Say
 from tests.fakes.telegram import EVE, GROUP
 from tests.harness import on_both
@@ -74,6 +76,27 @@ async def test_a_next_export_counts_until_it_proves_to_be_another_table(bot):
     assert "2026-01 $350; 2026-02 $1,300; 2026-03 $15" in await told(bot)  # January came before it was tracked
     await checked(bot, bot.press("Keep both"))
     assert (await told(bot)).strip().endswith("2026-02 $1,300")
+
+
+async def test_a_snapshot_that_is_dated_by_the_clock_is_not_dated_again(bot):
+    await bot.say(file=PLAN)
+    snapshot = {"sql": "SELECT current_date, sum(amount) FROM sales", "plan_sql": "SELECT month, goal FROM budget"}
+    await track(bot, SALES | snapshot, file=export(1, 100, 250))
+    await bot.db.transact(
+        lambda tx: tx.run(metric_values.update().filter_by(planned=False).values(month=date(2025, 1, 1)))
+    )
+    await checked(bot, bot.say(file=(PLAN[0], PLAN[1] + b"2026-04,2500\n")))
+    assert (await told(bot)).strip().endswith("Sales: 2025-01 $350")
+
+
+async def test_a_members_file_takes_its_values_with_it(bot):
+    await bot.say(f"/invite {EVE}")
+    await bot.say("/finance Look.", file=export(1, 100, 250), chat=GROUP, user=EVE)
+    await propose(bot, SALES, chat=GROUP)
+    await checked(bot, bot.press("Approve", chat=GROUP))
+    await bot.say("/forget sales.csv", chat=GROUP, user=EVE)
+    await checked(bot, bot.press("🗑 1", chat=GROUP, user=EVE))
+    assert await bot.rows("metrics") and not await bot.rows("metric_values")
 
 
 async def test_a_broken_query_is_reported_once_whether_a_metrics_or_a_tripwires(bot):

@@ -38,7 +38,7 @@ async def test_a_link_is_fetched_daily_and_its_death_is_told_once(bot, site):
     site.add("/export", status=404)
     for _ in range(2):
         await bot.pass_time(days=1)
-    assert bot.find("could not fetch Sales.csv").rang
+    assert bot.find("could not fetch Sales.csv: the site answered with error 404. Check that anyone").rang
     numbers = await told(bot)
     assert "no longer works: sales" in numbers and "its link is broken): 2026-01" in numbers
     serve(site, 2, 400, 900)

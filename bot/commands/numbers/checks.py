@@ -66,7 +66,7 @@ async def _run(db: Database, due: StandingQuery, today: date) -> Check:
             check.results.append(result)
     except QueryError as error:
         check.error = str(error)
-    if check.months:
+    if check.months and not due.reads_the_clock:
         for version in await db.look(metrics.unread_versions, due.place.chat, due.item.id):
             if Item("upload", version) not in check.results[0].sources:
                 check.earlier[version] = await _read_earlier(db, due, version, today)
@@ -108,11 +108,14 @@ async def _report(tx: Tx, checks: Sequence[Check]) -> None:
 async def _record(tx: Tx, check: Check) -> None:
     metric_id = check.query.item.id
     record = partial(metrics.record_read, tx, check.query.place.chat, metric_id)
-    read = set(check.earlier)
+    read = await metrics.versions_read(tx, metric_id)
     for planned, result, values in zip((False, True), check.results, check.months, strict=False):
-        if not (result.doubted and result.stand_ins):  # a member's export waits for its owner's tap
+        versions = set() if planned else {item.id for item in result.sources}
+        awaits_a_tap = result.doubted and result.stand_ins  # a member's export, in place of an owner's table
+        is_old_news = check.query.reads_the_clock and not planned and versions <= read
+        if not (awaits_a_tap or is_old_news):
             await record(values, result.sources, planned=planned, gaps_only=result.doubted)
-            read |= {item.id for item in result.sources if not planned}
+            read |= versions
     for result, values in filter(None, check.earlier.values()):
         await record(values, result.sources, planned=False, gaps_only=True)
-    await metrics.mark_read(tx, metric_id, read)
+    await metrics.mark_read(tx, metric_id, read | check.earlier.keys())

@@ -74,6 +74,7 @@ async def fix(event: Event, metric_id: str) -> None:
         "The metric “{name}” has stopped updating. Find out why, and propose it again with track_metric. Its queries:",
         name=row.name,
     )
+    event.sources.append(Item("metric", row.id))
     await _ask_an_adviser(event, paragraphs(question, row.sql, row.plan_sql))
 
 
