@@ -19,7 +19,7 @@ from bot.documents.typesetting import Typesetter
 ALL = ((0, 0), (-1, -1))
 
 
-class _Line(Table):
+class _TableRow(Table):
     """A row that takes its table's head along when it has to start a page."""
 
     head: Flowable | None = None
@@ -30,7 +30,7 @@ class _Line(Table):
 
 
 def rows(table: FittedTable, setter: Typesetter) -> Iterator[Flowable]:
-    def head(row: Row) -> _Line:
+    def head(row: Row) -> _TableRow:
         rule = ("LINEBELOW", *ALL, 1, HexColor(look.NAVY), "butt")
         return _line(table, row, setter, look.NAVY, [rule, ("VALIGN", *ALL, "BOTTOM")])
 
@@ -49,7 +49,7 @@ def rows(table: FittedTable, setter: Typesetter) -> Iterator[Flowable]:
     return iter(lines)
 
 
-def _line(table: FittedTable, row: Row, setter: Typesetter, colour: str, style: list[Any]) -> _Line:
+def _line(table: FittedTable, row: Row, setter: Typesetter, colour: str, style: list[Any]) -> _TableRow:
     sizes: dict[str, Any] = {"fontName": "Regular", "fontSize": table.size, "leading": table.size * LEADING}
     cells = []
     for cell, right in zip(row, table.right, strict=True):
@@ -58,7 +58,7 @@ def _line(table: FittedTable, row: Row, setter: Typesetter, colour: str, style: 
         )
         cells.append(setter.paragraph(cell, look_of_cell))
     style += _padding(table.size * PADDING, table.size * 0.45)
-    return _Line([cells], table.widths, style=style, hAlign="LEFT")
+    return _TableRow([cells], table.widths, style=style, hAlign="LEFT")
 
 
 def call_out(paragraphs: Sequence[Flowable], width: float) -> Flowable:

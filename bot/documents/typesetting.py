@@ -1,5 +1,6 @@
 """Sets text for a PDF, each character in a font that has it."""
 
+import re
 import unicodedata
 from collections.abc import Sequence
 from html import escape
@@ -13,6 +14,7 @@ from bot.core.spans import Span
 from bot.documents.typefaces import cjk_typeface, typeface
 
 MISSING = "□"
+_INSIDE_A_FIGURE = re.compile(r"(?<=\d) (?=\d{3}\b|[₴€$£%](?!\d))")  # as in 612 000 ₴, which no line may break
 GREEN, AMBER, RED = "#1a8754", "#d99a06", "#c62f3e"
 # No font here has emoji. Those that give a status become a sign in its colour, and the rest are left out.
 SIGNS = {
@@ -41,7 +43,8 @@ class Typesetter:
         bold, italic = "b" in span.styles or style.fontName == "Bold", "i" in span.styles
         font = typeface("SansMono" if "code" in span.styles else "Bold" * bold + "Italic" * italic or "Regular")
         size = style.fontSize * (0.88 if "code" in span.styles else 1)
-        drawn = (self._drawn(character, font) for character in unicodedata.normalize("NFC", span.text))
+        words = _INSIDE_A_FIGURE.sub("\N{NO-BREAK SPACE}", unicodedata.normalize("NFC", span.text))
+        drawn = (self._drawn(character, font) for character in words)
         markup = ""
         for (name, colour), run in groupby(drawn, lambda each: each[1:]):
             text = escape("".join(each[0] for each in run)).replace("\n", "<br/>")

@@ -117,6 +117,10 @@ def test_a_models_slips_leave_no_stray_marks(markdown):
     assert (content.name, text_of(content.subtitle), headings) == ("Plan", "For 2027", ["Hires"])
 
 
+def test_no_line_of_a_pdf_breaks_a_figure_that_has_spaces():
+    assert words(written("a.pdf", "Разом 1 612 000 ₴, і " * 60).file).count("1 612 000 ₴") == 60
+
+
 def test_letters_that_a_pdf_cannot_draw_are_reported_and_a_status_keeps_its_sign():
     made = written("a.pdf", "Done ✅ by محمد 🚀")
     assert made.lost_letters and words(made.file).strip() == "Done ✓ by □□□□"
