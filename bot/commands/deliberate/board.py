@@ -54,7 +54,6 @@ async def board(event: Event) -> None:
         agenda=agenda,
         advisers=[intake.seating.seat(persona, position) for position, persona in enumerate(advisers)],
         chair=intake.seating.cofounder(),
-        focus=parsed.question,
     )
     return await intake.submit(BOARD, request, "board")
 
@@ -67,17 +66,17 @@ async def hold_the_meeting(event: Event) -> None:
 
 @routes.button("board-decide")
 async def put_to_a_vote(event: Event, run_id: str, number: str) -> None:
-    run, _request, outcome = await _meeting(event, run_id)
+    run, _agenda, outcome = await _meeting(event, run_id)
     intake = await gather(event, Parsed(outcome.to_decide[int(number) - 1]), after=run)
     await intake.submit(DECIDE, request_for(intake), "decide")
 
 
 @routes.button("investor-update")
 async def draft_update(event: Event, run_id: str) -> None:
-    run, meeting, _outcome = await _meeting(event, run_id)
+    run, agenda, _outcome = await _meeting(event, run_id)
     intake = await gather(event, Parsed(_("Investor update")), after=run)
     seat = intake.seating.cofounder().without_tools()
-    request = UpdateRequest(**intake.basics, agenda=meeting.agenda, minutes=run.conclusion or "", seat=seat)
+    request = UpdateRequest(**intake.basics, agenda=agenda, minutes=run.conclusion or "", seat=seat)
     await intake.submit(INVESTOR_UPDATE, request, "board")
 
 
@@ -92,7 +91,7 @@ async def _keep_files(event: Event) -> None:
     event.incoming = event.incoming.model_copy(update={"attachments": (), "kept": [kept]})
 
 
-async def _meeting(event: Event, run_id: str) -> tuple[Run, BoardRequest, Outcome]:
+async def _meeting(event: Event, run_id: str) -> tuple[Run, Agenda, Outcome]:
     """The meeting behind a button, which is spent. What is asked for next is forgotten with that meeting."""
     async with event.services.db.read() as tx:
         run = await event.run(tx, run_id)
@@ -101,7 +100,7 @@ async def _meeting(event: Event, run_id: str) -> tuple[Run, BoardRequest, Outcom
         raise Declined(_("That run has been forgotten. Ask afresh with /{command}.", command="board"))
     event.spend_button()
     event.sources.append(Item("run", run.id))
-    return run, BoardRequest.model_validate(saved[REQUEST]), outcome
+    return run, Agenda.model_validate(saved[REQUEST]["agenda"]), outcome
 
 
 def _advisers(event: Event, parsed: Parsed, agenda: Agenda) -> Sequence[Persona]:

@@ -28,7 +28,6 @@ class BoardRequest(Request):
     agenda: Agenda
     advisers: Sequence[Seat]
     chair: Seat
-    focus: str = ""
 
     def cast(self) -> Sequence[Seat]:
         return [*self.advisers, self.chair]
@@ -39,7 +38,7 @@ async def board(chamber: Chamber, request: BoardRequest) -> str:
     examinations, absent = split(await chamber.ask_all(asks, _("Examining the numbers")))
     if not examinations:
         raise Aborted(paragraphs(_("**The board could not meet.**"), absences(absent)), absent)
-    task = prompt("board/conclusion", focus=request.focus, examinations=examinations)
+    task = prompt("board/conclusion", question=request.question, examinations=examinations)
     conclusion = await chamber.ask(Ask("synthesis", request.chair, task, calls=4), _("The conclusion"))
 
     outcome = _outcome(request, examinations, absent, conclusion)
@@ -56,7 +55,7 @@ async def board(chamber: Chamber, request: BoardRequest) -> str:
 
 
 def _examination(request: BoardRequest, seat: Seat) -> Ask:
-    task = prompt("board/examination", focus=request.focus, gives_runway=seat == request.advisers[0])
+    task = prompt("board/examination", question=request.question, gives_runway=seat == request.advisers[0])
     return Ask(f"examination/{seat.id}", seat, task, blind=True, calls=4)
 
 
