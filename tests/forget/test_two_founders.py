@@ -123,10 +123,14 @@ class Group:
             (row.id, row.name, row.run_id) for row in await self.bot.rows("documents", user_id=OWNER, listed=True)
         ]
 
-    async def step(self):
-        deeds = {self.send_table: 6, self.settle_a_receipt: 5, self.forget: 4, self.reply: 3}
-        deeds |= {self.send_document: 1, self.note: 1, self.share: 1}
-        (deed,), who = self.dice.choices(list(deeds), list(deeds.values())), self.dice.choice([OWNER, MEMBER])
+    def deeds(self):
+        """Each kind by each person, in any order, and then the owner forgets something."""
+        kinds = [*[self.send_table] * 3, *[self.settle_a_receipt] * 2, *[self.forget] * 2]
+        kinds += [self.reply, self.send_document, self.share]
+        deeds = [(deed, who) for deed in kinds for who in (OWNER, MEMBER)]
+        return [*self.dice.sample(deeds, len(deeds)), (self.forget, OWNER), (self.reply, MEMBER)]
+
+    async def step(self, deed, who):
         (current, documents), calls = await self.owners(), len(self.bot.models.calls)
         await deed(who)
         if who == MEMBER:
@@ -146,6 +150,7 @@ async def test_nothing_is_lost_nothing_forgotten_stays_and_nobody_changes_what_i
     await bot.say(f"/invite {MEMBER}")
     for who in (OWNER, MEMBER):
         await group.note(who)
-    for _ in range(24):
-        await group.step()
+        await group.send_table(who)
+    for deed, who in group.deeds():
+        await group.step(deed, who)
     assert group.forgotten and await bot.rows("invocations")
