@@ -11,6 +11,7 @@ from bot.models.prices import Usage
 from bot.models.transcription import spoken, transcriber
 from bot.runs import transcriptions
 from tests.fakes.telegram import ADA, BEN, GROUP
+from tests.forget.traces import tables_with
 from tests.harness import on_both
 
 SOUND = b"OggS, for a server that does not listen"
@@ -124,3 +125,11 @@ async def test_a_shared_recording_goes_under_an_ending_that_the_service_takes(bo
     for name, sound in (("PTT-WA0001.opus", SOUND), ("Call.OGA", SOUND), ("renamed.opus", b"ID3, an MP3")):
         await bot.say(file=(name, sound))
     assert names == ["recording.ogg", "recording.ogg", "recording.mp3"] and "Do we hire?" in bot.last().text
+
+
+async def test_a_transcription_is_forgotten_with_the_question_that_it_became(bot, speak):
+    await speak("Do we part with OSPREY?")
+    await bot.press("Ask Serhii")
+    await bot.say("/forget osprey")
+    await bot.press("🗑 1")
+    assert not await tables_with(bot, "OSPREY")

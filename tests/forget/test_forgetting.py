@@ -118,6 +118,7 @@ async def test_runs_made_of_a_verdict_go_with_it_and_so_do_words_quoted_from_it(
     await bot.say("/forget run 1")
     await bot.press("🗑 1")
     assert [run.question for run in await bot.rows("runs")] == ["", "", "", "Is this right?", "Why?"]
+    assert "went too: 2, 3." in bot.last().text
     assert not await tables_with(bot, "OSPREY", "PLOVER") and len(await bot.rows("decisions")) == 1
 
 

@@ -109,6 +109,9 @@ async def forget_tables(event: Event, mark: str) -> None:
 async def _forget(event: Event, asked: Sequence[Item], done: str) -> None:
     async def report(tx: Tx, erased: plan.Plan) -> None:
         nonlocal done
+        if also := [str(each.id) for each in erased.rows if each.kind == "run" and each not in asked]:
+            went = _("Runs that were made from it went too: {runs}.", runs=shorten(", ".join(also), 200))
+            done = paragraphs(done, went)
         if erased.spared:
             done = paragraphs(done, _("What someone else made from it stays. They or an owner can forget that."))
         await event.edit(tx, paragraphs(done, _("/forget lists what is left.")))
