@@ -73,10 +73,11 @@ async def put_to_a_vote(event: Event, run_id: str, number: str) -> None:
 
 @routes.button("investor-update")
 async def draft_update(event: Event, run_id: str) -> None:
-    run, agenda, _outcome = await _meeting(event, run_id)
+    run, agenda, outcome = await _meeting(event, run_id)
+    minutes = outcome.speeches[-1].text  # the run itself has no conclusion until its pack is made
     intake = await gather(event, Parsed(_("Investor update")), after=run)
     seat = intake.seating.cofounder().without_tools()
-    request = UpdateRequest(**intake.basics, agenda=agenda, minutes=run.conclusion or "", seat=seat)
+    request = UpdateRequest(**intake.basics, agenda=agenda, minutes=minutes, seat=seat)
     await intake.submit(INVESTOR_UPDATE, request, "board")
 
 

@@ -59,7 +59,8 @@ async def keep_reason(event: Event, run_id: int | str) -> None:
             run = await _picking(tx, int(run_id))
         except Declined as over:  # said here, so that the prompt is closed
             return await event.say(tx, literal(str(over)))
-        if not (theirs := (await _sealed(tx, run)).by_founder.get(event.person.id)):
+        theirs = (await _sealed(tx, run)).by_founder.get(event.person.id)
+        if not theirs or await groups.has_left(tx, run.chat_id, event.person.id):
             raise Declined(_(TOO_LATE))
         await _seal(tx, run, event, theirs.model_copy(update={"reason": event.text}))
         if theirs.option is None:
