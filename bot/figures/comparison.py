@@ -52,6 +52,8 @@ class Claim:
         for value, point in readings:
             if rounded and abs(abs(value) - self.figure.value(point)) <= abs(value) * ROUNDED_OPERANDS:
                 return False
+            if self.figure.percent and self._is_near(abs(value - 100), point):  # a growth, worked out as its factor
+                return False
             if any(self._is_near(abs(each), point) for n in factors for each in (value * n, value / n)):
                 return False
         return True

@@ -13,6 +13,7 @@ _CLOSING = r"[ *_)”\"'.,+x×]*"
 _WORD = r"[ /-]+[^\W\d_]+\.?"
 _UNIT = re.compile(rf"{_CLOSING}(?:{_WORD})??(?:/[^\W\d_]+| +(?:an?|per|each|pro|im|al|por|на|в|у){_WORD})?{_CLOSING}")
 _FEW_WORDS = re.compile(rf"{_CLOSING}(?:{_WORD}){{0,5}}{_CLOSING}")
+_FIRST_TERM = re.compile(r"\d(?::|/| (?:of|in|out of|von|de|з) )$")  # of a ratio, whose working is not its second's
 _QUOTED = re.compile(r'(?:(?:^|[\s(])[“„«"](?! )[^“”»"\n]*|(?:^|\n)> [^\n]*)\Z')  # someone else's sum
 
 
@@ -53,6 +54,7 @@ def _of_working(text: str, number: Number, working: Working) -> Iterator[Derivat
     sums = sums_of(working.text)
     is_operand = any(operand.value() == number.value() for each in sums for operand in each.operands)
     is_certain = bool(re.fullmatch(_CLOSING, gap) or (_UNIT.fullmatch(gap) and not is_operand))
+    is_certain = is_certain and not _FIRST_TERM.search(text, max(number.start - 8, 0), number.start)
     is_sum = all(len(each.operands) > 1 or "(" in each.signs for each in sums)
     if is_sum and working.text != GUESS and all(each.value() is not None for each in sums):
         yield Derivation(number, written, working.text, sums, is_certain=is_certain)

@@ -26,7 +26,8 @@ _NUMBER = re.compile(
       | \d{{1,18}}(?:\.\d{{1,30}}|,\d{{1,18}}(?!\.?\d))?(?!\d)
       | \.\d{{1,18}}
     )
-    (?: e(?P<exponent>[-+]?\d\d?) | [ \xa0]?(?P<scale>{SCALE})(?!{_LETTER}|\d|-{_LETTER}) (?:\.(?=\ (?:{CURRENCY})))? )?
+    (?: e(?P<exponent>[-+]?\d\d?) | [ \xa0]?(?P<scale>{SCALE})(?!{_LETTER}|\d|-{_LETTER})
+        (?:\.(?=\ (?:{CURRENCY})(?!\d)))? )?
     (?: [ \xa0\u202f]?(?P<percent>%|per\ ?cent\b|prozent\b|por\ ciento\b|відсот\w+)
       | [ \xa0]?(?P<after>{CURRENCY})(?!{_LETTER}|\d) )?
     (?! (?![x_]){_LETTER} | x{_LETTER} | \d | [.]\d )

@@ -6,6 +6,8 @@ from collections.abc import Iterator
 from dataclasses import dataclass
 from typing import Any
 
+from bot.figures.scales import SCALE
+
 GUESS = "~"
 
 CODE = r"```.*?(?:```|\Z)|``[^\n]{1,2000}?``|`[^`\n]{1,2000}`"
@@ -16,6 +18,7 @@ _BRACES = re.compile(
 _AFTER_A_FIGURE = re.compile(r"(?<![A-Za-z])\d[^\d\s{}^]{0,12}(?:[ \xa0][^\d\s{}^]{1,14}){0,3}(?<![/=])$")
 _AFTER_A_WORD = re.compile(r"(?<![\\\w])[^\W\d_]{2,}[*)]{0,2}$")
 _LATEX = re.compile(r"(?:[\^\\{}$#]|\\[A-Za-z]+|(?<![\d%])_)$")
+_DOLLARS_AFTER = re.compile(rf"\d ?(?:(?:{SCALE})\.? )?\$$", re.IGNORECASE)  # "4 Mio. $", and no template's `${`
 _SUM = re.compile(r"[\w%)€£$] ?(?:[-+*/^×·÷−–]| x | of )+ ?[\w($€£₹.~]|\w\(\d")
 _ONLY_ARITHMETIC = re.compile(r"(?:[\d\s.,;%$€£₹()=≈~+*/^×·÷−–-]|(?<=\d)[kKMx])+")
 _DATA = re.compile(r"""["':|<>]""")
@@ -88,7 +91,7 @@ def _is_working(before: str, inside: str, *, spaced: bool) -> bool:
     if inside == GUESS:
         return True
     after_a_figure = bool(_AFTER_A_FIGURE.search(before))
-    if _LATEX.search(before) and not (after_a_figure and re.search(r"\d ?\$$", before)):
+    if _LATEX.search(before) and not (after_a_figure and _DOLLARS_AFTER.search(before)):
         return False
     is_sum, is_arithmetic = bool(_SUM.search(inside)), bool(_ONLY_ARITHMETIC.fullmatch(inside))
     if inside.startswith(GUESS) or (is_sum and is_arithmetic):

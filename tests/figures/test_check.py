@@ -113,6 +113,7 @@ def test_a_wrong_sum_is_given_its_right_result(answer, written, right):
         "Cash - 20,000 / 4 = 305,000",
         "10–15 × 12 = 120–180",
         "3-5 clinics = $400",
+        "LTV is 3:1{2580/860}, 35 of 140{35/140} leave, and it grows 90%{1.055^12}.",
         "The deck says “so 140 × $80 = $14,000”, which is off.\n> 3 × 40 = 150",
         "5 / 0 = 1, 9^9^9^9 = 3 and 2^200000 = 400",
         "half of 11,200 × 12 = 67,200",
