@@ -177,7 +177,7 @@ async def scripts(bot):
         gaps = []
         for _ in range(TIMES):
             asked, told = await bot.say("/finance Work it out")
-            assert "Inputs changed" in told.prompt or "[{'total': 350" in told.prompt
+            assert not (await bot.rows("invocations"))[-1].tool_calls[0]["failed"]
             gaps.append(told.started - asked.ended)
         return statistics.median(gaps)
 

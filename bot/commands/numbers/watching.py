@@ -15,6 +15,7 @@ from bot.files import Reading, read
 from bot.files.linked_sheets import download_address, fetch_sheet, fingerprint
 from bot.files.links import links_in
 from bot.files.upload import Unreadable
+from bot.intake.models import with_changes
 from bot.intake.tables import keep_tables, names_of
 from bot.routing.event import Event, Person
 from bot.routing.routes import Routes
@@ -142,7 +143,7 @@ async def _download(event: Event, url: str, before: Row | None = None, taken: Se
     if before and mark == before.fingerprint:
         return Download(name, mark, None)
     try:
-        return Download(name, mark, await read([replace(file, name=name)]))
+        return Download(name, mark, await with_changes(event, await read([replace(file, name=name)])))
     except UserError as refusal:
         raise Unreadable(str(refusal)) from None
 
