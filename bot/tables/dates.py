@@ -36,10 +36,11 @@ _ORDERS: dict[Convention, dict[str, str]] = {
 _LOOKALIKE = re.compile(r"\d\.\d+\.\d\d?|\d+\.\d+\.\d|\d+\.\d\.\d\d?|\d+[.,' ]\d+|[A-Za-z.]+ \d\d?[a-z]*|[A-Za-z]+-\d")
 _DATE_LABEL = re.compile(r"(?!.*\bto[ _]date)(.*[ _])?(date|datum|fecha|дата)", re.IGNORECASE)
 _YEAR = r"(?:199|20[0-6])\d"
+_MONTH = "(?:jan|feb|mar|apr|may|jun|jul|aug|sep|oct|nov|dec)"
 _PERIOD = re.compile(
     rf"(?<![\w,.-]){_YEAR}[AEFBP]?\b"
     r"|\b(?:[FC]Y ?'?\d+|[QH][1-4]|[1-4]Q\d*|(?:month|year|quarter|week|yr|[MYW]) ?\d\d?)\b"
-    r"|^(?:jan|feb|mar|apr|may|jun|jul|aug|sep|oct|nov|dec)[ '-]+\d\d$",
+    rf"|^(?:{_MONTH}(?:[ ']+\d\d)? ?[-–] ?)?{_MONTH}[ '-]+\d\d$",  # Oct '21 - Sep 22
     re.IGNORECASE,
 )
 

@@ -79,6 +79,11 @@ def test_sections_nest_as_their_totals_show():
     ]
 
 
+def test_a_range_of_months_is_a_period():
+    rows = [[None, "Oct '25 - Sep 26", "Jan - Dec 25"], ["Fees", 11, 12], ["Rent", 3, 5]]
+    assert figures(rows, "period, date", "label = 'Fees'") == [("Oct '25 - Sep 26", None), ("Jan - Dec 25", None)]
+
+
 @pytest.mark.parametrize("gap", [[], [[]]], ids=["no gap", "gap"])
 def test_years_that_share_a_row_with_an_assumption_head_their_own_table(gap):
     rows = [*YEARS, *gap, ["Growth", 0.02, 2025, 2026], ["Cash flow", None, 98, 104]]
