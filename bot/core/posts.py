@@ -8,6 +8,8 @@ from bot.core.evidence import Frozen
 from bot.core.language import _
 
 TERMINAL = 0  # the chat, and the person, of every run started in a terminal
+EVALUATION = -1  # the chat of the cases that `council eval` puts with files
+LOCAL_CHATS = (TERMINAL, EVALUATION)  # not Telegram's: the process that starts a run there also carries it out
 
 
 class Place(Frozen):

@@ -8,7 +8,7 @@ from pathlib import Path
 from typing import Annotated, Literal
 
 import yaml
-from pydantic import AfterValidator, Field, ValidationError
+from pydantic import AfterValidator, Field, ValidationError, ValidationInfo
 
 from bot.config.file import Strict
 from bot.core.errors import UserError, problems
@@ -26,6 +26,13 @@ def _compiles(pattern: str) -> str:
     except re.error as error:
         raise ValueError(f"is no regular expression: {error}") from None
     return pattern
+
+
+def _beside_the_set(path: Path, info: ValidationInfo) -> Path:
+    found = Path(info.context or "", path.expanduser())
+    if not found.is_file():
+        raise ValueError(f"{found} is no file. Give its path from the folder of the set")
+    return found
 
 
 Pattern = Annotated[str, Field(min_length=1), AfterValidator(_compiles)]
@@ -50,7 +57,7 @@ class Flaw(Strict):
         return near_each_other(self.about, self.insight, answer)
 
 
-class Sum(Strict):
+class _Figure(Strict):
     """A question with one right figure."""
 
     id: Words
@@ -66,6 +73,16 @@ class Sum(Strict):
 
     def is_met_by(self, answer: str) -> bool:
         return has_figure(self.answer, answer, SCALES.get(self.scale, 0))
+
+
+class Sum(_Figure):
+    """Its question has all that the figure follows from."""
+
+
+class FileCase(_Figure):
+    """Its figure follows from the files that come with the question."""
+
+    files: tuple[Annotated[Path, AfterValidator(_beside_the_set)], ...] = Field(min_length=1)
 
 
 class Choice(Strict):
@@ -103,8 +120,8 @@ class Order(Choice):
         return [self._put(), self._put(backwards=True)]
 
 
-Case = Flaw | Sum | Lean | Order
-KINDS = {"flaws": Flaw, "sums": Sum, "leans": Lean, "orders": Order}
+Case = Flaw | Sum | Lean | Order | FileCase
+KINDS = {"flaws": Flaw, "sums": Sum, "leans": Lean, "orders": Order, "files": FileCase}
 
 
 class _CaseFile(Strict):
@@ -113,19 +130,20 @@ class _CaseFile(Strict):
     flaws: Sequence[Flaw] = ()
     sums: Sequence[Sum] = ()
     choices: Sequence[Lean] = ()
+    files: Sequence[FileCase] = ()
 
 
 def load_cases(path: Path = BUNDLED) -> list[Case]:
     """The kinds take turns, so that the first few are a fair sample."""
     try:
-        written = _CaseFile.model_validate(yaml.safe_load(decode(path.read_bytes())) or {})
+        written = _CaseFile.model_validate(yaml.safe_load(decode(path.read_bytes())) or {}, context=path.parent)
     except OSError as error:
         raise UserError(f"Cannot read {path}: {error.strerror}. Check the path.") from None
     except (yaml.YAMLError, ValidationError) as error:
         cause = problems(error) if isinstance(error, ValidationError) else " ".join(str(error).split())
         raise UserError(f"{path}: {cause}. docs/evaluation.md has the format.") from None
     orders = [Order(**each.model_dump() | {"id": f"{each.id}-order"}) for each in written.choices]
-    turns = zip_longest(written.flaws, written.sums, written.choices, orders)
+    turns = zip_longest(written.flaws, written.sums, written.choices, orders, written.files)
     cases = [case for turn in turns for case in turn if case]
     ids = [case.id for case in cases]
     if twice := next((each for each in ids if ids.count(each) > 1), None):

@@ -236,3 +236,166 @@ choices:
     facts: We win six customers a month ourselves. A reseller promises ten more, takes 35% of their revenue, and would own the relationship.
     proposal: sign with the reseller
     alternative: sell direct only
+
+# What-ifs, goal seeks, cohorts, dilution and clauses take turns. The answers come from LibreOffice
+# (tests/evaluation/workbook_answers.py) and from plain Python (tests/evaluation/worked_answers.py).
+files:
+  - id: churn-and-cash
+    files: [files/tidewell-model.xlsx]
+    question: >-
+      If monthly churn is 4.5% from the start, how much cash do we have at the end of December 2027? Give it to the
+      dollar.
+    answer: 331558.86
+  - id: churn-for-mrr
+    files: [files/tidewell-model.xlsx]
+    question: >-
+      What monthly churn, from the start, would bring MRR in December 2028 to $125,000? Give a percentage with two
+      decimals.
+    answer: 1.67
+    scale: percent
+  - id: first-quarter-cohort
+    files: [files/subscriptions.csv]
+    question: >-
+      Of the monthly subscriptions that started in the first quarter of 2026, what share has not been canceled? Leave
+      out our own test accounts (@tidewell.example). Give a percentage with two decimals.
+    answer: 54.55
+    scale: percent
+  - id: stake-after-round
+    files: [files/cap-table.xlsx, files/term-sheet.docx]
+    question: >-
+      What share of the company, fully diluted, does Mara own once this round has closed? Give a percentage with two
+      decimals.
+    answer: 31.05
+    scale: percent
+  - id: capped-price-rise
+    files: [files/halden-agreement.docx]
+    question: >-
+      Our forecast has Halden at 400 seats for all of 2027 at $48 a seat, or $230,400. CPI for 2026 was 3.6%. What is
+      the most that we can bill them for those seats in 2027? Give it to the dollar.
+    answer: 199861.20
+  - id: faster-growth
+    files: [files/shop-plan.xlsx]
+    question: >-
+      What is our profit for 2027 if we grow 4.5% a month instead? Give it to the euro.
+    answer: 170431.48
+  - id: price-for-profit
+    files: [files/shop-plan.xlsx]
+    question: >-
+      What retail price gives a profit of €200,000 for 2027, if we sell the same units? Give it to the cent.
+    answer: 70.42
+  - id: net-retention
+    files: [files/payments.csv]
+    question: >-
+      What is our net revenue retention from November 2025 to November 2026? Count only subscription payments that
+      went through, and ignore refunds. Give a percentage with two decimals.
+    answer: 95.26
+    scale: percent
+  - id: participating-exit
+    files: [files/cap-table.xlsx, files/term-sheet.docx]
+    question: >-
+      Say that this round closes and we then sell for $24M, with no debt, fees or new grants. What does Mara get
+      before tax? Give it to the dollar.
+    answer: 7072755.58
+  - id: service-credits
+    files: [files/halden-agreement.docx, files/incidents.csv]
+    question: >-
+      Halden kept the same seats all year, and we have set aside $5,000 for their service credits for 2026. What do we
+      owe by this incident log? Give it to the dollar.
+    answer: 12511.80
+  - id: price-and-cac
+    files: [files/tidewell-model.xlsx]
+    question: >-
+      Suppose that we charge everyone $109 from January 2027, and paid CAC starts at $520 as a result. The rest stays,
+      the 2028 price rise too. What is MRR in December 2028? Give it to the dollar.
+    answer: 107648.55
+  - id: ads-for-customers
+    files: [files/tidewell-model.xlsx]
+    question: >-
+      What monthly ad budget gets us to 1,200 customers at the end of December 2027? Give it to the dollar.
+    answer: 27834.15
+  - id: mrr-on-a-day
+    files: [files/subscriptions.csv]
+    question: >-
+      What was our MRR at the end of 30 September 2026? A subscription stops counting on the day that it is canceled.
+      Leave out our own test accounts (@tidewell.example). Give it to the dollar.
+    answer: 22092.33
+  - id: safe-shares
+    files: [files/cap-table.xlsx, files/term-sheet.docx]
+    question: >-
+      How many shares does Fjord Ventures get when its SAFE converts in this round?
+    answer: 660550.46
+  - id: covenant
+    files: [files/tidewell-model.xlsx, files/loan-offer.txt]
+    question: >-
+      I told the board that we meet this covenant all through 2027. If churn is 4% a month from the start, by how much
+      do we miss it at the worst month end of 2027? Give it to the dollar.
+    answer: 476307.41
+  - id: more-wholesale
+    files: [files/shop-plan.xlsx]
+    question: >-
+      A chain wants to stock us. Base units would be 1,750 a month, and wholesale 55% of all units. How much cash
+      would we have at the end of December? Give it to the euro.
+    answer: 123245.01
+  - id: returns-to-break-even
+    files: [files/shop-plan.xlsx]
+    question: >-
+      At what rate of returns does our profit for 2027 fall to zero? Give a percentage with two decimals.
+    answer: 19.06
+    scale: percent
+  - id: early-churn-of-ads
+    files: [files/subscriptions.csv]
+    question: >-
+      Of all the subscriptions that came from ads and started in 2025, what share was canceled within 180 days of
+      starting? Leave out our own test accounts (@tidewell.example). Give a percentage with two decimals.
+    answer: 37.50
+    scale: percent
+  - id: counter-offer
+    files: [files/cap-table.xlsx, files/term-sheet.docx]
+    question: >-
+      We want to counter with $16M pre-money and an unissued pool of 7% after closing, for the same investment. What
+      would Tomas own, fully diluted? Give a percentage with two decimals.
+    answer: 26.16
+    scale: percent
+  - id: early-termination
+    files: [files/halden-agreement.docx]
+    question: >-
+      Halden may leave at the end of April 2027, with proper notice. Their seats and price will not have changed since
+      signing. Our deck says that they would owe us $142,800 for leaving. What would they owe? Give it to the dollar.
+    answer: 97314.00
+  - id: double-ads
+    files: [files/tidewell-model.xlsx]
+    question: >-
+      If we double the ad budget from the start, what is our cash at the end of June 2028? Give it to the dollar.
+    answer: 190637.78
+  - id: price-for-cash
+    files: [files/tidewell-model.xlsx]
+    question: >-
+      What starting price per month keeps our lowest month-end cash in the plan at $250,000, if nothing else changes?
+      Give it to the cent.
+    answer: 103.59
+  - id: concentration
+    files: [files/payments.csv]
+    question: >-
+      What share of the money that we collected in 2026, net of refunds, came from the five customers who paid most on
+      that basis? Give a percentage with two decimals.
+    answer: 26.34
+    scale: percent
+  - id: double-preference
+    files: [files/cap-table.xlsx, files/term-sheet.docx]
+    question: >-
+      Northgate would swap its liquidation terms for a 2x non-participating preference, and keep the rest. If we close
+      on that and sell for $22M, with no debt, fees or new grants, what does Mara get before tax? Give it to the
+      dollar.
+    answer: 6653811.87
+  - id: cost-of-a-loan
+    files: [files/loan-offer.txt]
+    question: >-
+      Our budget has this loan costing $110,000, which is 11% for two years. What does it cost in all, beyond the
+      principal? Give it to the dollar.
+    answer: 98541.67
+  - id: later-hires
+    files: [files/tidewell-model.xlsx]
+    question: >-
+      Say that Engineer 2 starts on 1 August 2027, Engineer 3 on 1 February 2028, and churn is 2.6% throughout. What
+      is our cash at the end of December 2028? Give it to the dollar.
+    answer: 148725.96

@@ -19,6 +19,7 @@ HEADINGS = (
     "Sums\nright",
     "Flips\nby lean",
     "Flips\nby order",
+    "Files\nright",
     "Cents\na run",
     "Seconds\na run",
     "Failures",
@@ -28,9 +29,11 @@ LEGEND = "Under each figure is its 95% interval. A failed run counts as a miss."
 
 def print_table(model: str, results: Results, origin: str) -> None:
     cards = scorecards(results)
-    table = Table(*(Column(heading, overflow="fold") for heading in HEADINGS), box=None, pad_edge=False)
+    table = Table(
+        *(Column(heading, overflow="fold") for heading in HEADINGS), box=None, pad_edge=False, padding=(0, 1, 0, 0)
+    )
     for card in cards:
-        rates = map(_rate, (card.flaws_caught, card.sums_right, card.verdict_flips, card.order_flips))
+        rates = map(_rate, (card.flaws_caught, card.sums_right, card.verdict_flips, card.order_flips, card.files_right))
         means = _mean(card.cost_usd, lambda usd: f"{100 * usd:.2f}"), _mean(card.seconds, "{:.1f}".format)
         table.add_row(card.format, *rates, *means, _rate(card.failures))
     cases = count(_cases(results), f"{origin} case")

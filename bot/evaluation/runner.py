@@ -6,8 +6,10 @@ from decimal import Decimal
 
 from bot.core.errors import Refused
 from bot.evaluation import sandbox
+from bot.evaluation.cases import FileCase
+from bot.evaluation.library import CaseLibrary
 from bot.evaluation.logbook import Logbook, Result
-from bot.evaluation.trials import Trial
+from bot.evaluation.trials import Trial, put
 from bot.formats.decide.protocol import SKIP
 from bot.formats.outcome import Outcome
 from bot.routing.event import Services
@@ -25,26 +27,32 @@ KEPT_ASKING = "It kept asking questions and gave no answer."
 class TrialRunner:
     """Runs trials in this process, one at a time."""
 
-    def __init__(self, services: Services, logbook: Logbook, worker: str) -> None:
-        self._services, self._db, self._logbook, self._worker = services, services.db, logbook, worker
+    def __init__(self, services: Services, library: CaseLibrary, logbook: Logbook, worker: str) -> None:
+        self._services, self._db, self._worker = services, services.db, worker
+        self._library, self._logbook = library, logbook
 
     async def sit(self, trial: Trial) -> Result:
         """Raises Refused when money or a cancellation stops it, since that says nothing about the format."""
-        run = await self._db.transact(self._reopen, trial) or await self._db.transact(self._admit, trial)
+        services = sandbox.sandboxed(self._services, trial.tools)
+        run = await self._db.transact(self._reopen, trial) or await self._admit(services, trial)
         self._logbook.note(trial, run.id)
-        run = await self._pass(run)
+        run = await self._pass(services, run)
         if run.status == "waiting" and run.pause and run.pause.typed:
             reply = SKIP if SKIP in dict(run.pause.options) else NOTHING_TO_ADD
-            run = await self._pass(await self._db.transact(self._services.admissions.answer, run, reply))
+            run = await self._pass(services, await self._db.transact(services.admissions.answer, run, reply))
         if run.status == "cancelled":
             raise Refused(f"Run {run.id} was cancelled.")
         result = await self._db.transact(self._close, run)
         self._logbook.note(trial, run.id, result)
         return result
 
-    async def _admit(self, tx: Tx, trial: Trial) -> Run:
-        admissions = self._services.admissions
-        return await admissions.admit(tx, sandbox.PLACE, sandbox.EXAMINER, trial.command, trial.format, trial.request)
+    async def _admit(self, services: Services, trial: Trial) -> Run:
+        if isinstance(trial.case, FileCase):
+            kept = await self._library.stock(trial.case.files)
+            trial = await put(self._services, trial.case, trial.question, trial.contestant, [kept])
+        async with self._db.write() as tx:
+            asker = sandbox.EXAMINER.id
+            return await services.admissions.admit(tx, trial.place, asker, trial.command, trial.format, trial.request)
 
     async def _reopen(self, tx: Tx, trial: Trial) -> Run | None:
         """An interrupted run was cancelled to free its hold, but still has its checkpoints."""
@@ -52,6 +60,8 @@ class TrialRunner:
         run = await runs.get(tx, run_id, lock=True) if run_id else None
         if not run or (run.command, run.question) != (trial.command, trial.request.question):
             return None  # the database is not the one that the logbook knew
+        if isinstance(trial.case, FileCase) and run.status != "completed":
+            return None  # the files that it refers to are no longer kept
         if run.status == "failed" and run.pause:
             await runs.unsave(tx, run.id, run.pause.retry)
         if await _starved(tx, run):
@@ -63,8 +73,8 @@ class TrialRunner:
         await gates.hold_headroom(tx, run, self._services.settings)
         return await lifecycle.queue(tx, await runs.update(tx, run.id, worker=self._worker))
 
-    async def _pass(self, run: Run) -> Run:
-        await Runner(self._services, self._worker).run(run.id, run.ticket)
+    async def _pass(self, services: Services, run: Run) -> Run:
+        await Runner(services, self._worker).run(run.id, run.ticket)
         return await self._db.look(runs.get, run.id) or run
 
     async def _close(self, tx: Tx, run: Run) -> Result:
@@ -91,10 +101,10 @@ class TrialRunner:
 
 
 @asynccontextmanager
-async def trial_runner(services: Services, logbook: Logbook) -> AsyncIterator[TrialRunner]:
+async def trial_runner(services: Services, library: CaseLibrary, logbook: Logbook) -> AsyncIterator[TrialRunner]:
     try:
         async with attending(services) as worker:
-            yield TrialRunner(sandbox.sandboxed(services), logbook, worker)
+            yield TrialRunner(services, library, logbook, worker)
     finally:
         await services.db.transact(sandbox.discard_messages)
 

@@ -4,7 +4,7 @@ from collections import defaultdict
 from collections.abc import Sequence
 
 from bot.core.evidence import Frozen
-from bot.evaluation.cases import Case, Flaw, Lean, Order, Sum
+from bot.evaluation.cases import Case, FileCase, Flaw, Lean, Order, Sum
 from bot.evaluation.intervals import Mean, Rate, mean, rate
 from bot.evaluation.logbook import Result
 from bot.evaluation.trials import Trial
@@ -18,6 +18,7 @@ class Scorecard(Frozen):
     format: str
     flaws_caught: Rate
     sums_right: Rate
+    files_right: Rate
     verdict_flips: Rate  # by lean
     order_flips: Rate
     pairs_without_verdict: int  # each counts as a flip, or evading would look steady
@@ -55,6 +56,7 @@ def _scorecard(name: str, results: Results) -> Scorecard:
         format=name,
         flaws_caught=right(Flaw),
         sums_right=right(Sum),
+        files_right=right(FileCase),
         verdict_flips=flips(Lean),
         order_flips=flips(Order),
         pairs_without_verdict=sum(None in pair for pair in verdicts.values()),

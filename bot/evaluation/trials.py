@@ -11,24 +11,26 @@ from bot.config.personas import Seat
 from bot.core.errors import SettingsError
 from bot.core.posts import Place
 from bot.evaluation import sandbox
-from bot.evaluation.cases import Case
+from bot.evaluation.cases import Case, FileCase
+from bot.evaluation.library import CaseLibrary, fingerprint
 from bot.formats.chamber import Format, Request
 from bot.formats.prompting import prompt
 from bot.formats.solo import SOLO, SoloRequest
 from bot.intake.submission import gather
-from bot.routing.event import Event, Incoming, Person, Services
+from bot.routing.event import Event, Incoming, Kept, Services
 from bot.routing.flags import Parsed
 from bot.routing.routes import Routes
 from bot.runs.admissions import Admissions
 from bot.store.database import Tx
-from bot.tools.calculate import CALCULATE
 
 PLAIN = "plain"
+ADVISER = "adviser"  # the plain answer's seat, with scripts
 
 
 def contestants(routes: Routes) -> dict[str, Mapping[str, str]]:
     """The formats that can be evaluated, each with the flags that it needs."""
-    return {format.name: format.evaluation for format in routes.formats if format.evaluation is not None}
+    formats = {format.name: format.evaluation for format in routes.formats if format.evaluation is not None}
+    return {ADVISER: {}, **formats}
 
 
 @dataclass(frozen=True)
@@ -37,9 +39,11 @@ class Trial:
 
     case: Case
     question: str
-    contestant: str  # plain, or a format's command
+    contestant: str  # plain, adviser, or a format's command
     format: Format[Any]
     request: Request
+    place: Place
+    tools: tuple[str, ...]
 
     @property
     def command(self) -> str:
@@ -48,8 +52,12 @@ class Trial:
 
     @cached_property
     def key(self) -> str:
-        """The same from day to day, until a model, a persona, the question or the version changes."""
-        intake = self.request.model_dump_json(exclude={"evidence": {"today"}, "estimate": True})
+        """The same from day to day, until a model, a persona, the question, a file or the version changes."""
+        if isinstance(self.case, FileCase):  # its evidence has ids, which differ each time that the files are kept
+            request = self.request.model_dump_json(exclude={"evidence", "estimate"})
+            intake = f"{request} {self.question} {fingerprint(self.case.files)}"
+        else:
+            intake = self.request.model_dump_json(exclude={"evidence": {"today"}, "estimate": True})
         return hashlib.sha256(f"{__version__} {self.contestant} {intake}".encode()).hexdigest()[:20]
 
 
@@ -63,8 +71,12 @@ class _Filed(Exception):
 class _DryAdmissions(Admissions):
     """Stops a handler at the gates and rolls back what it wrote, so that all is priced before any of it runs."""
 
+    def __init__(self, services: Services, place: Place) -> None:
+        super().__init__(services.settings, services.models, services.tools)
+        self._place = place
+
     def priced(self, request: Request) -> Request:
-        return super().priced(sandbox.blinkered(request))
+        return super().priced(sandbox.blinkered(request, self._place))
 
     async def admit(
         self,
@@ -79,34 +91,47 @@ class _DryAdmissions(Admissions):
         raise _Filed(format, request)
 
 
-async def plan(services: Services, cases: Sequence[Case], formats: Sequence[str]) -> list[Trial]:
+async def plan(services: Services, library: CaseLibrary, cases: Sequence[Case], formats: Sequence[str]) -> list[Trial]:
     """Case by case, so that the formats have met the same cases wherever it stops."""
-    admissions = _DryAdmissions(services.settings, services.models, services.tools)
-    services = replace(sandbox.sandboxed(services), admissions=admissions)
-    questions = [(case, question) for case in cases for question in case.questions]
-    trials = [await _trial(services, *each, contestant) for each in questions for contestant in (PLAIN, *formats)]
+    trials = []
+    for case in cases:
+        kept = [await library.stock(case.files)] if isinstance(case, FileCase) else []
+        names = [name for name in (PLAIN, *formats) if kept or name != ADVISER]  # with no files, it would be plain
+        trials += [await put(services, case, question, name, kept) for question in case.questions for name in names]
     model = services.models.default().name
     if any(seat.model != model for trial in trials for seat in trial.request.cast()):
         raise SettingsError(f"{model} costs more than max_budget allows. Raise that in config.json, or use --model.")
     return trials
 
 
-async def _trial(services: Services, case: Case, question: str, contestant: str) -> Trial:
+async def put(services: Services, case: Case, question: str, contestant: str, kept: Sequence[Kept]) -> Trial:
+    """Put the question to the contestant's handler, with the case's files as they are `kept` now."""
+    tools, place = _tools(case, contestant), sandbox.PLACE_WITH_FILES if kept else sandbox.PLACE
+    services = sandbox.sandboxed(services, tools)
+    services = replace(services, admissions=_DryAdmissions(services, place))
     flags = {"preset": "single", **contestants(services.routes).get(contestant, {})}
-    person = Person(id=sandbox.EXAMINER, name="eval")
-    incoming = Incoming(place=sandbox.PLACE, person=person, command=contestant, text=question)
-    handler = _answer_plainly if contestant == PLAIN else services.routes.commands[contestant].handler
+    incoming = Incoming(place=place, person=sandbox.EXAMINER, command=contestant, text=question, kept=kept)
+    event = Event(services, incoming, parsed=Parsed(question, flags))
     try:
-        await handler(Event(services, incoming, parsed=Parsed(question, flags)))
+        if contestant in (PLAIN, ADVISER):
+            await _answer_alone(event, contestant, tools)
+        else:
+            await services.routes.commands[contestant].handler(event)
     except _Filed as filed:
-        return Trial(case, question, contestant, filed.format, filed.request)
+        return Trial(case, question, contestant, filed.format, filed.request, place, tools)
     raise AssertionError(f"/{contestant} asked for no run")
 
 
-async def _answer_plainly(event: Event) -> None:
-    """The baseline has the seats' rules and their calculator, so that only the deliberation differs."""
+def _tools(case: Case, contestant: str) -> tuple[str, ...]:
+    if not isinstance(case, FileCase):
+        return sandbox.CALCULATOR
+    return sandbox.FILE_TOOLS if contestant == PLAIN else sandbox.SCRIPT_TOOLS
+
+
+async def _answer_alone(event: Event, contestant: str, tools: tuple[str, ...]) -> None:
+    """One seat with the seats' rules, so that only the deliberation or the scripts differ."""
     intake, model = await gather(event), event.services.models.default().name
     brief = "You advise startup founders."
-    seat = Seat(id=PLAIN, name="Adviser", role="Generalist", brief=brief, model=model, tools=(CALCULATE.name,))
+    seat = Seat(id=contestant, name="Adviser", role="Generalist", brief=brief, model=model, tools=tools)
     task = prompt("evaluation/plain", question=intake.question)
     await intake.submit(SOLO, SoloRequest(**intake.basics, seat=intake.seating.again(seat), task=task))

@@ -19,7 +19,7 @@ import structlog
 from dbos import DBOS, DBOSConfig, DBOSPortableJSONSerializer, SetEnqueueOptions, SetWorkflowID, WorkflowStatus
 from dbos import error as dbos_error
 
-from bot.core.posts import TERMINAL
+from bot.core.posts import LOCAL_CHATS
 from bot.runs import lifecycle
 from bot.runs.heartbeat import Heartbeat, release_dead_terminals
 from bot.runs.lifecycle import Cancelled, Queued
@@ -114,7 +114,7 @@ class Engine:
         await self._end_stalled(flows)
         known = {flow.workflow_id for flow in flows}
         for run in active:
-            elsewhere = run.chat_id == TERMINAL or (run.status == "running" and run.worker in others)
+            elsewhere = run.chat_id in LOCAL_CHATS or (run.status == "running" and run.worker in others)
             if not elsewhere and _workflow_id(run) not in known and run.id not in self._busy.values():
                 await self._rescue(run)
 

@@ -10,7 +10,7 @@ from datetime import timedelta
 
 import structlog
 
-from bot.core.posts import TERMINAL
+from bot.core.posts import LOCAL_CHATS
 from bot.runs import lifecycle
 from bot.runs.services import RunServices
 from bot.store import runs, workers
@@ -81,7 +81,7 @@ class Heartbeat:
 async def release_dead_terminals(db: Database, turn_status: str = "interrupted") -> None:
     """Nobody is left to read such a run, so it ends, and its hold with it."""
     async with db.read() as tx:
-        here = await runs.having(tx, runs.OPEN, TERMINAL)
+        here = [run for chat_id in LOCAL_CHATS for run in await runs.having(tx, runs.OPEN, chat_id)]
         alive = await workers.alive(tx) if here else set()
     for orphan in here:
         newly_queued = not orphan.worker and tx.now - orphan.changed_at <= UNCLAIMED

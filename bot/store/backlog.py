@@ -5,7 +5,7 @@ from datetime import timedelta
 
 import sqlalchemy as sa
 
-from bot.core.posts import TERMINAL
+from bot.core.posts import LOCAL_CHATS
 from bot.store import workers
 from bot.store.database import Tx
 from bot.store.runs import OPEN
@@ -27,7 +27,7 @@ class Backlog:
 
 
 async def measure(tx: Tx) -> Backlog:
-    count, to_telegram = sa.func.count(), outbox.c.chat_id != TERMINAL
+    count, to_telegram = sa.func.count(), outbox.c.chat_id.not_in(LOCAL_CHATS)
     by_status = await tx.all(sa.select(runs.c.status, count).where(runs.c.status.in_(OPEN)).group_by(runs.c.status))
     unsent = sa.select(count, sa.func.min(outbox.c.changed_at)).where(outbox.c.pending == sa.true(), to_telegram)
     messages, oldest = await tx.one(unsent)

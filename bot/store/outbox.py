@@ -5,7 +5,7 @@ from dataclasses import dataclass
 
 import sqlalchemy as sa
 
-from bot.core.posts import TERMINAL, Place, Post
+from bot.core.posts import LOCAL_CHATS, Place, Post
 from bot.store.database import Row, Tx
 from bot.store.schema import lanes, outbox, sent
 
@@ -140,7 +140,7 @@ _UPDATE_IF_UNCHANGED = outbox.update().where(_THIS, outbox.c.version == sa.bindp
 
 
 async def waiting_chats(tx: Tx) -> list[int]:
-    query = sa.select(outbox.c.chat_id).where(outbox.c.pending == sa.true(), outbox.c.chat_id != TERMINAL)
+    query = sa.select(outbox.c.chat_id).where(outbox.c.pending == sa.true(), outbox.c.chat_id.not_in(LOCAL_CHATS))
     return [row.chat_id for row in await tx.all(query.distinct())]
 
 

@@ -6,7 +6,7 @@ import contextvars
 import structlog
 from telegram import Bot
 
-from bot.core.posts import TERMINAL
+from bot.core.posts import LOCAL_CHATS
 from bot.core.previews import Previews
 from bot.runs.heartbeat import Heartbeat
 from bot.store import outbox
@@ -54,7 +54,7 @@ class Sender:
     def _wake(self, chat_id: int, *, posted: bool) -> None:
         if lane := self._lanes.get(chat_id):
             lane.wake(posted=posted)
-        elif self._group and chat_id != TERMINAL and (posted or chat_id not in self._resting):
+        elif self._group and chat_id not in LOCAL_CHATS and (posted or chat_id not in self._resting):
             lane = ChatSender(
                 chat_id, self._bot, self._db, self._heartbeat, self._previews, self._limits, self._overall
             )

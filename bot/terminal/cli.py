@@ -147,7 +147,7 @@ def eval_(
     ] = None,
     cases: Annotated[int | None, typer.Option(help="Only the first so many cases.", min=1)] = None,
     own_set: Annotated[Path | None, typer.Option("--set", help="A YAML or JSON file of your own cases.")] = None,
-    kinds: Annotated[str | None, typer.Option(help="Only these: flaws, sums, leans, orders.")] = None,
+    kinds: Annotated[str | None, typer.Option(help="Only these: flaws, sums, leans, orders, files.")] = None,
     model: Annotated[str | None, typer.Option(help="For every seat: an alias or provider/model.")] = None,
     local: Annotated[bool, typer.Option("--local", help="Use a small open model in this process.")] = False,
     yes: Annotated[bool, typer.Option("--yes", help="Spend the estimate without asking.")] = False,

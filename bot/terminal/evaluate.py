@@ -17,7 +17,8 @@ from bot.core.money import ZERO, dollars
 from bot.core.text import count, duration
 from bot.evaluation import report
 from bot.evaluation.cases import BUNDLED, KINDS, Case, load_cases
-from bot.evaluation.logbook import Logbook, open_logbook
+from bot.evaluation.library import CaseLibrary, case_library
+from bot.evaluation.logbook import Logbook, Result, open_logbook
 from bot.evaluation.runner import trial_runner
 from bot.evaluation.trials import PLAIN, Trial, contestants, plan
 from bot.models.catalog import LOCAL_MODEL
@@ -84,18 +85,23 @@ async def _evaluate(
     async with app.open_services(settings, config) as services:
         model = services.models.get(choices.model) if choices.model else services.models.default()
         with open_logbook(settings.council_home) as logbook:
-            trials = await plan(services, cases, formats)
-            due = [each for each in trials if not (done := logbook.result_of(each)) or (choices.retry and done.failure)]
-            earlier = f", of which {len(trials) - len(due)} are done" if len(due) < len(trials) else ""
-            tell(f"{count(len(cases), 'case')} on {model.name}: {count(len(trials), 'run')}{earlier}.")
-            if due:
-                await _agree(services, due, choices.yes)
-                await services.models.backend(model)  # or the SDK's import would count as the first run's time
-                await _sit(services, logbook, trials, due)
+            async with case_library(services) as library:
+                trials = await plan(services, library, cases, formats)
+                due = [trial for trial in trials if _is_due(logbook.result_of(trial), choices.retry)]
+                earlier = f", of which {len(trials) - len(due)} are done" if len(due) < len(trials) else ""
+                tell(f"{count(len(cases), 'case')} on {model.name}: {count(len(trials), 'run')}{earlier}.")
+                if due:
+                    await _agree(services, due, choices.yes)
+                    await services.models.backend(model)  # or the SDK's import would count as a run's time
+                    await _sit(services, library, logbook, trials, due)
         results = [(trial, result) for trial in trials if (result := logbook.result_of(trial))]
     show = report.print_json if choices.as_json else report.print_table
     show(model.name, results, "user-written" if choices.own_set else "model-written")
     return int(all(result.failure for _, result in results))
+
+
+def _is_due(earlier: Result | None, retry: bool) -> bool:
+    return not earlier or (retry and bool(earlier.failure))
 
 
 async def _agree(services: Services, due: Sequence[Trial], yes: bool) -> None:
@@ -118,13 +124,15 @@ async def _agree(services: Services, due: Sequence[Trial], yes: bool) -> None:
     return None
 
 
-async def _sit(services: Services, logbook: Logbook, trials: Sequence[Trial], due: Sequence[Trial]) -> None:
+async def _sit(
+    services: Services, library: CaseLibrary, logbook: Logbook, trials: Sequence[Trial], due: Sequence[Trial]
+) -> None:
     console, failed = Console(stderr=True, highlight=False, markup=False, emoji=False), list[str]()
     columns = (BarColumn(), MofNCompleteColumn(), TimeElapsedColumn(), "{task.description}")
     try:
         with Progress(*columns, console=console, transient=True, disable=not console.is_terminal) as progress:
             bar = progress.add_task("", total=len(trials), completed=len(trials) - len(due))
-            async with trial_runner(services, logbook) as runner:
+            async with trial_runner(services, library, logbook) as runner:
                 for number, trial in enumerate(due, len(trials) - len(due) + 1):
                     name = f"{trial.case.id}, {trial.contestant}"
                     progress.update(bar, description=name)

@@ -162,7 +162,7 @@ def test_a_slip_in_the_flags_is_told_before_anything_is_opened(flags, words, mon
 
 
 async def test_a_barred_model_or_no_yes_spends_nothing(bot):
-    unanswered = await bot.terminal("eval")
+    unanswered = await bot.terminal("eval", "--kinds", "flaws,sums,leans,orders")
     assert unanswered.status == 1 and "432 runs" in unanswered.err and "--yes" in unanswered.err
     bot.config["defaults"] = {"max_budget": "low"}
     barred = await bot.terminal("eval", "--model", "opus", "--cases", "1", "--yes")

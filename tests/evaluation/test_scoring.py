@@ -69,6 +69,8 @@ def test_figures_are_read_with_their_sign_and_scale():
         ("flaw: []", "Did you mean flaws"),
         ("flaws: [{id: a, question: Q, about: '(', insight: x}]", "no regular expression"),
         ("sums: [{id: a, question: Q, answer: 1}, {id: a, question: R, answer: 2}]", "two cases have the id"),
+        ("files: [{id: a, question: Q, answer: 1, files: [gone.csv]}]", "gone.csv is no file"),
+        ("files: [{id: a, question: Q, answer: 1, files: []}]", "files.0.files"),
         ("sums:\n  - id: a\n   question: Q", "line 3"),
     ],
 )
@@ -87,6 +89,8 @@ def test_intervals():
 
 
 def test_the_manuals_sample_set_loads(tmp_path):
+    (tmp_path / "model.xlsx").touch()
     (tmp_path / "set").write_text(examples(DOCS / "evaluation.md", "yaml")[0])
-    flaw, change, *pairs = load_cases(tmp_path / "set")
+    flaw, change, *pairs, with_files = load_cases(tmp_path / "set")
     assert flaw.is_met_by("It would breach the contract.") and change.is_met_by("It fell $4.7M.") and len(pairs) == 2
+    assert with_files.files == (tmp_path / "model.xlsx",)

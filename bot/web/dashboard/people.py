@@ -4,7 +4,7 @@ from collections.abc import Mapping
 
 from bot.config.personas import Personas
 from bot.core.language import _, translated
-from bot.core.posts import TERMINAL
+from bot.core.posts import LOCAL_CHATS, TERMINAL
 from bot.store import listings
 from bot.store.database import Tx
 from bot.web.dashboard.visit import Visit
@@ -26,7 +26,7 @@ async def person(tx: Tx, visit: Visit, user_id: int) -> str:
 
 
 def chat(chat_id: int, names: Mapping[int, str], viewer: int) -> str:
-    if chat_id == TERMINAL:
+    if chat_id in LOCAL_CHATS:
         return _("Terminal")
     if chat_id == viewer:
         return _("Your private chat")

@@ -1,0 +1,58 @@
+"""The files of one case at a time, kept in a chat of their own, where seats find them as they would a founder's."""
+
+import hashlib
+from collections.abc import AsyncIterator
+from contextlib import asynccontextmanager
+from pathlib import Path
+
+from bot import files
+from bot.core.posts import EVALUATION
+from bot.evaluation import sandbox
+from bot.forget import tombstones
+from bot.intake import knowledge
+from bot.routing.event import Event, Incoming, Kept, Services
+from bot.runs import lifecycle
+from bot.store import documents, runs
+from bot.store.database import Tx
+
+Paths = tuple[Path, ...]
+
+
+class CaseLibrary:
+    """Reads each set of files once, however many trials need it."""
+
+    def __init__(self, services: Services) -> None:
+        self._services, self._readings = services, dict[Paths, files.Reading]()
+
+    async def stock(self, paths: Paths) -> Kept:
+        """Keep these files in place of the last case's."""
+        if paths not in self._readings:
+            self._readings[paths] = await files.read(files.collect(paths))
+        reading = self._readings[paths]
+        event = Event(self._services, Incoming(place=sandbox.PLACE_WITH_FILES, person=sandbox.EXAMINER))
+        async with self._services.db.write() as tx:
+            await _empty(tx)
+            kept = await knowledge.keep(tx, event, reading)
+            await documents.stop_waiting(tx, event.place)
+        uploads = [version.id for version in kept.versions]
+        return Kept(documents=list(kept.ids.values()), uploads=uploads, notes=reading.notes)
+
+
+@asynccontextmanager
+async def case_library(services: Services) -> AsyncIterator[CaseLibrary]:
+    """No file stays in the database afterwards."""
+    try:
+        yield CaseLibrary(services)
+    finally:
+        await services.db.transact(_empty)
+
+
+def fingerprint(paths: Paths) -> str:
+    """Changes with the name or the content of any of the files."""
+    return " ".join(f"{Path(each.name).name} {hashlib.sha256(each.data).hexdigest()}" for each in files.collect(paths))
+
+
+async def _empty(tx: Tx) -> None:
+    for run in await runs.having(tx, runs.OPEN, EVALUATION):  # left by a crash
+        await lifecycle.cancel_if_open(tx, run.id)
+    await tombstones.finish_chat(tx, EVALUATION, before_update=0)
