@@ -3,6 +3,7 @@
 import hashlib
 from collections.abc import AsyncIterator
 from contextlib import asynccontextmanager
+from dataclasses import replace
 from pathlib import Path
 
 from bot import files
@@ -27,7 +28,7 @@ class CaseLibrary:
     async def stock(self, paths: Paths) -> Kept:
         """Keep these files in place of the last case's."""
         if paths not in self._readings:
-            self._readings[paths] = await files.read(files.collect(paths))
+            self._readings[paths] = await files.read(_uploads(paths))
         reading = self._readings[paths]
         event = Event(self._services, Incoming(place=sandbox.PLACE_WITH_FILES, person=sandbox.EXAMINER))
         async with self._services.db.write() as tx:
@@ -49,7 +50,12 @@ async def case_library(services: Services) -> AsyncIterator[CaseLibrary]:
 
 def fingerprint(paths: Paths) -> str:
     """Changes with the name or the content of any of the files."""
-    return " ".join(f"{Path(each.name).name} {hashlib.sha256(each.data).hexdigest()}" for each in files.collect(paths))
+    return " ".join(f"{each.name} {hashlib.sha256(each.data).hexdigest()}" for each in _uploads(paths))
+
+
+def _uploads(paths: Paths) -> list[files.Upload]:
+    """Without their folders, as they would arrive in a chat."""
+    return [replace(upload, name=Path(upload.name).name) for upload in files.collect(paths)]
 
 
 async def _empty(tx: Tx) -> None:
