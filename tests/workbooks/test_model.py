@@ -1,5 +1,7 @@
 """A what-if is right or refused."""
 
+import io
+import zipfile
 from datetime import date
 
 import pytest
@@ -88,6 +90,22 @@ def test_a_result_that_is_not_reproduced_is_refused_with_all_that_follows():
     model = load(plan(B6=Saved("B4*2", 123), B7=Saved("B6*0", 0)))
     with pytest.raises(WorkbookError, match=r"depends on Inputs!B6, which comes to 100\.0 here, but was saved as 123"):
         ask(model, "Inputs!B7")
+
+
+def test_a_pivot_table_is_refused_once_its_source_changes():
+    def link(kind, target):
+        return f'<Relationships><Relationship Id="a" Type="relationships/{kind}" Target="/{target}"/></Relationships>'
+
+    data = io.BytesIO(xlsx(S={"A1": 5, "A2": 7, "A3": 2, "C1": 12, "D1": Saved("C1*A3", 24)}))
+    with zipfile.ZipFile(data, "a") as archive:
+        archive.writestr("xl/worksheets/_rels/sheet1.xml.rels", link("pivotTable", "pivot.xml"))
+        archive.writestr("pivot.xml", '<pivotTableDefinition><location ref="C1:C2"/></pivotTableDefinition>')
+        archive.writestr("_rels/pivot.xml.rels", link("pivotCacheDefinition", "cache.xml"))
+        archive.writestr("cache.xml", '<cache><cacheSource><worksheetSource ref="A1:A2"/></cacheSource></cache>')
+    model = load(data.getvalue())
+    assert ask(model, "D1", A3=3) == 36
+    with pytest.raises(WorkbookError, match="a pivot table"):
+        ask(model, "D1", A1=6)
 
 
 def test_an_array_formula_follows_its_inputs():
