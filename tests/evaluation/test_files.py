@@ -54,7 +54,8 @@ async def test_only_the_plain_answer_lacks_scripts_and_no_seat_knows_the_company
     def model(call):
         if call.seat == "Adviser" and "run_python" in call.tools and not call.after_tools:
             return Say(tools=[("run_python", {"code": WHAT_IF})])
-        return re.findall(r"Cash: \d+", call.prompt)[-1] if call.after_tools else adviser(call)
+        printed = re.search(r"Cash: \d+", call.prompt)
+        return printed[0] if printed else adviser(call)
 
     bot.models.script = model
     done = await bot.terminal("eval", "--kinds", "files", "--cases", "1", "--yes", "--json")
