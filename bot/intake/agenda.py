@@ -20,7 +20,8 @@ async def agenda_of(tx: Tx, chat_id: int) -> tuple[Agenda, set[Item]]:
     wires: list[TrippedWire] = []
     due: list[DueDecision] = []
     steps: list[NextStep] = []
-    sources = await metrics.sources(tx, chat_id)
+    numbers = [metric for metric in await metrics.of_chat(tx, chat_id) if metric.values]
+    sources = {item for metric in numbers for item in metric.items}
     for decision in reversed(await decisions.in_force(tx, chat_id, LOOKS_AT)):
         its_wire, its_review, its_steps = _tripped(tx, decision), _due(tx, decision), await _steps(tx, decision)
         if its_wire or its_review or its_steps:
@@ -28,7 +29,6 @@ async def agenda_of(tx: Tx, chat_id: int) -> tuple[Agenda, set[Item]]:
         wires += its_wire
         due += its_review
         steps += its_steps
-    numbers = [metric for metric in await metrics.of_chat(tx, chat_id) if metric.values]
     return Agenda(day=tx.today, metrics=numbers, wires=wires, decisions=due, steps=steps), sources
 
 
