@@ -5,7 +5,7 @@ import re
 from bot.figures.confidence import without_confidence
 from bot.figures.numbers import Number
 
-_CODE_BLOCK = re.compile(r"```.*?(?:```|\Z)", re.DOTALL)
+_NOT_PROSE = re.compile(r"```.*?(?:```|\Z)|🗂[^\n]*", re.DOTALL)  # code, and a fact that is offered to the brief
 _MARKUP = re.compile(r"\\(?:times|cdot|div|approx)\b|\*\*|[`\\]")
 _LATEX = {r"\times": "×", r"\cdot": "×", r"\div": "÷", r"\approx": "≈"}
 _SENTENCE, _PASSAGE = 120, 400  # characters
@@ -13,7 +13,7 @@ _SENTENCE, _PASSAGE = 120, 400  # characters
 
 def readable(markdown: str) -> str:
     """The text with code, emphasis and confidences blanked, and every other character in its place."""
-    text = without_confidence(_CODE_BLOCK.sub(lambda block: "#" * len(block[0]), markdown))
+    text = without_confidence(_NOT_PROSE.sub(lambda block: "#" * len(block[0]), markdown))
     return _MARKUP.sub(lambda mark: _LATEX.get(mark[0], "").ljust(len(mark[0])), text)
 
 

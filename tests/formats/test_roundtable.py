@@ -214,7 +214,8 @@ async def test_the_wizard_from_first_question_to_a_run(bot):
     await bot.say("Українська")
     await bot.press("No logs")
     await bot.press_again(stale)
-    assert "out of date" in bot.toast and "Engineer: anthropic/b" in wizard.text and not await bot.rows("chats")
+    assert "out of date" in bot.toast and "Engineer: anthropic/b" in wizard.text
+    assert [set(chat.settings) for chat in await bot.rows("chats")] == [{"name"}]  # nothing is saved yet
 
     await bot.press("Save")
     await bot.say("/roundtable config")
