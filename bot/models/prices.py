@@ -10,8 +10,6 @@ from bot.core.money import ZERO, exact
 
 SEARCH = Decimal("0.01")
 
-# Newer than genai-prices' data, and reported to cost what their predecessors do.
-_PRICED_AS = {"claude-opus-5-6": "claude-opus-5-5", "claude-sonnet-5-6": "claude-sonnet-5-5"}
 _PROVIDER_IDS = {"xai": "x-ai", "moonshot": "moonshotai"}
 _RATES = ("input_mtok", "output_mtok", "cache_read_mtok", "cache_write_mtok")
 
@@ -69,9 +67,7 @@ def published(provider: str, model: str) -> tuple[Price, int | None] | None:
     import genai_prices
 
     try:
-        found = genai_prices.calc_price(
-            genai_prices.Usage(), _PRICED_AS.get(model, model), provider_id=_PROVIDER_IDS.get(provider, provider)
-        )
+        found = genai_prices.calc_price(genai_prices.Usage(), model, provider_id=_PROVIDER_IDS.get(provider, provider))
     except LookupError:
         return None
     rates = [getattr(found.model_price, name, None) for name in _RATES]
