@@ -7,7 +7,7 @@ from typing import Any
 
 import sqlalchemy as sa
 
-from bot.core.language import ENGLISH
+from bot.core.language import ENGLISH, known
 from bot.core.posts import Place
 from bot.store.database import Row, Tx
 from bot.store.schema import chats, drafts, prompts
@@ -46,6 +46,12 @@ async def choose(tx: Tx, chat_id: int, section: str, values: Data) -> None:
 async def language(tx: Tx, chat_id: int) -> str:
     """The one last spoken here, for what the bot says unasked."""
     return str((await settings(tx, chat_id)).get("spoken", ENGLISH))
+
+
+async def languages_chosen(tx: Tx) -> list[LanguageChosen]:
+    """Of each chat that has set one."""
+    query = sa.select(chats.c.chat_id, chats.c.settings["defaults", "language"].as_string())
+    return [LanguageChosen(chat_id, chosen) for chat_id, chosen in await tx.all(query) if chosen and known(chosen)]
 
 
 async def note_language(tx: Tx, chat_id: int, spoken: str) -> None:

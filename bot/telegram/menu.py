@@ -2,6 +2,7 @@
 
 import asyncio
 from collections.abc import Awaitable, Callable
+from contextlib import suppress
 from functools import partial
 
 import structlog
@@ -11,12 +12,15 @@ from telegram.error import TelegramError
 from bot.core.language import ENGLISH, LANGUAGES, _, first_known, known, speaking
 from bot.core.text import shorten
 from bot.routing.event import Services
+from bot.store import chats
 from bot.store.chats import LanguageChosen
+from bot.store.outages import DatabaseDown
 from bot.telegram.errors import persist
 
 log = structlog.get_logger()
 
 TRIES = 3
+MENU = ("council", "decide", "finance", "review", "company", "numbers", "board", "decisions", "help")
 
 
 async def keep_menus(bot: Bot, services: Services) -> None:
@@ -29,6 +33,9 @@ async def keep_menus(bot: Bot, services: Services) -> None:
         await _try(partial(bot.set_my_commands, menu, language_code=None if code == ENGLISH else code))
     with speaking(first_known(default)):
         await set_menu_button(bot, services.settings.mini_app_url)
+    with suppress(DatabaseDown):  # a chat's own menu may be an earlier release's
+        for choice in await services.db.look(chats.languages_chosen):
+            chosen.put_nowait(choice)
 
     while choice := await chosen.get():
         scope = BotCommandScopeChat(choice.chat_id)
@@ -46,8 +53,9 @@ async def set_menu_button(bot: Bot, mini_app_url: str | None) -> None:
 
 
 def _menu(services: Services, language: str) -> list[tuple[str, str]]:
+    """The few commands that a founder needs at hand. /help lists them all."""
     with speaking(language):
-        return [(command.name, shorten(command.about, 256)) for command in services.routes.commands.values()][:100]
+        return [(name, shorten(services.routes.commands[name].about, 256)) for name in MENU]
 
 
 async def _try(request: Callable[[], Awaitable[object]]) -> None:

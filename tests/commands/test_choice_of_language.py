@@ -40,6 +40,9 @@ async def test_the_chats_setting_outranks_the_persons_app_and_the_menu_follows(b
     await bot.say("/cancel")
     assert bot.last().text.endswith("‹de›")
     assert (await bot.until(lambda: bot.telegram.menus.get(ADA)))[0]["description"].endswith("‹de›")
+    bot.telegram.menus[ADA] = ["an earlier release's"]
+    await bot.restart()
+    await bot.until(lambda: len(bot.telegram.menus[ADA]) == len(bot.telegram.menus["de"]))
     await bot.press("Follow Telegram")
     await bot.until(lambda: ADA not in bot.telegram.menus)
 

@@ -170,8 +170,9 @@ async def test_start_and_help_teach_three_things_and_keep_every_command_in_reach
     for section in list(bot.last().buttons):
         await bot.press(section)
         listed += bot.last().text
-    assert [name for name in bot.telegram.menu if f"/{name}:" not in listed] == []
+    assert [name for name in bot.services.routes.commands if f"/{name}:" not in listed] == []
     assert "/finance: Ask Iryna (Finance)" in listed
+    assert len(bot.telegram.menu) < 10 and bot.telegram.menu[-1] == "help"
 
     await bot.say("/start")
     await bot.press("What else")

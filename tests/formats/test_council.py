@@ -195,7 +195,9 @@ async def test_a_persona_file_becomes_a_command(bot):
 
     (call,) = await bot.say("/legal_eagle May we?")
     assert (call.seat, call.tools) == ("Zoë", ["calculate"]) and "small print" in call.prompt
-    assert "legal_eagle" in bot.telegram.menu
+    await bot.say("/help")
+    await bot.press("Ask one adviser")
+    assert "/legal_eagle: Ask Zoë" in bot.last().text
     assert [call.seat for call in await bot.say("/council @legal-eagle May we?")] == ["Zoë", "Serhii"]
     assert len(await bot.say("/council May we?")) == 6
 
