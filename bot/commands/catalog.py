@@ -1,4 +1,4 @@
-"""Every module of handlers, in the order of the command menu."""
+"""Every module of handlers, in the order of /help."""
 
 from bot.commands import decisions, numbers, schedule
 from bot.commands.chat import advisers, talk, voice, welcome
@@ -14,8 +14,8 @@ ALONE = N_("Ask one adviser")
 SECTIONS = {
     N_("Deliberate"): (council, decide, roundtable, debate, review, board, reasoning, workings),
     ALONE: (advisers,),  # and a command for each persona
-    N_("Files and memory"): (brief, memory, exports),
-    N_("Decisions"): (decisions, schedule, numbers, dashboard),
+    N_("Files and numbers"): (brief, memory, exports, numbers, dashboard),
+    N_("Decisions and reminders"): (decisions, schedule),
     N_("Settings and costs"): (talk, steering, budget, history, members, welcome, wizard, voice, approvals, upkeep),
 }
 
@@ -26,7 +26,7 @@ def all_routes(personas: Personas) -> Routes:
         routes.sections[title] = [command for module in modules for command in module.routes.commands.values()]
         for module in modules:
             routes.include(module.routes)
-    for persona in advisers.in_menu_order(personas):
+    for persona in advisers.in_help_order(personas):
         command = advisers.command_for(persona)
         if command.name in routes.commands:
             routes.without_a_command.append(persona.id)

@@ -84,6 +84,7 @@ class Circumstances(Frozen):
     quote: str = ""  # the words of an answer that the question points at
     track_record: str = ""  # for a chair's eyes only
     receipt: str = ""  # what was read of the files and links, what was left out, and what is ambiguous
+    sample: bool = False  # the run is about the invented company, and is told nothing of the real one
     references: References | None = None
 
     def circumstances(self) -> dict[str, Any]:

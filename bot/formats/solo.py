@@ -59,6 +59,8 @@ def _shown(answer: Answer) -> str:
 
 
 def _buttons(chamber: Chamber, request: SoloRequest, answer: Answer) -> Sequence[Sequence[Button]]:
+    if request.evidence.sample:  # nothing about it is to be recorded
+        return [[button(_("Remove the sample"), "sample-remove")]]
     if not request.asked:
         return []
     label = _("Take these to the council") if request.forwards else _("Ask the council")

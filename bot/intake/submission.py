@@ -14,12 +14,12 @@ from bot.files import Reading, Upload, check_limits, read_links
 from bot.files import read as read_uploads
 from bot.formats.chamber import Format, Request
 from bot.formats.display import estimated
-from bot.intake import abridging, earlier_files, knowledge, models, private_matches
+from bot.intake import abridging, earlier_files, knowledge, models, private_matches, sample
 from bot.intake.seating import MODEL_FLAGS, Seating
 from bot.library.evidence import draw
 from bot.routing.event import Attachment, Event
 from bot.routing.flags import Flag, Parsed
-from bot.store import audit, chats, datasets, items, outbox
+from bot.store import audit, chats, datasets, items, outbox, runs
 from bot.store.database import Tx
 from bot.store.runs import Run
 from bot.tables.exports import proven_for
@@ -82,7 +82,7 @@ class Intake:
             request = request.model_copy(update={"evidence": evidence})
             if notes:
                 await event.say(tx, notes)
-            command = command or event.incoming.command or format.name
+            command = runs.SAMPLE if evidence.sample else command or event.incoming.command or format.name
             sent_at = event.incoming.sent_at
             run = await admissions.admit(tx, event.place, event.person.id, command, format, request, sent_at)
             await items.link(tx, event.chat_id, Item("run", run.id), self.origins)
@@ -101,11 +101,13 @@ async def gather(
     quote: str = "",
     files: bool = True,
     links: bool = True,
+    about_sample: bool = False,
 ) -> Intake:
     """Read what came with the request, and what the chat already knows. Nothing is spent or stored.
 
     A request that comes `after` a run replies to its answer `step`, or else to its last. Without `files`, it gets
-    neither that run's files nor those that wait for a question.
+    neither that run's files nor those that wait for a question. One that brings material of its own is never
+    `about_sample`, and does not go on the sample's conversation.
     """
     parsed, incoming = parsed or Parsed(event.text), event.incoming
     quoted = None if after else incoming.quoted
@@ -116,6 +118,11 @@ async def gather(
     passed_on = [*documents, *(message.as_document() for message in incoming.forwarded)]
     has_material = attachments or passed_on or incoming.kept
     question = parsed.question or (quoted and quoted.text) or (_(ABOUT_THE_FILES) if has_material else "")
+    if after and after.command == runs.SAMPLE:
+        about_sample = True
+    if about_sample and (has_material or sent != Reading()):
+        about_sample, after = False, None
+    files = files and not about_sample
     async with event.services.db.read() as tx:
         chosen = await chats.settings(tx, event.chat_id)
         defaults = event.services.config.defaults_for(chosen)
@@ -135,6 +142,9 @@ async def gather(
             turns = await audit.of_run(tx, after.id)
             seating.go_on_from([turn.metadata.get("fallbackFrom", turn.model) for turn in turns])
             evidence = await knowledge.continuing(tx, evidence, after, step, quote, files=files)
+        if about_sample:
+            workbook = await sample.require(tx, event.chat_id)
+            evidence, origins = sample.confined(evidence, workbook), [*origins, workbook.item]
         tables = [Document(name=table.name, text=table.in_full) for table in sent.datasets]
         evidence = await draw(tx, event.chat_id, question, evidence, tables)
     return Intake(

@@ -48,6 +48,8 @@ async def _drawn(tx: Tx, chat_id: int, question: str, evidence: Evidence, sent: 
     evidence = await abridge(evidence.model_copy(update=files), question)
     if not (references := evidence.references):
         return evidence
+    if evidence.sample:
+        return await _with_sample(tx, chat_id, evidence, references)
     brief = await facts.listed(tx)
     if references.last_fact is None:
         references = references.model_copy(update={"last_fact": max((fact.id for fact in brief), default=0)})
@@ -71,6 +73,16 @@ async def abridge(evidence: Evidence, question: str) -> Evidence:
 def _each_once(files: Sequence[documents.File]) -> tuple[documents.File, ...]:
     """A file may have come again in its own thread."""
     return tuple({file.model_copy(update={"id": 0}): file for file in files}.values())
+
+
+async def _with_sample(tx: Tx, chat_id: int, evidence: Evidence, references: References) -> Evidence:
+    """Its workbook, which is the first of the chat's models, and the conversation about it."""
+    outlines = (await models.outlines(tx, chat_id, references))[:1]
+    last, earlier = await conversation.thread(tx, chat_id, references)
+    room = ROOM - sum(map(_size, [*outlines, *(line.said for line in last)]))
+    fit = share_out(room, {"conversation": [_size(line.said) for line in earlier]}, WEIGHTS)
+    thread = sorted([*last, *earlier[: fit["conversation"]]], key=lambda line: line.order)
+    return evidence.model_copy(update={"models": tuple(outlines), "conversation": tuple(line.said for line in thread)})
 
 
 async def _with_memory(

@@ -44,7 +44,7 @@ async def best_places(text: str, query: str, length: int = PASSAGE) -> list[Loca
 
 async def index(tx: Tx, run: Run) -> None:
     """Make a finished run's question and every answer in it recallable."""
-    if run.conclusion and run.format not in runs.BOOKKEEPING:
+    if run.conclusion and run.format not in runs.BOOKKEEPING and run.command != runs.SAMPLE:
         turns = await audit.of_run(tx, run.id, "success") if run.multi_seat else ()
         text = transcript(run.question, run.conclusion, [(speaker_of(turn), turn.assistant_response) for turn in turns])
         await notes.add(tx, run.chat_id, "verdict", text, run.id, user_name=run.user_name)

@@ -18,8 +18,10 @@ ACTIVE: tuple[Status, ...] = ("queued", "running")
 OPEN: tuple[Status, ...] = (*ACTIVE, "waiting")
 REQUEST = "#request"  # the checkpoint that a run begins with
 BOOKKEEPING = ("minutes", "poll", "voice")  # formats whose runs are no part of the conversation
+SAMPLE = "start"  # the command of every run about the invented company, of which no other run is told
 _GET = runs.select().where(runs.c.id == sa.bindparam("run"))
 _LOCK = _GET.with_for_update(key_share=True)
+_CONCLUDED = (runs.c.conclusion != "") & (runs.c.command != SAMPLE)
 
 
 class Pause(Frozen):
@@ -100,9 +102,9 @@ async def is_busy(tx: Tx, place: Place, besides: int) -> bool:
 
 
 async def recent(tx: Tx, chat_id: int, most: int, *, concluded: bool = False) -> list[Run]:
-    """Newest first."""
+    """Newest first. `concluded` leaves those that reached a conclusion about the founders' own company."""
     query = runs.select().where(runs.c.chat_id == chat_id).order_by(runs.c.id.desc()).limit(most)
-    return [_run(row) for row in await tx.all(query.where(runs.c.conclusion != "") if concluded else query)]
+    return [_run(row) for row in await tx.all(query.where(_CONCLUDED) if concluded else query)]
 
 
 async def among(tx: Tx, chat_id: int, ids: Collection[int]) -> list[Run]:
@@ -115,7 +117,7 @@ async def concluded_between(
     tx: Tx, chat_id: int, start: datetime | None, end: datetime, *, besides: Collection[int], most: int
 ) -> list[Run]:
     """The last of the conversation's runs, newest first."""
-    query = runs.select().where(runs.c.chat_id == chat_id, runs.c.conclusion != "", runs.c.finished_at <= end)
+    query = runs.select().where(runs.c.chat_id == chat_id, _CONCLUDED, runs.c.finished_at <= end)
     query = query.where(runs.c.format.not_in(BOOKKEEPING), runs.c.id.not_in(besides))
     found = map(_run, await tx.all(query.order_by(runs.c.id.desc()).limit(most)))
     return [run for run in found if not start or run.created_at > start]

@@ -8,6 +8,7 @@ from bot.core.language import N_, _, translated
 from bot.core.posts import literal
 from bot.formats.prompting import prompt
 from bot.formats.solo import SOLO, SoloRequest
+from bot.intake import sample
 from bot.intake.seating import CHAIR
 from bot.intake.submission import COMMON_FLAGS, Intake, ask_for_question, gather, gather_again
 from bot.routing.event import Event
@@ -64,6 +65,8 @@ def request_to(seat: Seat, intake: Intake, *, concludes: bool = False, notes_fac
     """A fact is worth pointing out only where an owner can tap it into the brief."""
     event, follows = intake.event, bool(intake.evidence.conversation)
     notes_facts = notes_facts and (event.owner or not event.place.private)
+    if intake.evidence.sample:
+        seat, notes_facts = seat.model_copy(update={"tools": sample.TOOLS}), False
     task = prompt("solo", question=intake.question, follows=follows, notes_facts=notes_facts)
     forwards = bool(event.incoming.forwarded)
     return SoloRequest(**intake.basics, seat=seat, task=task, concludes=concludes, forwards=forwards)
@@ -74,5 +77,5 @@ async def ask_the_council(event: Event, run_id: str) -> None:
     await convene(await gather_again(event, run_id, "council"))
 
 
-def in_menu_order(personas: Personas) -> list[Persona]:
+def in_help_order(personas: Personas) -> list[Persona]:
     return sorted(personas["council"].values(), key=lambda persona: (persona.order is None, persona.order or 0))

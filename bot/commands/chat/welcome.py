@@ -1,5 +1,6 @@
 """/start and /help: three things to learn, and the rest behind buttons."""
 
+from bot.commands.chat import sample
 from bot.core.errors import Declined, UserError, unknown
 from bot.core.language import N_, _
 from bot.core.posts import Post, button, literal, paragraphs, quote, rows
@@ -8,6 +9,7 @@ from bot.routing.flags import flag_list
 from bot.routing.routes import Command, Routes
 
 routes = Routes()
+routes.include(sample.routes)
 
 FIRST_QUESTION = N_("Should we raise our prices by 20% for new customers next month?")
 THREE_THINGS = (
@@ -15,10 +17,13 @@ THREE_THINGS = (
         "**1. Ask.** Send /council and a question. Five specialists answer, then a cofounder says what to do and who "
         "disagrees. Reply to any answer to go on."
     ),
-    N_("**2. Give it your numbers.** Send a spreadsheet, a deck or a contract, and tell /company what you do."),
     N_(
-        "**3. Record a decision.** Tap Record decision under an answer, or send /decided and your own words. "
-        "The advisers remember it, and later I ask how it went."
+        "**2. Give it your numbers.** Send your financial model and ask what if: the advisers run your own formulas. "
+        "They also read exports, decks and contracts. Tell /company what you do."
+    ),
+    N_(
+        "**3. Follow through.** Record a decision with a tap or /decided, and later I ask how it went. Track your "
+        "/numbers, and hold a /board meeting each month."
     ),
 )
 IN_A_GROUP = (
@@ -32,12 +37,17 @@ IN_A_GROUP = (
 )
 
 
-@routes.command("start", N_("A first council in one tap"))
+@routes.command("start", N_("A first what-if or council, in one tap"))
 async def start(event: Event) -> None:
     title = _("**Your advisory board is here.**")
     if event.place.private:
-        text = paragraphs(title, *map(_, THREE_THINGS), _("Tap below to try this one:"), quote(_(FIRST_QUESTION)))
-        keys = [button(_("Try a council"), "try"), button(_("What else can you do?"), "help")]
+        invitation = _("Nothing private is needed to try. See a what-if on an invented company, or ask a council this:")
+        text = paragraphs(title, *map(_, THREE_THINGS), invitation, quote(_(FIRST_QUESTION)))
+        keys = [
+            button(_("See a what-if"), "sample"),
+            button(_("Try a council"), "try"),
+            button(_("What else can you do?"), "help"),
+        ]
         await event.reply(Post(text=text, buttons=rows(keys, 1)))
         return
     text = paragraphs(title, _("Send /council and a question. /help shows the rest."), *map(_, IN_A_GROUP))
@@ -51,7 +61,7 @@ async def try_it(event: Event) -> None:
     await event.redirect("council", text=_(FIRST_QUESTION))
 
 
-@routes.command("help", N_("What I can do"), N_("[command]"))
+@routes.command("help", N_("All the commands"), N_("[command]"))
 async def help_(event: Event) -> None:
     commands, name = event.services.routes.commands, event.text.lower().removeprefix("/")
     if name and name not in commands:
@@ -77,7 +87,7 @@ def manual(command: Command) -> str:
 
 
 def _overview(event: Event) -> Post:
-    return _with_sections(event, paragraphs(*map(_, THREE_THINGS), _("The rest is below.")))
+    return _with_sections(event, paragraphs(*map(_, THREE_THINGS), _("Every command is behind these buttons.")))
 
 
 def _section(event: Event, index: int) -> Post:
@@ -93,4 +103,4 @@ def _section(event: Event, index: int) -> Post:
 def _with_sections(event: Event, text: str, besides: int | None = None) -> Post:
     titles = enumerate(event.services.routes.sections)
     keys = [button(_(title), "section", index) for index, title in titles if index != besides]
-    return Post(text=text, buttons=rows(keys, 2))
+    return Post(text=text, buttons=rows(keys, 1))
