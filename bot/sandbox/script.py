@@ -18,8 +18,16 @@ MOST_CALLS = 200_000
 LONGEST_OUTPUT = 8_000  # characters
 NOTES = "--- notes ---"
 
-# A range or a dict's values would leave the sandbox as text.
+# A range or a dict's values would leave the sandbox as text. A generator expression is a list here, which the
+# built-in `next` refuses.
 _PRELUDE = """
+def next(items, *default):
+    for item in items:
+        return items.pop(0) if isinstance(items, list) else item
+    if default:
+        return default[0]
+    raise StopIteration
+
 def recalc(file, changes, read):
     return _recalc(file, changes, [read] if isinstance(read, str) else list(read))
 

@@ -31,6 +31,12 @@ def test_it_gives_what_was_printed_and_the_last_value():
     assert run(code) == ("2027-01-15\n[(1, 12.5)]", False)
 
 
+@pytest.mark.parametrize("items", ["(n for n in range(1, 5) if n % 2)", "iter([1, 3])"])
+def test_next_takes_from_a_generator_expression_as_from_an_iterator(items):
+    assert run(f"odd = {items}\n[next(odd), next(odd, 0), next(odd, None)]") == ("[1, 3, None]", False)
+    assert "StopIteration" in run(f"odd = {items}\n[next(odd) for _ in range(3)]").text
+
+
 def test_draws_can_be_repeated():
     assert run("import random\nrandom.random()") == run("import random\nrandom.random()")
 
