@@ -79,7 +79,7 @@ async def _with_sample(tx: Tx, chat_id: int, evidence: Evidence, references: Ref
     """Its workbook, which is the first of the chat's models, and the conversation about it."""
     outlines = (await models.outlines(tx, chat_id, references))[:1]
     last, earlier = await conversation.thread(tx, chat_id, references)
-    room = ROOM - sum(map(_size, [*outlines, *(line.said for line in last)]))
+    room = ROOM - sum(map(_size, outlines)) - sum(_size(line.said) for line in last)
     fit = share_out(room, {"conversation": [_size(line.said) for line in earlier]}, WEIGHTS)
     thread = sorted([*last, *earlier[: fit["conversation"]]], key=lambda line: line.order)
     return evidence.model_copy(update={"models": tuple(outlines), "conversation": tuple(line.said for line in thread)})
