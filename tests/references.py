@@ -10,6 +10,7 @@ from bot.config.personas import in_order, load_personas
 from bot.config.settings import Settings
 from bot.core.bundled import bundled
 from bot.formats.review import modes
+from bot.intake.submission import COMMON_FLAGS
 from bot.models.catalog import ALIASES, PROVIDERS
 from bot.models.prices import published
 from bot.terminal import cli, deliberate
@@ -36,14 +37,15 @@ def chat_commands():
 
 
 def flags():
-    def rows(some):
-        return table(["Flag", "Meaning"], [(code(flag.usage), flag.about) for flag in some])
-
-    commands = _commands()
-    sections = [
-        f"### /{each.name}\n\n{rows(commands[each.name].flags)}" for each in bundled_routes().in_terminal().values()
-    ]
-    return "\n".join([*sections, f"### In the terminal, also\n\n{rows(deliberate.FLAGS)}"])
+    """Each flag once: those of every format, then each format's own."""
+    routes = bundled_routes()
+    own = {each.name: routes.commands[each.name].flags for each in routes.in_terminal().values()}
+    own["roundtable"] = [flag for flag in own["roundtable"] if flag not in own["review"]]  # those make it a review
+    groups = {"all": COMMON_FLAGS}
+    groups |= {code(f"/{name}"): [flag for flag in some if flag not in COMMON_FLAGS] for name, some in own.items()}
+    groups["terminal"] = deliberate.FLAGS
+    rows = [(where, code(flag.usage), flag.about) for where, some in groups.items() for flag in some]
+    return table(["In", "Flag", "Meaning"], rows)
 
 
 def terminal_commands():

@@ -50,7 +50,7 @@ async def test_the_sample_persona_and_questions_work(bot):
 
 
 async def test_the_sample_brief_and_note_work(bot):
-    for line in examples(DOCS / "company.md", "chat")[0].splitlines():
+    for line in examples(DOCS / "library.md", "chat")[0].splitlines():
         await bot.say(line)
     assert "Northside" in bot.last().text
     (call,) = await bot.say("/finance How long is our runway?")
