@@ -19,7 +19,7 @@ from bot.intake.seating import MODEL_FLAGS, Seating
 from bot.library.evidence import draw
 from bot.routing.event import Attachment, Event
 from bot.routing.flags import Flag, Parsed
-from bot.store import audit, chats, datasets, items, outbox, runs
+from bot.store import audit, chats, datasets, decisions, items, outbox, runs
 from bot.store.database import Tx
 from bot.store.runs import Run
 from bot.tables.exports import proven_for
@@ -138,9 +138,8 @@ async def gather(
         texts, images = (*passed_on, *waiting.documents, *sent.documents), (*waiting.images, *sent.images)
         reading = replace(sent, documents=texts, images=images)
         evidence = earlier_files.with_receipt(event, await knowledge.about(tx, event, reading, defaults.language))
+        seating.go_on_from(await _models_before(tx, event, after))
         if after:
-            turns = await audit.of_run(tx, after.id)
-            seating.go_on_from([turn.metadata.get("fallbackFrom", turn.model) for turn in turns])
             evidence = await knowledge.continuing(tx, evidence, after, step, quote, files=files)
         if about_sample:
             workbook = await sample.require(tx, event.chat_id)
@@ -171,6 +170,14 @@ async def gather_again(event: Event, run_id: str, command: str) -> Intake:
     intake = await gather(event, Parsed(run.question), after=run)
     event.spend_button()
     return intake
+
+
+async def _models_before(tx: Tx, event: Event, after: Run | None) -> list[str]:
+    """The models of the run that a request goes on from, be it directly or through that run's decision."""
+    decided = [await decisions.get(tx, event.chat_id, each.id) for each in event.sources if each.kind == "decision"]
+    run_ids = [after.id] if after else [each.run_id for each in decided if each and each.run_id]
+    turns = [turn for run_id in run_ids for turn in await audit.of_run(tx, run_id)]
+    return [turn.metadata.get("fallbackFrom", turn.model) for turn in turns]
 
 
 async def _replied_to(tx: Tx, event: Event) -> tuple[int, tuple[Item, ...]]:

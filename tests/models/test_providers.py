@@ -14,6 +14,8 @@ from bot.models.catalog import Catalog
 from bot.models.prices import FREE
 from bot.terminal.checklist import Checklist
 from bot.terminal.model_checks import ModelTrial
+from tests.decisions.script import BAD_EXPORT, CHURN_SQL
+from tests.decisions.script import script as decision_script
 from tests.fakes.models import PRICE, Say
 from tests.formats.debate.script import debater
 
@@ -220,12 +222,16 @@ async def test_an_empty_ending_after_a_tool_call_is_asked_once_more(bot):
 
 
 async def test_what_goes_on_from_ones_own_server_stays_there_unless_a_flag_says_otherwise(bot):
+    decision_script(bot, tripwire_sql=CHURN_SQL)
+    await bot.say(file=("mrr.csv", BAD_EXPORT))
     await bot.say("/finance Is this fair? --all ollama/small", file=("pay.md", b"KESTREL earns the most."))
     answer = bot.last()
     calls = await bot.press("Ask the council")
     assert len(calls) == 6 and "KESTREL" in calls[0].prompt and bot.find("This stays on ollama/small")
     calls += await bot.say("/eng And you?", reply_to=answer) + await bot.press("Record decision")
-    assert len(calls) > 7 and {call.model for call in calls} == {"small"}
+    await bot.until(lambda: "Tripwire tripped" in bot.screen())
+    calls += await bot.press("Ask the specialists") + await bot.press("Ask the council again")
+    assert len(calls) == 19 and {call.model for call in calls} == {"small"}
     (call,) = await bot.say("/eng And you? --all anthropic/b", reply_to=answer)
     assert call.model == "b"
 

@@ -32,6 +32,7 @@ PRICE_HOLDS = Decimal("1.25")  # up to this many times the price on the button, 
 async def poll(event: Event, decision_id: str) -> None:
     async with event.services.db.read() as tx:
         seen = _open(tx, await find(tx, event, decision_id, lock=False))
+    event.sources.append(Item("decision", seen.id))
     intake = await gather(event, Parsed(seen.forecast or ""), files=False)
     request = poll_request(intake, seen.topic, seen.decision, seen.rationale)
     unannounced = request.estimate.cost > PRICE_HOLDS * (seen.poll_usd or 0)
