@@ -1,3 +1,3 @@
 """An advisory board for startup founders."""
 
-__version__ = "0.2.0"
+__version__ = "0.3.0"
