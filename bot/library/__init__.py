@@ -1,1 +1,1 @@
-"""What a chat knows: searched, told to its seats within a fixed size, and forgotten."""
+"""What a chat knows: its versions, searching it, and telling it to seats within a fixed size."""

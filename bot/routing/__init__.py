@@ -1,1 +1,1 @@
-"""What a handler is written with: events, routes, flags, intake and seating."""
+"""What a handler is written with: events, routes and flags."""

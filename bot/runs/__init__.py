@@ -1,1 +1,1 @@
-"""The real chamber: gates, turns and recovery."""
+"""Carries a request out: the gates, the queue, the chamber and its journal."""

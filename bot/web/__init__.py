@@ -1,1 +1,1 @@
-"""The HTTP port: health, metrics and the webhook. Imported only when a port is served."""
+"""The HTTP port: the dashboard, health, metrics and the webhook. Imported only when a port is served."""

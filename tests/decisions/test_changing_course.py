@@ -111,5 +111,6 @@ def test_a_record_keeps_the_options_that_lost_and_who_dissented():
         "rationale": "It grows with them.",
         "alternatives": "Flat; Metered",
         "dissent": "Marta: It is easier to sell.",
+        "picks": None,
         "next_steps": None,
     }

@@ -23,7 +23,8 @@ async def test_a_founders_month(bot):
     assert not await bot.press_again(record) and "already" in bot.toast
     (decision,) = await bot.rows("decisions")
     assert (decision.topic, decision.run_id) == ("Pricing", 1)
-    assert decision.dissent == "Iryna: 🔴 Against: churn will jump. 80%" and decision.dissent in card(bot).text
+    assert decision.dissent == "Iryna: View 0005 of the matter. (Against: churn will jump. 80%)"
+    assert decision.dissent in card(bot).text
 
     # The founder forecasts, and the specialists do so blind, at the price shown.
     await bot.press("80%")

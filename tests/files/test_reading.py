@@ -38,7 +38,7 @@ async def test_a_request_is_sorted_into_documents_images_and_tables():
 
 def test_importing_loads_no_parser():
     heavy = {"duckdb", "PIL", "pypdfium2", "docx", "pptx", "openpyxl", "anydoc", "trafilatura", "httpx2", "sqlalchemy"}
-    code = "import sys, bot.files, bot.tables.query; print(*sys.modules)"
+    code = "import sys, bot.files, bot.tables.execution; print(*sys.modules)"
     assert not heavy & set(subprocess.check_output([sys.executable, "-c", code], text=True).split())
 
 

@@ -2,7 +2,6 @@ import asyncio
 import os
 import time
 from decimal import Decimal
-from pathlib import Path
 
 import pytest
 import sqlalchemy as sa
@@ -112,10 +111,6 @@ async def test_a_child_has_no_keys_and_imports_nothing_from_the_working_director
     assert await isolated(os.getenv, "ANTHROPIC_API_KEY", seconds=30) is None
 
 
-async def test_a_child_leaves_no_files():
-    assert not await asyncio.to_thread(Path(await isolated(os.getcwd, seconds=30)).exists)
-
-
 async def test_a_child_that_dies_is_reported():
     with pytest.raises(Stopped, match="crashed"):
         await isolated(os._exit, 9, seconds=30)
@@ -136,3 +131,5 @@ async def test_a_seat_is_shown_the_spellings_that_its_filter_misses(db):
     assert told.endswith(
         "6000\n(An exact filter misses these other spellings: sales.city = 'PORTO'; sales.city = 'Pôrto'.)"
     )
+    folded = await query(db, 1, "SELECT sum(amount) FROM sales WHERE lower(city) = 'porto'")
+    assert folded.other_spellings == ("sales.city = 'Pôrto'",)

@@ -50,4 +50,5 @@ async def test_a_seat_whose_arguments_come_encoded_twice_gets_its_result(bot):
     twice = Say(tools=[("calculate", json.dumps({"expression": "6 * 7"}))])
     bot.models.script = lambda call: None if call.after_tools else twice
     await bot.say("/finance Well? --all ollama/small")
-    assert "6 * 7 → 42" in bot.last().text
+    (turn,) = await bot.rows("invocations")
+    assert [(call["arguments"], call["result"]) for call in turn.tool_calls] == [({"expression": "6 * 7"}, "42")]
