@@ -15,6 +15,7 @@ from tests.formats.decide.script import USAGE, all_for, board
 from tests.formats.review.script import BILLING, EPIC, answering
 from tests.harness import Bot
 
+MODEL = Path(__file__).parents[2] / "bot/intake/lantern-sample.xlsx"
 TERMS = ("terms.txt", b"Clinics may leave on a month's notice, under the AVOCET clause.")
 
 
@@ -24,6 +25,9 @@ async def live(bot):
     script(bot, tripwire_sql=CHURN_SQL)
     for said in ("/company We sell HERON.", "/remember KESTREL is a secret", f"/invite {EVE}", "/digest on"):
         await bot.say(said)
+    await bot.say("/numbers cash 789k")
+    await bot.say("/remind in 2 weeks Call WAGTAIL")
+    await bot.say(file=("model.xlsx", MODEL.read_bytes()))
     await bot.say(file=("mrr.csv", EXPORT))
     await decide(bot)
     await bot.press("80%")

@@ -6,12 +6,14 @@ import sqlite3
 import tarfile
 from contextlib import closing
 from datetime import UTC, datetime
+from io import BytesIO
 from pathlib import Path
 from zipfile import ZipFile
 
 import pytest
+from openpyxl import load_workbook
 
-from bot.store import backups
+from bot.store import backups, uploads
 from bot.store.migrate import migrate
 from bot.tables.query import query
 from tests.decisions.script import BAD_EXPORT
@@ -60,7 +62,18 @@ async def test_the_copies_in_its_follow_ups_become_references(bot):
     assert not await tables_with(bot, "OSPREY", "PLOVER", "CURLEW")
 
 
-@each_release
+async def test_a_kept_workbook_a_metric_and_a_reminder_are_still_there(bot):
+    await unpack(bot, "0.3.0")
+    bot.ahead = (await bot.rows("runs"))[-1].changed_at - datetime.now(UTC)
+    bot.telegram.ids = itertools.count(10_000)
+    await bot.say("/numbers")
+    await bot.say("/reminders")
+    assert "789" in bot.screen() and "WAGTAIL" in bot.screen()
+    model = await bot.db.look(uploads.named, ADA, "model.xlsx")
+    assert "Inputs" in load_workbook(BytesIO(await bot.db.look(uploads.workbook, model.id))).sheetnames
+
+
+@pytest.mark.parametrize("release", ["0.1.0", "0.2.0"])
 async def test_its_tables_are_first_versions_and_forgetting_one_erases_the_queries_on_it(bot, release):
     """The release's own runs have no query, so its first turn is given two, as that release stored them."""
     sqls = ("SELECT max(churn) FROM mrr", "SELECT mrr FROM elsewhere")
@@ -91,7 +104,7 @@ async def unpack(bot, name, *change):
 async def carry_on(bot, release):
     with ZipFile(HERE / f"{release}.zip") as exported:
         stored = {name: dump["rows"] for name, dump in json.loads(exported.read("council.json"))["tables"].items()}
-    assert len(await bot.rows("schedule", kind="digest")) == stored.pop("digests")
+    assert len(await bot.rows("schedule", kind="digest")) == stored.pop("digests", 1)
     assert len(await bot.rows("schedule", kind="review")) == stored["decisions"]
     assert stored.pop("note_terms") and await bot.rows("note_terms")  # the search index is rebuilt
     for name, number in stored.items():
