@@ -51,7 +51,8 @@ class Links:
         (watch,) = await self._bot.db.look(watches.listed, user)
         if watch.broken_since:  # a frozen process ran out of time, and would try again tomorrow
             await self._bot.db.transact(_make_due, user)
-        return len(self.shown(user, "New numbers")) >= self.served[user]
+        told = {shown.text for shown in self.shown(user, "New numbers")}  # a notice may repeat
+        return len(told) >= self.served[user]
 
     async def _until(self, condition):
         deadline = time.monotonic() + PATIENCE

@@ -75,7 +75,7 @@ def _words(call, draw):
     ranking = " > ".join(shown_to(call).values()) if "🗳" in call.prompt else ""
     length = 1 if ranking else draw.choice([1] * 9 + [70])  # a few take two messages, but a card has only one
     # The lead keeps the signature out of the first words, which a closing, a board and a notification repeat.
-    text = f"🟢 {FILLER * 3}Opening-{call.number}-mark. {FILLER * length}Closing-{call.number}-mark."
+    text = f"🟢 {FILLER * 4}Opening-{call.number}-mark. {FILLER * length}Closing-{call.number}-mark."
     return f"{text}\n\n🗳 {ranking}, 70%" if ranking else text
 
 
