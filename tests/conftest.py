@@ -19,7 +19,7 @@ from tests import forks, shortcuts
 from tests.fakes import postgres as postgres_server
 from tests.fakes.models import Models
 from tests.fakes.telegram import Telegram
-from tests.harness import Bot
+from tests.harness import Bot, launch_afresh
 
 gc.set_threshold(20_000)  # as the command does
 # A shell's background job starts with Ctrl-C ignored, and the processes that the tests interrupt would inherit that.
@@ -79,10 +79,12 @@ def database(request):
     return request.getfixturevalue("postgres").create_database() if on_postgres else None
 
 
-def start_and_stop(home, database=None):
+def start_and_stop(home, database=None, saying=()):
     async def both():
         async with Telegram() as telegram, Models() as models, aclosing(Bot(home, telegram, models, database)) as bot:
             await bot.start()
+            for text in saying:
+                await bot.say(text)
 
     with ThreadPoolExecutor(1) as thread:  # which has no event loop of a test's
         thread.submit(asyncio.run, both()).result()
@@ -103,6 +105,17 @@ def started_database(tmp_path_factory, postgres):
     return url
 
 
+@pytest.fixture(scope="session")
+def launch(tmp_path_factory, started_home):
+    if sys.platform != "linux":
+        yield launch_afresh
+        return
+    home = shutil.copytree(started_home, tmp_path_factory.mktemp("rehearsal"), dirs_exist_ok=True)
+    start_and_stop(home, saying=["/council Do we hire?"])
+    with forks.ForkServer() as server:
+        yield server.launch
+
+
 @pytest.fixture
 def first_start(request, tmp_path, database):
     """Puts what a first start leaves in the place of an empty database, since migrating takes a second."""
@@ -120,9 +133,7 @@ def first_start(request, tmp_path, database):
 
 
 @pytest.fixture
-async def bot(tmp_path, database, first_start):
+async def bot(tmp_path, database, first_start, launch):
     async with Telegram() as telegram, Models() as models, aclosing(Bot(tmp_path, telegram, models, database)) as bot:
-        bot.first_start = first_start
-        if sys.platform == "linux":
-            bot.launch = forks.launch
+        bot.first_start, bot.launch = first_start, launch
         yield bot

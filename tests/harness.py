@@ -130,8 +130,7 @@ class Bot:
             self._skip_first_start()
         with (self.home / "log").open("ab") as log:
             streams = {"stdin": asyncio.subprocess.DEVNULL, "stdout": log, "stderr": log} | streams
-            launch = launch_afresh if "PYTHONPATH" in self.env else self.launch  # which only a new interpreter reads
-            process = await launch(*map(str, arguments), env=self.env | inherited, cwd=self.home, **streams)
+            process = await self.launch(*map(str, arguments), env=self.env | inherited, cwd=self.home, **streams)
         self.processes.append(process)
         return process
 

@@ -14,11 +14,7 @@ class CompiledStatements(dict):
 
 
 def take():
-    compiled = CompiledStatements()
-
-    @sa.event.listens_for(sa.Engine, "engine_connect")
-    def on_connecting(connection):
-        connection.execution_options(compiled_cache=compiled)
+    sa.Engine._execution_options = sa.Engine._execution_options.union({"compiled_cache": CompiledStatements()})
 
     @sa.event.listens_for(sa.Pool, "connect")
     def on_opening(connection, _):

@@ -15,6 +15,12 @@ from bot.store.schema import chats, drafts, prompts
 PROMPT_LASTS = timedelta(minutes=15)
 Data = dict[str, Any]
 _SETTINGS = sa.select(chats.c.settings).where(chats.c.chat_id == sa.bindparam("chat"))
+_PROMPT = prompts.select().where(
+    prompts.c.chat_id == sa.bindparam("chat"),
+    prompts.c.thread_id == sa.bindparam("thread"),
+    prompts.c.user_id == sa.bindparam("user"),
+    prompts.c.opened_at > sa.bindparam("since"),
+)
 
 
 @dataclass(frozen=True)
@@ -75,10 +81,6 @@ async def fresh_since(tx: Tx, place: Place) -> datetime | None:
     return datetime.fromisoformat(moment) if moment else None
 
 
-def _prompt_of(place: Place, user_id: int) -> sa.ColumnElement[bool]:
-    return sa.and_(prompts.c.chat_id == place.chat, prompts.c.thread_id == place.thread, prompts.c.user_id == user_id)
-
-
 async def open_prompt(tx: Tx, place: Place, user_id: int, kind: str, data: Data) -> None:
     """The person's next plain text here goes to the handler routed as `kind`."""
     where = {"chat_id": place.chat, "thread_id": place.thread, "user_id": user_id}
@@ -86,13 +88,11 @@ async def open_prompt(tx: Tx, place: Place, user_id: int, kind: str, data: Data)
 
 
 async def prompt(tx: Tx, place: Place, user_id: int) -> Row | None:
-    return await tx.first(
-        prompts.select().where(_prompt_of(place, user_id), prompts.c.opened_at > tx.now - PROMPT_LASTS)
-    )
+    return await tx.first(_PROMPT, chat=place.chat, thread=place.thread, user=user_id, since=tx.now - PROMPT_LASTS)
 
 
 async def close_prompt(tx: Tx, place: Place, user_id: int) -> None:
-    await tx.run(prompts.delete().where(_prompt_of(place, user_id)))
+    await tx.run(prompts.delete().filter_by(chat_id=place.chat, thread_id=place.thread, user_id=user_id))
 
 
 async def add_draft(tx: Tx, chat_id: int, user_id: int, data: Data) -> int:

@@ -28,13 +28,19 @@ def database_url(settings: Settings) -> sa.URL:
 def open_engine(url: sa.URL, *, writes: bool, silence: float | None) -> AsyncEngine:
     if url.get_backend_name() == "sqlite":
         return _sqlite(url, writes)
-    return postgres.open_async(url, writes=writes, silence=silence, **_SHARED)
+    return postgres.open_async(url, silence=silence, **_SHARED)
+
+
+def write_opening(url: sa.URL) -> str:
+    """The first statement of every write."""
+    # A plain BEGIN fails, rather than waits, when a read turns into a write while another process writes.
+    return "BEGIN IMMEDIATE" if url.get_backend_name() == "sqlite" else postgres.UNFREEZE
 
 
 def _sqlite(url: sa.URL, writes: bool) -> AsyncEngine:
     engine = create_async_engine(
         url.set(drivername="sqlite+aiosqlite"),
-        connect_args={"timeout": 30, "isolation_level": None},  # transactions begin below, not in the driver
+        connect_args={"timeout": 30, "isolation_level": None},  # only `write_opening` begins a transaction
         pool_size=1 if writes else 3,
         **_SHARED,
     )
@@ -45,12 +51,5 @@ def _sqlite(url: sa.URL, writes: bool) -> AsyncEngine:
         for pragma in ("journal_mode=WAL", "foreign_keys=ON", "secure_delete=ON"):
             cursor.execute(f"PRAGMA {pragma}")
         cursor.close()
-
-    if writes:
-
-        @sa.event.listens_for(engine.sync_engine, "begin")
-        def begin(connection: sa.Connection) -> None:
-            # A plain BEGIN fails, rather than waits, when a read turns into a write while another process writes.
-            connection.exec_driver_sql("BEGIN IMMEDIATE")
 
     return engine

@@ -13,7 +13,7 @@ import sqlalchemy as sa
 from sqlalchemy.dialects import postgresql, sqlite
 from sqlalchemy.ext.asyncio import AsyncConnection, AsyncEngine
 
-from bot.store.connections import open_engine
+from bot.store.connections import open_engine, write_opening
 from bot.store.outages import outage, until_available
 
 P = ParamSpec("P")
@@ -127,7 +127,7 @@ class Database:
             raise RuntimeError("a write inside a write would wait for itself")
         self._writing.add(task)
         try:
-            async with self._begin(self._writer) as tx:
+            async with self._begin(self._writer, write_opening(self.url)) as tx:
                 yield tx
         finally:
             self._writing.discard(task)
@@ -159,10 +159,12 @@ class Database:
         await self._reader.dispose()
 
     @asynccontextmanager
-    async def _begin(self, engine: AsyncEngine) -> AsyncIterator[Tx]:
+    async def _begin(self, engine: AsyncEngine, opening: str | None = None) -> AsyncIterator[Tx]:
         connected = False
         try:
             async with engine.begin() as connection:
+                if opening:
+                    await connection.exec_driver_sql(opening)
                 connected = True
                 yield Tx(connection, self.clock().astimezone(self.zone))
         except Exception as error:

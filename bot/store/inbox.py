@@ -13,6 +13,12 @@ Update = dict[str, Any]
 
 # Longer than the day for which Telegram redelivers, shorter than the idle week after which its ids restart.
 REMEMBERED = timedelta(days=3)
+_WAITING = inbox.c.payload.is_not(None)
+_AMONG = inbox.c.update_id.in_(sa.bindparam("ids"))
+_UNHANDLED = sa.select(inbox.c.payload).where(_WAITING).order_by(inbox.c.received_at, inbox.c.update_id)
+_UNHANDLED_AMONG = _UNHANDLED.where(_AMONG)
+_CLAIM = inbox.update().where(_AMONG, _WAITING)
+_PRUNE = inbox.delete().where(inbox.c.received_at < sa.bindparam("before"), inbox.c.payload.is_(None))
 
 
 async def add(tx: Tx, updates: Sequence[Update]) -> None:
@@ -23,21 +29,17 @@ async def add(tx: Tx, updates: Sequence[Update]) -> None:
 
 
 async def unhandled(tx: Tx, among: Sequence[int] | None = None) -> list[Update]:
-    query = sa.select(inbox.c.payload).where(inbox.c.payload.is_not(None))
-    query = query if among is None else query.where(inbox.c.update_id.in_(among))
-    return [row.payload for row in await tx.all(query.order_by(inbox.c.received_at, inbox.c.update_id))]
+    return [row.payload for row in await tx.all(_UNHANDLED if among is None else _UNHANDLED_AMONG, ids=among)]
 
 
 async def left_behind(tx: Tx, age: timedelta) -> list[Update]:
-    query = sa.select(inbox.c.payload).where(inbox.c.payload.is_not(None), inbox.c.received_at < tx.now - age)
-    return [row.payload for row in await tx.all(query.order_by(inbox.c.received_at, inbox.c.update_id))]
+    return [row.payload for row in await tx.all(_UNHANDLED.where(inbox.c.received_at < tx.now - age))]
 
 
 async def claim(tx: Tx, update_ids: Sequence[int]) -> bool:
     """Mark updates handled, in the transaction that handles them. False if that has happened before."""
-    waiting = inbox.update().where(inbox.c.update_id.in_(update_ids), inbox.c.payload.is_not(None))
-    return await tx.run(waiting.values(payload=None)) > 0
+    return await tx.run(_CLAIM, ids=update_ids, payload=None) > 0
 
 
 async def prune(tx: Tx) -> None:
-    await tx.run(inbox.delete().where(inbox.c.received_at < tx.now - REMEMBERED, inbox.c.payload.is_(None)))
+    await tx.run(_PRUNE, before=tx.now - REMEMBERED)

@@ -1,6 +1,7 @@
 """What a chat can recall: a note for each thing, with an index of our own that works alike on both databases."""
 
 import asyncio
+import functools
 import heapq
 import math
 from collections import defaultdict
@@ -27,6 +28,7 @@ _MOST_FORMS = 30  # of one keyword
 _MOST_SHORT = 400  # notes: more than seats have room for
 _LAST = "\U0010ffff"  # terms are ordered by their bytes, on Postgres too
 _INDEX = note_terms.insert()
+_COUNT = sa.select(sa.func.count()).where(notes.c.chat_id == sa.bindparam("chat"))
 _WRITTEN = notes.select().where(
     notes.c.chat_id == sa.bindparam("chat"), notes.c.kind == "note", notes.c.created_at <= sa.bindparam("before")
 )
@@ -119,12 +121,12 @@ def title_of(note: Row) -> str:
 
 async def _weighed(tx: Tx, chat_id: int, wanted: Sequence[Keyword]) -> list[_Sought]:
     """The keywords that occur in the chat, each with the terms that match it."""
-    term, of_chat = note_terms.c.term, note_terms.c.chat_id == chat_id
-    exactly = term.in_(sorted({form for keyword in wanted for form in (keyword.word, *keyword.parts)}))
-    ranges = [term.between(start, start + _LAST) for keyword in wanted for start in keyword.beginnings]
-    counted = (sa.select(term, sa.func.count()).where(of_chat, each).group_by(term) for each in (exactly, *ranges))
-    counts = {row[0]: row[1] for row in await tx.all(sa.union_all(*counted))}
-    total = await tx.value(sa.select(sa.func.count()).where(notes.c.chat_id == chat_id)) if counts else 0
+    if not (total := await tx.value(_COUNT, chat=chat_id)):
+        return []
+    exact = sorted({form for keyword in wanted for form in (keyword.word, *keyword.parts)})
+    beginnings = [start for keyword in wanted for start in keyword.beginnings]
+    starts = {f"start_{index}": start for index, start in enumerate(beginnings)}
+    counts = {row[0]: row[1] for row in await tx.all(_term_counts(len(starts)), chat=chat_id, exact=exact, **starts)}
     found = []
     for keyword in wanted:
         closest = heapq.nlargest(_MOST_FORMS, ((keyword.closeness(each), each) for each in counts))
@@ -133,6 +135,16 @@ async def _weighed(tx: Tx, chat_id: int, wanted: Sequence[Keyword]) -> list[_Sou
             having = min(sum(counts[each] for each in forms), total)
             found.append(_Sought(math.ceil(1000 * math.log((total + 1) / (having + 0.5))), matches))
     return found
+
+
+@functools.lru_cache(32)
+def _term_counts(ranges: int) -> sa.Executable:
+    """How many notes have each term that is among `exact`, or that begins with `start_0`, `start_1` and so on."""
+    term = note_terms.c.term
+    counted = sa.select(term, sa.func.count()).where(note_terms.c.chat_id == sa.bindparam("chat")).group_by(term)
+    starts = [sa.bindparam(f"start_{index}", type_=term.type) for index in range(ranges)]
+    conditions = [term.in_(sa.bindparam("exact")), *(term.between(start, start + _LAST) for start in starts)]
+    return sa.union_all(*map(counted.where, conditions))
 
 
 async def _candidates(

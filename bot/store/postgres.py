@@ -12,7 +12,8 @@ from sqlalchemy.ext.asyncio import AsyncEngine, create_async_engine
 
 CONNECT_SECONDS = 10
 SILENCE = 15  # seconds that a statement may go unanswered: enough to outwait a frozen worker's locks
-_UNFREEZE = "SET LOCAL idle_in_transaction_session_timeout = '10s'"
+# A worker frozen inside a transaction must not keep the ledger or the queues locked.
+UNFREEZE = "SET LOCAL idle_in_transaction_session_timeout = '10s'"
 
 # What both drivers understand. Hosts add options for other clients, and the server would refuse those.
 _OPTIONS = {
@@ -35,7 +36,7 @@ def portable(url: sa.URL) -> sa.URL:
     return url.set(drivername="postgresql", query={name: query[name] for name in query if name in _OPTIONS})
 
 
-def open_async(url: sa.URL, *, writes: bool, silence: float | None, **pool: Any) -> AsyncEngine:
+def open_async(url: sa.URL, *, silence: float | None, **pool: Any) -> AsyncEngine:
     engine = create_async_engine(
         "postgresql+asyncpg://",
         pool_size=5,
@@ -48,8 +49,6 @@ def open_async(url: sa.URL, *, writes: bool, silence: float | None, **pool: Any)
         **pool,
     )
     sa.event.listen(engine.sync_engine, "checkout", _ping)
-    if writes:
-        sa.event.listen(engine.sync_engine, "begin", _release_if_frozen)
     return engine
 
 
@@ -89,9 +88,8 @@ def _ping(connection: Any, *_: object) -> None:
 
 
 def _release_if_frozen(connection: sa.Connection) -> None:
-    """A worker frozen inside a transaction must not keep the ledger or the queues locked."""
     if connection.get_execution_options().get("isolation_level") != "AUTOCOMMIT":
-        connection.exec_driver_sql(_UNFREEZE)
+        connection.exec_driver_sql(UNFREEZE)
 
 
 def _system_certificates() -> str:

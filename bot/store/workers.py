@@ -5,6 +5,10 @@ import sqlalchemy as sa
 from bot.store.database import Tx
 from bot.store.schema import lanes, workers
 
+_LANE = lanes.c.chat_id == sa.bindparam("chat")
+_HOLDER = sa.select(lanes.c.worker).where(_LANE)
+_FREE = lanes.delete().where(_LANE, lanes.c.worker == sa.bindparam("holder"))
+
 
 def _now(tx: Tx) -> sa.ColumnElement[float]:
     """Seconds by the database's clock, the only one that all machines share."""
@@ -51,9 +55,9 @@ async def _bury(tx: Tx, which: sa.ColumnElement[bool]) -> None:
 
 
 async def take_lane(tx: Tx, chat_id: int, worker: str) -> bool:
-    await tx.run(tx.insert(lanes).values(chat_id=chat_id, worker=worker).on_conflict_do_nothing())
-    return bool(await tx.value(sa.select(lanes.c.worker).where(lanes.c.chat_id == chat_id)) == worker)
+    taken = await tx.run(tx.insert(lanes).on_conflict_do_nothing(), chat_id=chat_id, worker=worker)
+    return bool(taken or await tx.value(_HOLDER, chat=chat_id) == worker)
 
 
 async def free_lane(tx: Tx, chat_id: int, worker: str) -> None:
-    await tx.run(lanes.delete().where(lanes.c.chat_id == chat_id, lanes.c.worker == worker))
+    await tx.run(_FREE, chat=chat_id, holder=worker)
