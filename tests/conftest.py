@@ -21,7 +21,6 @@ from tests.fakes.models import Models
 from tests.fakes.telegram import Telegram
 from tests.harness import Bot, launch_afresh
 
-gc.set_threshold(20_000)  # as the command does
 # A shell's background job starts with Ctrl-C ignored, and the processes that the tests interrupt would inherit that.
 signal.signal(signal.SIGINT, signal.default_int_handler)
 os.environ.pop("SSL_CERT_FILE", None)

@@ -214,7 +214,10 @@ class Bot:
 
     @property
     def db(self):
-        self._db = self._db or Database(database_url(self.settings()), clock=self.now)
+        if not self._db:
+            self._db = Database(
+                self.services.db.url if self.services else database_url(self.settings()), clock=self.now
+            )
         return self._db
 
     async def rows(self, table, **equal):
@@ -246,6 +249,8 @@ class Bot:
 
     async def settle(self, seconds=None):
         async def idle():
+            if self.services and self.services.db._writing:  # which saves asking the database
+                return False
             try:
                 return not self.telegram.unconfirmed and not (await self.sql(BUSY))[0].busy
             except DatabaseDown:
