@@ -18,6 +18,7 @@ _SPELLED_OUT = re.compile(r"\bstance[*_ ]*[:=—–-]\W*(for|against|conditional
 _LEADING_MARK = re.compile(r"\W*?(?:[🟢🔴🟡⚪]\W*?[→>]\W*?)?([🟢🔴🟡⚪])")  # of "🔴 → 🟡", the second
 _THREE_PARTS = re.compile(r"(?P<course>\W*\w.*?)[·•|][\s*_~≈]*(?:\d+[–-])?(?P<percent>100|\d\d?)\s?%[\s*_]*[·•|]")
 _OVERRULED = re.compile(r"^[-*_ ]*(?:\w+:[*_ ]*)?↩\ufe0f?(.*)\n?", re.MULTILINE)
+_CLAUSE_END = re.compile(r"(?<=\w)[*_]*(?:[;,]| [—–-] |—)|(?<=\w{3})[*_]*\.")  # but not the dot of "Dr."
 _WANTED = re.compile(r"^(?:\d[.)])?[-*_ ]*❓\ufe0f?(.*)", re.MULTILINE)
 
 
@@ -65,13 +66,20 @@ def leading_side(line: str) -> str | None:
 def dissenters(opinions: Sequence[Answer], synthesis: Answer) -> list[Answer]:
     """Seats whose mark is the opposite of the chair's, or whom the chair says it overruled. Nobody is guessed at."""
     opposite = OPPOSITES.get(stance_of(synthesis.text).side or "")
-    overruled = " ".join(map(without_remarks, _OVERRULED.findall(synthesis.text)))
+    lists = [  # "None; Iryna's point is kept" is no list of names
+        line
+        for line in map(without_remarks, _OVERRULED.findall(synthesis.text))
+        if any(_names(_CLAUSE_END.split(line)[0], opinion) for opinion in opinions)
+    ]
 
     def dissents(opinion: Answer) -> bool:
-        named = re.search(rf"(?<!\w){re.escape(opinion.seat.name)}(?!\w)", overruled, re.IGNORECASE)
-        return bool(named or (opposite and stance_of(opinion.text).side == opposite))
+        return _names(" ".join(lists), opinion) or bool(opposite and stance_of(opinion.text).side == opposite)
 
     return list(filter(dissents, opinions))
+
+
+def _names(text: str, opinion: Answer) -> bool:
+    return bool(re.search(rf"(?<!\w){re.escape(opinion.seat.name)}(?!\w)", text, re.IGNORECASE))
 
 
 def without_overruled(text: str) -> str:

@@ -5,13 +5,16 @@ from typing import NamedTuple
 
 from bot.workbooks import functions
 from bot.workbooks.addresses import Area
+from bot.workbooks.contents import Contents
 
+MOST_DENOISED = 1_000  # cells of a range, each of which then passes through Python
 _COMPARING = ("=", "<>", "<", ">", "<=", ">=")
 _COMPARING_OR_JOINING = (*_COMPARING, "&")  # these bind last, and expose a rounding error
 _ARITHMETIC = ("+", "-", "*", "/", "^", "%")
 _EXACT = ("", "0", "FALSE", "FALSE()")  # as the mode of a lookup
 _CONSTANT = re.compile(r'-?[\d.]+(E[-+]?\d+)?%?|"[^"]*"|')
 _TINY = re.compile(r"-?([\d.]+E-0?(9|\d\d)|0\.0{8}\d+)")  # a tolerance, to be compared with exactly
+_NUMBER_CRITERION = re.compile(r'"?[<>=]* ?-?\d*\.?\d+ ?%?"?')
 _PERCENT_CRITERION = re.compile(r'"([<>=]*) ?(-?\d*\.?\d+) ?%"')
 
 
@@ -38,7 +41,7 @@ def is_calculated_with(terms: list[Term], place: int) -> bool:
     return after in _ARITHMETIC or (before in _ARITHMETIC and not (before == "+" and earlier in _COMPARING_OR_JOINING))
 
 
-def joined(terms: list[Term], mixes_case: bool) -> Term:
+def joined(terms: list[Term], reads: list[Area], contents: Contents) -> Term:
     """Operands and operators as one term, compared as in Excel, where 0.1 + 0.2 equals 0.3 and case does not count."""
     if len(terms) == 1:
         return terms[0]
@@ -50,12 +53,27 @@ def joined(terms: list[Term], mixes_case: bool) -> Term:
     sides = _split(pieces, _COMPARING)
     if len(sides) == 1:
         return Term(sides[0], is_array, passes=tuple(area for term in terms for area in term.passes))
-    # The engine ignores case only in ASCII. Seeing to a whole array is slow, so it is done only where case can differ.
-    case_can_differ = mixes_case or any('EACH("UPPER"' in side or 'EACH("LOWER"' in side for side in sides)
-    may_match_text = sides[1] in ("=", "<>") and not any(map(_is_plain, sides[::2]))
-    if not is_exact and (not is_array or (case_can_differ and may_match_text)):
+    # Seeing to a whole array is slow, so it is done only where it can matter.
+    if not is_exact and (not is_array or _case_can_differ(sides, contents) or _may_be_noisy(terms, reads, contents)):
         sides[::2] = map(_comparable, sides[::2])
     return Term("".join(sides), is_array)
+
+
+def _case_can_differ(sides: list[str], contents: Contents) -> bool:
+    """The engine ignores case only in ASCII."""
+    is_mixed = contents.mixes_case or any('EACH("UPPER"' in side or 'EACH("LOWER"' in side for side in sides)
+    return is_mixed and sides[1] in ("=", "<>") and not any(map(_is_plain, sides[::2]))
+
+
+def _may_be_noisy(terms: list[Term], reads: list[Area], contents: Contents) -> bool:
+    """Whether numbers that were calculated are compared. A typed one has no rounding error."""
+    if any(term.text.startswith('"') for term in terms) or any(area.size > MOST_DENOISED for area in reads):
+        return False
+    return any(term.text in _ARITHMETIC for term in terms) or any(_is_calculated(area, contents) for area in reads)
+
+
+def _is_calculated(area: Area, contents: Contents) -> bool:
+    return area.size <= MOST_DENOISED and any(cell in contents.formulas for cell in area.cells())
 
 
 def _split(texts: list[str], operators: tuple[str, ...]) -> list[str]:
@@ -81,6 +99,22 @@ def measured(name: str, area: Area, single: bool) -> Term:
     if name.endswith("S"):
         return Term(str(count))
     return Term(str(start)) if single or count == 1 else _numbered(name, str(start), str(count))
+
+
+def without_noise(name: str, arguments: list[Term], contents: Contents) -> list[Term]:
+    """Takes rounding errors out of the cells that a call tests, where 0.3 - 0.1 - 0.2 would be below zero."""
+
+    def is_tested(place: int) -> bool:
+        if name in functions.WITH_CRITERIA:  # a criterion in a cell is mostly a date or a label
+            return place + 1 < len(arguments) and bool(_NUMBER_CRITERION.fullmatch(arguments[place + 1].text))
+        return place == 0 and name in ("IF", "SIGN")
+
+    return [
+        each._replace(text=_denoised(each.text))
+        if each.area and is_tested(place) and _is_calculated(each.area, contents)
+        else each
+        for place, each in enumerate(arguments)
+    ]
 
 
 def called(name: str, arguments: list[Term], single: bool) -> Term:

@@ -99,7 +99,7 @@ class _Translator:
         for place, term in enumerate(terms):
             if term.passes and repairs.is_calculated_with(terms, place):
                 terms[place] = self._as_number(term)
-        return repairs.joined(terms, self._contents.mixes_case)
+        return repairs.joined(terms, self.found.reads[read_before:], self._contents)
 
     def _as_number(self, term: Term, reader: str = "FIGURE") -> Term:
         self.found.as_numbers += term.passes
@@ -138,6 +138,7 @@ class _Translator:
             arguments[2] = self._range(added.shaped_like(first.area), single=False)  # Excel heeds only its corner
         if name == "SUBTOTAL" and any(map(self._has_hidden_rows, reads)):
             return self.give_up("SUBTOTAL over hidden rows")
+        arguments = repairs.without_noise(name, arguments, self._contents)
         for place, each in enumerate(arguments):
             if each.passes and functions.takes_a_number(name, place):
                 arguments[place] = self._as_number(each, "CRITERION" if name in functions.WITH_CRITERIA else "FIGURE")

@@ -50,6 +50,7 @@ def request_for(intake: Intake) -> DecideRequest:
         specialists=specialists,
         others=others,
         fitting=called_for(intake.question, advisers),
+        parallel=intake.defaults.parallel,
         brief=intake.defaults.brief,
         together=bool(intake.flags.get("together")),
     )

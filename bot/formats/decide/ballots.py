@@ -17,6 +17,7 @@ _PLACE = re.compile(  # one place in a ranking, such as "Option B, 70%" or "C wi
 _LABEL = re.compile(r"^\W*[^\W\d]{2,}(?: [^\W\d]{2,})+:")  # as in "My vote:"
 _COMMAS = re.compile(r"^\W*[A-E](?:, ?[A-E]\b)+")
 _TIE = re.compile(r"\W*[A-E]\W*(?:\d.*)?")  # what follows the first letter in "A, B"
+_BEFORE_A_PERCENTAGE = re.compile(r"(?<=\b[A-E]) (?=\d+\s?%\W*$)")  # as in "B > C 70%"
 _BARE_RANKING = re.compile(r"\W*[A-E](?:\s*>\s*[A-E])+\W*(?:\d+\s?%\W*)?")
 
 
@@ -63,6 +64,7 @@ def ballot_in(answer: str, options: Sequence[str]) -> Ballot | None:
     by_letter = dict(zip(ascii_uppercase, options, strict=False))
     if not letters or len(set(letters)) < len(letters) or not set(letters) <= set(by_letter):
         return None
+    line = _BEFORE_A_PERCENTAGE.sub(", ", line)
     confidence = confidence_in(without_remarks(line)) or confidence_in(line)
     return Ballot([by_letter[letter] for letter in letters], confidence)
 

@@ -33,7 +33,8 @@ class DecideRequest(Request):
     specialists: Sequence[Seat]  # the default council, which fills empty seats and takes what is no choice
     others: Sequence[Seat]
     fitting: Sequence[str] = ()  # ids that the question calls for, to take the seats that the frame leaves empty
-    brief: bool = False  # how that council is shown
+    parallel: bool = False  # how that council is heard
+    brief: bool = False  # and shown
     together: bool = False  # the founders pick before the advisers vote
 
     @property

@@ -20,6 +20,8 @@ options = st.lists(st.text("abc", min_size=1), min_size=2, max_size=5, unique=Tr
         ("🗳 Per seat > Flat > Metered", [1, 0, 2], None),
         ("🗳 C, 90%", [2], 90),
         ("B > A > C, 70%", [1, 0, 2], 70),
+        ("🗳 B > A > C 70%", [1, 0, 2], 70),
+        ("🗳 **C 70%**", [2], 70),
         ("🗳 B (60%) > A > C", [1, 0, 2], 60),
         ("B (60%) > A (30%) > C, 70%", [1, 0, 2], 70),
         ("🗳 B > A, 70%, unless churn > 4%", [1, 0], 70),

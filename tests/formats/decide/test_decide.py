@@ -99,10 +99,11 @@ async def test_no_choice_goes_to_the_council_and_a_garbled_frame_to_nobody(bot):
     assert await bot.statuses() == ["completed", "failed"]
 
 
-async def test_the_council_that_takes_over_is_brief_where_councils_are(bot):
-    bot.config["defaults"] = {"brief": True}
-    bot.models.script = board(options=[])
-    assert len(await bot.say("/decide Why is growth flat?")) == 1 + 6
+async def test_the_council_that_takes_over_is_brief_and_parallel_where_councils_are(bot):
+    bot.config["defaults"] = {"brief": True, "parallel": True}
+    bot.models.script, bot.models.seconds = board(options=[]), 0.5
+    _frame, *specialists, _chair = await bot.say("/decide Why is growth flat?")
+    assert len(specialists) == 5 and specialists[1].started < specialists[0].ended
     assert "📈 Marta" in bot.last().buttons and len(bot.messages()) < 6
 
 
