@@ -7,7 +7,7 @@ import structlog
 
 from bot.commands.chat import talk
 from bot.commands.manage import members
-from bot.core.errors import Declined, UserError, nearest
+from bot.core.errors import Declined, UserError
 from bot.core.language import ENGLISH, _, first_known, speaking
 from bot.core.posts import Post, literal
 from bot.routing.event import AlreadyHandled, Event
@@ -66,6 +66,8 @@ async def _attempt(event: Event) -> str | None:
         raise
     except Exception:
         log.exception("a handler failed", command=event.incoming.command)
+        # An open prompt would lead the person's next words to the same fault.
+        event.once.append(partial(chats.close_prompt, place=event.place, user_id=event.person.id))
         return _("Something went wrong in the bot, and its log says what. Please try again.")
     return None
 
@@ -93,11 +95,7 @@ async def _message(event: Event) -> None:
         await _end_prompt(event)
         await commands[name].handler(event)
     elif event.place.private or event.incoming.addressed:  # in a group it may be another bot's
-        if guess := nearest(name, commands):
-            raise UserError(
-                _("There is no /{name}. Did you mean /{guess}? /help lists the commands.", name=name, guess=guess)
-            )
-        raise UserError(_("There is no /{name}. /help lists the commands.", name=name))
+        raise event.services.routes.no_such_command(name)
 
 
 async def _end_prompt(event: Event) -> None:

@@ -75,15 +75,16 @@ def separate_json(answer: str) -> tuple[str, str]:
     """A structured answer without its workings, and all its words with them."""
     data = json.loads(answer)
     stripped = data_without_workings(data)
-    return answer if stripped == data else json.dumps(stripped, ensure_ascii=False), "\n\n".join(_strings(data))
+    return answer if stripped == data else json.dumps(stripped, ensure_ascii=False), "\n\n".join(strings_in(data))
 
 
-def _strings(value: Any) -> Iterator[str]:
+def strings_in(value: Any) -> Iterator[str]:
+    """Each text in a JSON value."""
     if isinstance(value, str):
         yield value
     elif isinstance(value, list | dict):
         for each in value.values() if isinstance(value, dict) else value:
-            yield from _strings(each)
+            yield from strings_in(each)
 
 
 def _is_working(before: str, inside: str, *, spaced: bool) -> bool:

@@ -6,11 +6,12 @@ from typing import Any
 import sqlalchemy as sa
 
 from bot.core.items import FORGOTTEN, Item, blanked
+from bot.figures.workings import data_without_workings
 from bot.runs import lifecycle
 from bot.store import attachments, items, message_words, runs
 from bot.store.database import Row, Tx
 from bot.store.runs import REQUEST
-from bot.store.schema import checkpoints, invocations
+from bot.store.schema import approvals, checkpoints, invocations
 
 Change = Callable[[Any], Any]
 
@@ -41,12 +42,15 @@ async def erase(tx: Tx, chat_id: int, copy: Item, sources: Collection[Item]) -> 
 
 
 async def erase_proposal(tx: Tx, approval: Row) -> None:
-    """Blank the call in which a seat proposed a write, and the one that carried it out."""
+    """Blank the calls in which a seat proposed a write, and the one that carried it out. Its other proposals stay."""
+    others = sa.select(approvals.c.arguments).filter_by(invocation_id=approval.invocation_id, tool=approval.tool)
+    staying = [row.arguments for row in await tx.all(others.where(approvals.c.id != approval.id))]
 
     def without_it(value: Any) -> Any:
         match value:
-            case {"name": approval.tool, "arguments": _, "result": _}:
-                return value | {"arguments": {}, "result": FORGOTTEN}
+            case {"name": approval.tool, "arguments": given, "result": _}:
+                stays = data_without_workings(given) in staying
+                return value if stays else value | {"arguments": {}, "result": FORGOTTEN}
             case dict():
                 return {key: without_it(each) for key, each in value.items()}
             case list():

@@ -2,15 +2,15 @@
 
 import asyncio
 import json
-from collections.abc import Iterator, Sequence
+from collections.abc import Sequence
 from dataclasses import dataclass
 from datetime import datetime
-from typing import Any
 
 from bot.core.evidence import Document
 from bot.core.markup import plain
 from bot.core.posts import paragraphs
 from bot.core.text import shorten
+from bot.figures.workings import strings_in
 from bot.library import passages
 from bot.library.locations import PASSAGE, Location, places
 from bot.store import audit, documents, notes, runs
@@ -66,14 +66,6 @@ def prose(answer: str) -> str:
         return "\n".join(strings_in(json.loads(answer))) if answer.startswith("{") else answer
     except ValueError:
         return answer
-
-
-def strings_in(value: Any) -> Iterator[str]:
-    if isinstance(value, str):
-        yield value
-    elif isinstance(value, dict | list):
-        for item in value.values() if isinstance(value, dict) else value:
-            yield from strings_in(item)
 
 
 async def hit_of(tx: Tx, note: Row, query: str, length: int) -> Hit:

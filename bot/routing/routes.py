@@ -4,6 +4,7 @@ from collections.abc import Awaitable, Callable, Mapping, Sequence
 from dataclasses import dataclass, field
 from typing import Any, TypeVar
 
+from bot.core.errors import UserError, nearest
 from bot.core.language import _, translated
 from bot.formats.chamber import Format
 from bot.routing.flags import Flag
@@ -78,6 +79,13 @@ class Routes:
         """Called about once a minute, on one worker. It must be harmless to repeat."""
         self.duties.append(duty)
         return duty
+
+    def no_such_command(self, name: str) -> UserError:
+        if guess := nearest(name, self.commands):
+            return UserError(
+                _("There is no /{name}. Did you mean /{guess}? /help lists the commands.", name=name, guess=guess)
+            )
+        return UserError(_("There is no /{name}. /help lists the commands.", name=name))
 
     def in_terminal(self) -> dict[str, Format[Any]]:
         """The formats that have a terminal command, by its name."""

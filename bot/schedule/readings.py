@@ -12,6 +12,8 @@ from bot.schedule.repeats import LAST_DAY, MORNING, Repeat, day_of_month, months
 
 JUST_PASSED = timedelta(days=31)  # a date with no year that is further back means next year's
 DAY_PARTS = {"morning": MORNING, "afternoon": time(15), "evening": time(19)}
+SMALL_HOURS = (12, 1, 2, 3, 4)  # which "at night" puts after midnight
+MIDNIGHT = time(23, 59)  # so that it belongs to the day that it ends
 WITHIN_A_DAY = ("second", "minute", "hour")
 MONTHS = {"month": 1, "quarter": 3, "year": 12}
 NAMING_A_DAY = {"delay", "near", "next", "weekday", "date", "monthday"}
@@ -56,7 +58,18 @@ def _once(parts: Parts, now: datetime) -> list[When]:
         return _after_delay(parts, now)
     if not named:
         return [When(first=Repeat.daily(at, now.date()).next_after(now)) for at in _times(parts)]
-    return [when for day in _days(parts, now.date()) for at in _times(parts) for when in _on(day, at, now)]
+    return [when for day in _days(parts, now.date()) for when in _during(day, parts, now)]
+
+
+def _during(day: date, parts: Parts, now: datetime) -> list[When]:
+    """The moments of this day that the parts may mean. "Friday night at 1" may be on Saturday."""
+    moments = [(day, at) for at in _times(parts)]
+    moments += [(day + timedelta(days=1), at) for at in _times(parts) if _is_past_midnight(parts, at)]
+    return [when for each, at in moments for when in _on(each, at, now)]
+
+
+def _is_past_midnight(parts: Parts, at: time) -> bool:
+    return parts.get("daypart", {}).get("name") == "evening" and at.hour < 12
 
 
 def _on(day: date, at: time, now: datetime) -> list[When]:
@@ -78,7 +91,7 @@ def _after_delay(parts: Parts, now: datetime) -> list[When]:
         else:
             day = months_later(day, int(amount) * MONTHS[unit]) if unit in MONTHS else day + _length(unit) * amount
     if parts.keys() & {"clock", "daypart"}:
-        return [] if elapsed else [when for at in _times(parts) for when in _on(day, at, now)]
+        return [] if elapsed else _during(day, parts, now)
     start = now if day == now.date() else datetime.combine(day, now.timetz())
     return [When(first=(start.astimezone(UTC) + elapsed).astimezone(now.tzinfo))]
 
@@ -153,12 +166,15 @@ def _monthday(parts: Parts) -> int:
 
 
 def _times(parts: Parts) -> list[time]:
-    """Nobody is likely to mean five in the morning by "at 5", nor ten at night by "tomorrow at 10"."""
+    """The times of day that the parts may mean: two, if am or pm is in doubt."""
     daypart = parts.get("daypart", {}).get("name")
     if "clock" not in parts:
         return [DAY_PARTS[daypart] if daypart else MORNING]
     clock = parts["clock"]
     hour, minute = int(clock["hour"]), int(clock.get("minute", 0))
+    if daypart == "evening" and hour in SMALL_HOURS and "half" not in clock:
+        late = MIDNIGHT if (hour, minute) == (12, 0) else time(hour % 12, minute)
+        return [late, time(16, minute)] if hour == 4 else [late]
     half = clock.get("half") or (daypart and ("am" if daypart == "morning" else "pm"))
     if half and hour <= 12:
         return [time(hour % 12 + 12 * (half == "pm"), minute)]
@@ -181,6 +197,8 @@ def _repeat(parts: Parts, at: time, now: datetime) -> Repeat:
     unit = parts["repeat"].get("unit") or next((implied[name] for name in implied if name in parts), "day")
     every = int(parts["repeat"].get("every", 1))
     named = parts.keys() & NAMING_A_DAY
+    if named and _is_past_midnight(parts, at):
+        raise ValueError("that day or the next")
     start = now.date()
     if named & {"near", "date", "next"}:  # as in "every 2 weeks from 4 January"
         (start,) = _days({name: parts[name] for name in named & {"near", "date", "next"}}, start)

@@ -3,6 +3,7 @@
 import re
 from collections.abc import Sequence
 from datetime import date, datetime, timedelta
+from zoneinfo import available_timezones
 
 from bot.core.errors import UserError
 from bot.core.language import N_, _
@@ -19,7 +20,7 @@ UNREADABLE = N_(
     "“every Monday 9:00” or “every month on the 3rd”, then a colon, then what it is about."
 )
 _ZONE = re.compile(
-    r" *\(?((?:UTC|GMT)(?:[+-][\d:]+)?|[ECMP][SD]?T|[CEW]ES?T|[BIJ]ST|[A-Z][a-z]+/[A-Z]\w+|^Z|^\+\d\d:?\d\d)\b\)?"
+    r" *\(?((?:UTC|GMT)(?:[+-][\d:]+)?|[ECMP][SD]?T|[CEW]ES?T|[BIJ]ST|[A-Z][a-z]+(?:/[A-Z]\w+)+|^Z|^\+\d\d:?\d\d)\b\)?"
 )
 
 
@@ -102,7 +103,8 @@ def _names_a_day(phrase: Phrase, words: str) -> bool:
 
 def _without_zone(rest: str, now: datetime) -> str:
     """The installation has one zone. Another's name must not pass for the start of the text."""
-    if not (zone := _ZONE.match(rest)):
+    zone = _ZONE.match(rest)
+    if not zone or ("/" in zone[1] and zone[1] not in available_timezones()):  # as in "Sales/Marketing sync"
         return rest
     if ("UTC" if zone[1] == "Z" else zone[1]) not in (now.tzname(), str(now.tzinfo), now.isoformat()[-6:]):
         raise UserError(_("I keep time in {zone}, so nothing is set. What time is that there?", zone=now.tzinfo))

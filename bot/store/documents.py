@@ -116,8 +116,9 @@ async def waiting(tx: Tx, place: Place, user_id: int) -> list[int]:
     return [row.id for row in await tx.all(query)]
 
 
-async def stop_waiting(tx: Tx, place: Place) -> None:
-    here = documents.update().filter_by(chat_id=place.chat, thread_id=place.thread)
+async def stop_waiting(tx: Tx, place: Place, **whose: int) -> None:
+    """Detach the files that wait here for a question: everybody's, or those of one `sender_id`."""
+    here = documents.update().filter_by(chat_id=place.chat, thread_id=place.thread, **whose)
     await tx.run(here.where(documents.c.waiting_since.is_not(None)).values(waiting_since=None))
 
 

@@ -1,3 +1,5 @@
+from bot.core.posts import Place
+from bot.store import chats
 from tests.fakes.models import Say
 from tests.fakes.telegram import ADA, BEN, EVE, GROUP, ME
 from tests.harness import on_both
@@ -179,3 +181,17 @@ async def test_start_and_help_teach_three_things_and_keep_every_command_in_reach
     assert len(await bot.press("Try a council")) == 6
     await bot.say("/start", chat=GROUP)
     assert "privacy mode" in bot.last(GROUP).text and "add my name" in bot.last(GROUP).text
+
+
+async def test_an_adviser_named_with_only_flags_asks_for_the_question(bot):
+    assert not await bot.say("@finance --dry-run") and "What do you want to ask" in bot.last().text
+    assert not await bot.say("Can we hire?") and "Dry run" in bot.last().text and "Iryna" in bot.last().text
+
+
+async def test_a_prompt_whose_handler_fails_does_not_catch_the_next_message_too(bot):
+    await bot.start()
+    await bot.db.transact(chats.open_prompt, Place(chat=ADA), ADA, "question", {"command": "gone", "before": ""})
+    await bot.say("Can we hire?")
+    assert "Something went wrong" in bot.last().text
+    await bot.say("Can we hire?")
+    assert "Ask the council" in str(bot.last().buttons)

@@ -38,6 +38,14 @@ async def test_a_decision_in_the_founders_words_replaces_another_only_by_a_tap(b
     assert len(await in_force(bot)) == 2 and "Review: Pricing" in bot.screen() and "Replaces" not in bot.screen()
 
 
+async def test_a_bare_reply_to_a_card_replaces_it_once_the_words_come(bot):
+    script(bot)
+    await bot.say("/decided First")
+    await bot.say("/decided", reply_to=card(bot))
+    await bot.say("Second", reply_to=bot.last())
+    assert await in_force(bot) == ["Second"]
+
+
 async def test_other_ways_to_replace_and_deleting_a_link_of_the_chain(bot):
     script(bot)
     await bot.say("/decided First")

@@ -122,6 +122,20 @@ async def test_runs_made_of_a_verdict_go_with_it_and_so_do_words_quoted_from_it(
     assert not await tables_with(bot, "OSPREY", "PLOVER") and len(await bot.rows("decisions")) == 1
 
 
+async def test_a_proposal_goes_with_its_decision_and_the_turns_other_one_stays(bot):
+    proposed = [{"topic": name, "decision": f"Sign {name}", "rationale": "It pays"} for name in ("HERON", "OSPREY")]
+    both = Say(tools=[("record_decision", each) for each in proposed])
+    bot.models.script = lambda call: "Proposed." if call.after_tools else both
+    await bot.say("/cofounder Record both.")
+    for _ in proposed:
+        await bot.press("Approve")
+    await bot.say("/forget OSPREY")
+    await bot.press("🗑 1")
+    (turn,) = await bot.rows("invocations")
+    assert [call["arguments"] for call in turn.tool_calls] == [proposed[0], {}, {}, proposed[0]]
+    assert not await tables_with(bot, "OSPREY")
+
+
 async def test_a_run_under_way_goes_on_without_what_was_forgotten(bot):
     await bot.say("/remember HERON pays late")
     bot.models.script = lambda call: asyncio.Event().wait() if call.number == 2 else None

@@ -116,13 +116,17 @@ def test_the_word_stance_in_a_sentence_is_no_vote():
     assert stance_of("Your stance for the talks should be firm.").side is None
 
 
-@pytest.mark.parametrize("line", ["- ↩️ Iryna", "Overruled: ↩️ Iryna", "↩️ Iryna (Marta's condition is kept)", "↩️ Dr. Iryna, on timing"])
+@pytest.mark.parametrize(
+    "line", ["- ↩️ Iryna", "Overruled: ↩️ Iryna", "↩️ Iryna (Marta's condition is kept)", "↩️ Dr. Iryna, on timing"]
+)
 def test_whom_the_chair_overruled(line):
     seats = [said("Iryna", "🟡 If"), said("Marta", "🟡 If")]
     assert dissenters(seats, said("Serhii", f"Go.\n{line}\n🟢 Go")) == seats[:1]
 
 
-@pytest.mark.parametrize("line", ["None; Iryna's point is kept.", "Nobody — Iryna agrees", "**Keine**, auch nicht Iryna"])
+@pytest.mark.parametrize(
+    "line", ["None; Iryna's point is kept.", "Nobody — Iryna agrees", "**Keine**, auch nicht Iryna"]
+)
 def test_a_seat_that_is_only_mentioned_was_not_overruled(line):
     assert not dissenters([said("Iryna", "🟡 If")], said("Serhii", f"Go.\n↩️ {line}\n🟢 Go"))
 

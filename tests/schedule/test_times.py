@@ -67,6 +67,9 @@ SAID = {
     ("2027-01-01 09:00", "every 2 weeks on Fri"): ["every other Friday", "alle 2 Wochen am Freitag"],
     ("2026-12-30 18:00", "every week on Mon, Tue, Wed, Thu, Fri"): ["every weekday 6pm", "werktags 18:00"],
     ("2026-12-31 09:00", "every day"): ["every morning", "daily", "щодня", "täglich 9:00", "todos los días"],
+    ("2026-12-31 01:00", None): ["tonight at 1", "at 1 at night", "esta noche a las 1", "tonight 1am"],
+    ("2026-12-30 23:59", None): ["tonight at 12", "hoy a las 12 de la noche"],
+    ("2026-12-31 02:30", "every day"): ["every night at 2:30", "cada día a las 2:30 de la noche"],
     ("2027-03-01 09:00", "every 12 months on day 1"): ["every year on 1 March", "every 1 March"],
 }
 
@@ -86,6 +89,7 @@ def test_times_in_four_languages(meant, texts):
         ("tomorrow a call\nwith  Bob", "a call\nwith  Bob"),
         ("tomorrow Monday's report", "Monday's report"),
         ("tomorrow: Friday drinks at 5", "Friday drinks at 5"),
+        ("tomorrow 9:00 Sales/Marketing sync", "Sales/Marketing sync"),
         ("tomorrow May needs an answer", "May needs an answer"),
         ("tomorrow /finance What is due on Friday?", "/finance What is due on Friday?"),
     ],
@@ -102,6 +106,7 @@ def test_the_text_is_kept_as_typed(text, rest):
         ("Wednesday 18:00", ["Wed 30 Dec 2026, 18:00", "Wed 6 Jan 2027, 18:00"]),
         ("tomorrow at 5", ["Thu 31 Dec 2026, 05:00", "Thu 31 Dec 2026, 17:00"]),
         ("at 9", ["Wed 30 Dec 2026, 21:00", "Thu 31 Dec 2026, 09:00"]),
+        ("Friday night at 1", ["Fri 1 Jan 2027, 01:00", "Sat 2 Jan 2027, 01:00"]),
         ("10.02", ["Thu 31 Dec 2026, 10:02", "Wed 10 Feb 2027, 09:00"]),
         ("Friday 7 January", ["Fri 1 Jan 2027, 09:00", "Thu 7 Jan 2027, 09:00"]),
         ("31 October 03:30", ["Sun 31 Oct 2027, 03:30 EEST", "Sun 31 Oct 2027, 03:30 EET"]),
@@ -130,10 +135,11 @@ REFUSED = {
         *("every month on the 1st and 15th", "every day at 9:00 and 18:00", "in 9999 years"),
         *("tomorrow 15", "every month on 3", "tomorrow 14:00-15:00", "morgen um halb 9", "mañana a las 9 y media"),
         *("every day except Sunday", "every Monday to Friday", "jeden Montag bis 1. März", "end of the week"),
+        "every Friday night at 1",
     ],
     "once a day at most": ["every 5 minutes", "every hour"],
     "ten years": ["in 99 years"],
-    "Europe/Kyiv": ["tomorrow 9:00 PST", "2027-01-13T09:00Z"],
+    "Europe/Kyiv": ["tomorrow 9:00 PST", "tomorrow 9:00 America/New_York", "2027-01-13T09:00Z"],
 }
 
 

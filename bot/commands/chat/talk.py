@@ -57,7 +57,12 @@ async def _converse(event: Event) -> None:
 
 @routes.prompt("question")
 async def question(event: Event, command: str, before: str) -> None:
-    await event.redirect(command, text=f"{before} {event.incoming.text}", quoted=None)
+    text = f"{before} {event.incoming.text}"
+    if command.startswith("@"):
+        event.incoming = event.incoming.model_copy(update={"text": f"{command} {text}", "quoted": None})
+        await advisers.ask_by_name(event.services.personas["council"][command[1:]], event)
+    else:
+        await event.redirect(command, text=text, quoted=None)
 
 
 @routes.command("new", N_("Start a new conversation"))

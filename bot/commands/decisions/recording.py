@@ -63,22 +63,23 @@ async def record(event: Event, run_id: str) -> None:
 
 @routes.command("decided", N_("Record a decision in your own words"), N_("text"))
 @routes.prompt("decided")
-async def decided(event: Event) -> None:
-    """As a reply to a card, it replaces that decision. Alone as a reply to someone, it records what they said."""
+async def decided(event: Event, card: int = 0) -> None:
+    """Record the words, or those replied to. A reply to a decision's `card` replaces that decision."""
     quoted = event.incoming.quoted
+    card = card or (quoted.message_id if quoted else 0)
     words = event.text or (quoted.text.strip() if quoted and quoted.author else "")
     if event.incoming.attachments:
         raise UserError(_("A decision is text only. Send the file by itself, and the decision after /decided."))
     if not words:
         async with event.commit() as tx:
             asking = Post(text=_("What did you decide, and why?"), hint=_("Your decision"))
-            await event.ask_for_text(tx, asking, "decided")
+            await event.ask_for_text(tx, asking, "decided", card=card)
         return
     found = {"topic": shorten(words, 40), "decision": checked(words, "decision"), "rationale": ""}
     event.incoming = event.incoming.model_copy(update={"quoted": None})
     drafting = await _prepare(event, found, words)
     async with event.commit() as tx:
-        earlier = await _on_card(tx, event, quoted.message_id) if quoted else None
+        earlier = await _on_card(tx, event, card) if card else None
         decision = await _add(tx, event, found, drafting)
         await event.kept_as(tx, Item("decision", decision.id))
         if earlier and not earlier.replaced_by:

@@ -86,7 +86,8 @@ async def _keep_files(event: Event) -> None:
     reading = await read(event, event.incoming.attachments)
     async with event.services.db.write() as tx:
         files = await knowledge.keep(tx, event, reading)
-        await documents.stop_waiting(tx, event.place)  # or they would be the run's, which goes with any of its numbers
+        # Or they would be the run's, which is forgotten with any of its numbers.
+        await documents.stop_waiting(tx, event.place, sender_id=event.person.id)
     uploads = [version.id for version in files.versions]
     kept = Kept(documents=list(files.ids.values()), uploads=uploads, notes=reading.notes)
     event.incoming = event.incoming.model_copy(update={"attachments": (), "kept": [kept]})

@@ -4,7 +4,7 @@ import re
 from collections.abc import Sequence
 from datetime import timedelta
 
-from bot.core.errors import Declined, UserError, nearest
+from bot.core.errors import Declined, UserError
 from bot.core.language import N_, _
 from bot.core.posts import Button, Post, button, literal, paragraphs, quote, rows
 from bot.intake.submission import DRY_RUN
@@ -102,16 +102,12 @@ def _kind_of(event: Event, text: str) -> str:
 
 
 def _command_in(event: Event, text: str) -> tuple[Command, str]:
-    written, commands = _COMMAND.fullmatch(text), event.services.routes.commands
+    written = _COMMAND.fullmatch(text)
     assert written
     name = written[1].lower()
-    if name in commands:
-        return commands[name], written[2] or ""
-    if guess := nearest(name, commands):
-        raise UserError(
-            _("There is no /{name}. Did you mean /{guess}? /help lists the commands.", name=name, guess=guess)
-        )
-    raise UserError(_("There is no /{name}. /help lists the commands.", name=name))
+    if name not in event.services.routes.commands:
+        raise event.services.routes.no_such_command(name)
+    return event.services.routes.commands[name], written[2] or ""
 
 
 def _words_passed_on(event: Event) -> str:

@@ -5,11 +5,14 @@ from decimal import Decimal
 import pytest
 
 from bot.core.metrics import Metric
+from bot.core.posts import Place
 from bot.formats.board import card, sections
 from bot.formats.board.agenda import Agenda
 from bot.formats.board.protocol import to_decide_in
 from bot.formats.outcome import Outcome
+from bot.store import documents
 from tests.fakes.models import Say
+from tests.fakes.telegram import BEN, GROUP
 from tests.forget.traces import tables_with
 from tests.formats.board.script import TO_DECIDE, docx_text, files, meeting, pdf_lines
 from tests.formats.decide.script import board as ballots
@@ -48,6 +51,15 @@ async def test_one_card_a_pack_and_the_buttons(bot):
     await bot.press("🗑 1")
     assert not await tables_with(bot, "789,000", "789000", "HERON") and not await bot.rows("attachments")
     assert await tables_with(bot, "DUNLIN") >= {"documents"}
+
+
+async def test_a_file_for_the_meeting_leaves_a_cofounders_file_waiting(bot):
+    bot.models.script = meeting
+    await bot.say("/numbers cash 789k", chat=GROUP)
+    await bot.say("@board_bot", file=LEASE, chat=GROUP, user=BEN)
+    waiting = await bot.db.look(documents.waiting, Place(chat=GROUP), BEN)
+    await bot.say("/board", file=("notes.txt", b"January was slow."), chat=GROUP)
+    assert waiting and await bot.db.look(documents.waiting, Place(chat=GROUP), BEN) == waiting
 
 
 async def test_a_meeting_goes_on_without_an_adviser_and_resumes_without_paying_twice(bot):
