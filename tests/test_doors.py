@@ -9,7 +9,7 @@ from bot.core.markup import plain
 from bot.formats import wording
 from bot.formats.outcome import Outcome
 from bot.terminal.mcp_server import board as agents_door
-from tests.decisions.script import card, minutes
+from tests.commands.decisions.script import card, minutes
 from tests.documents.opening import one_page
 from tests.formats.debate.script import debater
 from tests.formats.decide.script import FLAT, OPTIONS, SEAT, all_for, board

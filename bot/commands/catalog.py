@@ -1,8 +1,8 @@
-"""Every module of handlers, in the order of /help."""
+"""The modules of handlers, in the order of /help. Some bring the routes of their parts."""
 
 from bot.commands import decisions, numbers, schedule
 from bot.commands.chat import advisers, talk, voice, welcome
-from bot.commands.company import brief, exports, memory
+from bot.commands.company import brief, exports, files, forgetting, memory, sharing, spreadsheets, wiping
 from bot.commands.deliberate import board, council, debate, decide, reasoning, review, roundtable, wizard, workings
 from bot.commands.manage import approvals, budget, dashboard, history, members, steering, upkeep
 from bot.config.personas import Personas, load_personas
@@ -11,10 +11,11 @@ from bot.core.language import N_
 from bot.routing.routes import Routes
 
 ALONE = N_("Ask one adviser")
+COMPANY = (brief, memory, files, spreadsheets, sharing, forgetting, wiping, exports)
 SECTIONS = {
     N_("Deliberate"): (council, decide, roundtable, debate, review, board, reasoning, workings),
     ALONE: (advisers,),  # and a command for each persona
-    N_("Files and numbers"): (brief, memory, exports, numbers, dashboard),
+    N_("Files and numbers"): (*COMPANY, numbers, dashboard),
     N_("Decisions and reminders"): (decisions, schedule),
     N_("Settings and costs"): (talk, steering, budget, history, members, welcome, wizard, voice, approvals, upkeep),
 }

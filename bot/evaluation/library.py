@@ -9,9 +9,10 @@ from pathlib import Path
 from bot import files
 from bot.core.posts import EVALUATION
 from bot.evaluation import sandbox
-from bot.forget import tombstones
+from bot.forget import deletion
 from bot.intake import knowledge
-from bot.routing.event import Event, Incoming, Kept, Services
+from bot.routing.event import Event, Services
+from bot.routing.incoming import Incoming, Kept
 from bot.runs import lifecycle
 from bot.store import documents, runs
 from bot.store.database import Tx
@@ -61,4 +62,4 @@ def _uploads(paths: Paths) -> list[files.Upload]:
 async def _empty(tx: Tx) -> None:
     for run in await runs.having(tx, runs.OPEN, EVALUATION):  # left by a crash
         await lifecycle.cancel_if_open(tx, run.id)
-    await tombstones.finish_chat(tx, EVALUATION, before_update=0)
+    await deletion.finish_chat(tx, EVALUATION, before_update=0)

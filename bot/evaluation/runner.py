@@ -14,8 +14,8 @@ from bot.formats.decide.protocol import SKIP
 from bot.formats.outcome import Outcome
 from bot.routing.event import Services
 from bot.runs import gates, lifecycle
-from bot.runs.heartbeat import attending
 from bot.runs.runner import Runner
+from bot.runs.terminals import attending
 from bot.store import audit, ledger, runs
 from bot.store.database import Row, Tx
 from bot.store.runs import Run

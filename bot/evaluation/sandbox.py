@@ -10,7 +10,8 @@ from bot.config.personas import Persona
 from bot.core.evidence import Evidence, Frozen
 from bot.core.posts import EVALUATION, TERMINAL, Place
 from bot.formats.chamber import Chamber, Format, Request
-from bot.routing.event import Person, Services
+from bot.routing.event import Services
+from bot.routing.incoming import Person
 from bot.runs.admissions import Admissions
 from bot.store import outbox
 from bot.store.database import Tx

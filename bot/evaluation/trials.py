@@ -17,8 +17,9 @@ from bot.formats.chamber import Format, Request
 from bot.formats.prompting import prompt
 from bot.formats.solo import SOLO, SoloRequest
 from bot.intake.submission import gather
-from bot.routing.event import Event, Incoming, Kept, Services
+from bot.routing.event import Event, Services
 from bot.routing.flags import Parsed
+from bot.routing.incoming import Incoming, Kept
 from bot.routing.routes import Routes
 from bot.runs.admissions import Admissions
 from bot.store.database import Tx

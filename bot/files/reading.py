@@ -11,7 +11,7 @@ from bot.core.evidence import Document, Image
 from bot.core.isolation import Stopped, TooSlow, isolated
 from bot.core.language import _, ngettext
 from bot.core.text import duration
-from bot.files import archives, kinds, limits, models
+from bot.files import archives, kinds, limits, model_receipts
 from bot.files.upload import Part, SentTable, Summary, Unreadable, Upload
 from bot.tables.names import unique
 
@@ -58,7 +58,7 @@ async def parts_of(file: Upload) -> list[Part]:
     if not any(isinstance(part, SentTable) for part in parts):
         return parts
     if file.is_workbook:
-        parts = await models.with_outline(file, parts)
+        parts = await model_receipts.with_outline(file, parts)
     digest = hashlib.sha256(file.name.encode(errors="replace") + b"\0")
     await asyncio.to_thread(digest.update, file.data)
     mark, workbook = digest.hexdigest(), file.data if file.is_workbook else None

@@ -6,7 +6,7 @@ from pathlib import Path
 
 from bot.core.errors import UserError
 from bot.core.language import _
-from bot.forget import tombstones
+from bot.forget import deletion
 from bot.runs import lifecycle
 from bot.store import runs
 from bot.store.database import Tx
@@ -17,9 +17,9 @@ async def erase(tx: Tx, chat_id: int, run_ids: Collection[int], home: Path) -> N
     for run in await runs.having(tx, runs.OPEN, chat_id):
         if run.id in run_ids:
             await lifecycle.cancel_if_open(tx, run.id)
-    logs = map(Path, await tombstones.logs(tx, run_ids))  # rows can come from an imported archive
+    logs = map(Path, await deletion.logs(tx, run_ids))  # rows can come from an imported archive
     await remove_files([home / path for path in logs if path.parts[0] == "memory" and ".." not in path.parts])
-    await tombstones.forget_runs(tx, chat_id, run_ids)
+    await deletion.forget_runs(tx, chat_id, run_ids)
 
 
 async def remove_files(paths: Sequence[Path]) -> None:

@@ -7,7 +7,7 @@ from pathlib import Path
 
 from bot.core.items import Item, Rights
 from bot.decisions import cards
-from bot.forget import copies, erasure, plan, quotations, tombstones
+from bot.forget import copies, deletion, erasure, plan, quotations
 from bot.forget.plan import Plan
 from bot.library import versions
 from bot.store import backups, datasets, decisions, documents, items, message_words, uploads
@@ -49,7 +49,7 @@ class Forgetter:
             await self._remove(tx, last)
             await message_words.drop_expired(tx)
             await report(tx, last)
-        await tombstones.flush(self.db)
+        await deletion.flush(self.db)
         if first.ids("upload"):  # a table's rows are known by what its queries returned
             await trace.learn("\n".join(results))
         return await quotations.find(self.db, self.chat_id, trace, quotations.since(first))

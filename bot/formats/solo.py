@@ -8,11 +8,11 @@ from bot.core.language import _
 from bot.core.posts import Button, button
 from bot.formats.chamber import Answer, Ask, Chamber, Format, Request, step_of
 from bot.formats.display import heading, in_full
-from bot.formats.mentions import Mentioned, fact_in, without_fact
 from bot.formats.outcome import Outcome
 from bot.formats.roll_call import position_of
 from bot.formats.speeches import marks_of, speech_of
 from bot.formats.stances import stance_of, without_stance
+from bot.formats.stated_facts import Mentioned, fact_in, without_fact
 from bot.formats.verdict import verdict_in
 
 VOTES = ("for", "against", "conditional")

@@ -14,11 +14,12 @@ from bot.files import Reading, Upload, check_limits, read_links
 from bot.files import read as read_uploads
 from bot.formats.chamber import Format, Request
 from bot.formats.display import estimated
-from bot.intake import abridging, earlier_files, knowledge, models, private_matches, sample
+from bot.intake import abridging, earlier_files, knowledge, model_changes, private_matches, sample
 from bot.intake.seating import MODEL_FLAGS, Seating
 from bot.library.evidence import draw
-from bot.routing.event import Attachment, Event
+from bot.routing.event import Event
 from bot.routing.flags import Flag, Parsed
+from bot.routing.incoming import Attachment
 from bot.store import audit, chats, datasets, decisions, items, outbox, runs
 from bot.store.database import Tx
 from bot.store.runs import Run
@@ -205,12 +206,12 @@ async def read(event: Event, attachments: Sequence[Attachment], typed: str = "")
     kept = await event.services.db.look(datasets.listed, event.chat_id) if attachments else []
     uploads = [Upload(each.name, await event.fetch(each), proven=proven_for(each.name, kept)) for each in attachments]
     linked = await read_links(typed, private=event.services.settings.council_private_links)
-    return await models.with_changes(event, await read_uploads(uploads, linked))
+    return await model_changes.with_changes(event, await read_uploads(uploads, linked))
 
 
 async def ask_for_question(event: Event, text: str, offer: Post | None = None) -> None:
     """The reply comes back as the same command, with the flags that were given."""
-    if event.parsed:
+    if event.in_terminal:
         raise UserError('Give the question in quotes, as in: council ask "Do we hire?"')
     incoming = event.incoming
     async with event.commit() as tx:

@@ -5,7 +5,7 @@ from collections.abc import Sequence
 
 from bot.core.evidence import Document, Evidence, Image, References, Said, StoredEvidence
 from bot.core.items import Item
-from bot.library import conversation, models, passages, selection, told_numbers
+from bot.library import conversation, model_outlines, passages, selection, told_numbers
 from bot.library.quota import share_out
 from bot.store import documents, facts, runs
 from bot.store.database import Tx
@@ -77,7 +77,7 @@ def _each_once(files: Sequence[documents.File]) -> tuple[documents.File, ...]:
 
 async def _with_sample(tx: Tx, chat_id: int, evidence: Evidence, references: References) -> Evidence:
     """Its workbook, which is the first of the chat's models, and the conversation about it."""
-    outlines = (await models.outlines(tx, chat_id, references))[:1]
+    outlines = (await model_outlines.outlines(tx, chat_id, references))[:1]
     last, earlier = await conversation.thread(tx, chat_id, references)
     room = ROOM - sum(map(_size, outlines)) - sum(_size(line.said) for line in last)
     fit = share_out(room, {"conversation": [_size(line.said) for line in earlier]}, WEIGHTS)
@@ -94,7 +94,7 @@ async def _with_memory(
     decisions = await selection.decisions_in_force(tx, chat_id, references)
     notes = await selection.founders_notes(tx, chat_id, references)
     found = await selection.passages(tx, chat_id, references)
-    outlines = await models.outlines(tx, chat_id, references)
+    outlines = await model_outlines.outlines(tx, chat_id, references)
     attached, tables = await selection.tables(tx, chat_id, question, references, sent)
     named = await selection.names(tx, chat_id, references, tables, told=[*evidence.documents, *evidence.images])
     names = list(named)
@@ -122,7 +122,7 @@ async def _with_memory(
         "numbers": _oldest_first({key: line.text for key, line in numbers.items()}, fit["numbers"]),
         "decisions": _oldest_first(decisions, fit["decisions"]),
         "notes": _oldest_first(notes, fit["notes"]),
-        "models": (*outlines[: fit["models"]], *map(models.by_name, outlines[fit["models"] :])),
+        "models": (*outlines[: fit["models"]], *map(model_outlines.by_name, outlines[fit["models"] :])),
         "tables": (*attached, *tables[: fit["tables"]]),
         "passages": tuple(found[: fit["passages"]]),
         "others": "\n".join(others),

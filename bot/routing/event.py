@@ -4,17 +4,16 @@ import gc
 from collections.abc import AsyncIterator, Awaitable, Callable, Collection, Iterable, Sequence
 from contextlib import asynccontextmanager
 from dataclasses import dataclass, field
-from datetime import datetime
 from typing import Any, Protocol
 
 from bot.config.file import Config
 from bot.config.personas import Personas
 from bot.core.errors import Declined
-from bot.core.evidence import Document, Frozen
 from bot.core.items import Item, Rights
 from bot.core.language import _
-from bot.core.posts import Place, Post
+from bot.core.posts import LOCAL_CHATS, Place, Post
 from bot.routing.flags import Flag, Parsed, parse
+from bot.routing.incoming import Attachment, Incoming, Person
 from bot.routing.presence import Presence
 from bot.routing.routes import Routes
 from bot.runs.admissions import Admissions
@@ -36,76 +35,6 @@ class Services(RunServices):
     admissions: Admissions
     routes: Routes
     groups: Presence = field(default_factory=Presence)
-
-
-class Person(Frozen):
-    """Who sent a message or pressed a button."""
-
-    id: int
-    name: str
-    language_code: str = ""  # of their Telegram app, such as "uk" or "pt-br"
-
-
-class Attachment(Frozen):
-    """A file that has not been fetched yet."""
-
-    name: str
-    size: int
-    ref: str  # what the door fetches it by
-    voice: bool = False
-    seconds: int = 0
-    forwarded: bool = False
-
-
-class Kept(Frozen):
-    """Attachments that were read and stored when they came, so that a later question need not read them again."""
-
-    documents: Sequence[int] = ()
-    uploads: Sequence[int] = ()
-    notes: Sequence[str] = ()  # how they were read
-
-
-class Forwarded(Frozen):
-    """Someone else's words, passed on. They are evidence, and never a command."""
-
-    author: str
-    text: str
-    sent_at: datetime
-
-    def as_document(self) -> Document:
-        name = _("message forwarded from {author}, {day}", author=self.author, day=self.sent_at.date())
-        return Document(name=name, text=self.text)
-
-
-class Quoted(Frozen):
-    """The message that was replied to."""
-
-    message_id: int  # 0 for a message of another chat
-    text: str = ""
-    excerpt: bool = False  # the text is only the part that the reply quoted
-    attachments: Sequence[Attachment] = ()
-    author: Person | None = None  # None for the bot itself, and in another chat
-    sent_at: datetime | None = None
-
-
-class Incoming(Frozen):
-    """A message or a press, whichever door it came through."""
-
-    place: Place
-    person: Person
-    chat_title: str = ""  # of a group
-    message_id: int = 0  # for a press, the message with the button
-    command: str | None = None
-    addressed: bool = False  # the command named this bot
-    mentioned: bool = False  # the text @mentioned this bot, which is left out where it opened or closed it
-    text: str = ""  # the person's own words only
-    forwarded: Sequence[Forwarded] = ()
-    attachments: Sequence[Attachment] = ()  # those of forwards too
-    kept: Sequence[Kept] = ()  # sent earlier, with no question
-    quoted: Quoted | None = None
-    action: str | None = None  # a press
-    sent_at: datetime | None = None  # by Telegram's clock; None for a press, and in a terminal
-    dictated: int = 0  # the run that transcribed the text from a voice note
 
 
 class Door(Protocol):
@@ -130,7 +59,7 @@ class Event:
     door: Door | None = None  # None for an entry of the schedule
     owner: bool = False
     update_ids: Sequence[int] = ()  # until they are marked handled
-    parsed: Parsed | None = None  # from a shell, which has split the flags already
+    parsed: Parsed | None = None  # from a shell or a button, and so not to be read for flags
     toast: str | None = None  # shown to whoever pressed
     with_commit: list[Work] = field(default_factory=list)  # part of the first commit, unless that only refuses
     once: list[Work] = field(default_factory=list)  # part of the first commit, whatever it says
@@ -155,6 +84,10 @@ class Event:
     @property
     def text(self) -> str:
         return self.incoming.text.strip()
+
+    @property
+    def in_terminal(self) -> bool:
+        return self.chat_id in LOCAL_CHATS
 
     def parse(self, flags: Sequence[Flag], names: Collection[str] = ()) -> Parsed:
         return self.parsed or parse(self.incoming.text, flags, names)

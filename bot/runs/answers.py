@@ -4,8 +4,8 @@ from collections.abc import Collection, Sequence
 from dataclasses import dataclass
 
 from bot.formats.chamber import Answer
-from bot.formats.mentions import without_fact
 from bot.formats.outcome import OUTCOME, Outcome
+from bot.formats.stated_facts import without_fact
 from bot.store import audit, runs
 from bot.store.database import Tx
 from bot.store.runs import Run

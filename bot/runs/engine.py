@@ -21,9 +21,10 @@ from dbos import error as dbos_error
 
 from bot.core.posts import LOCAL_CHATS
 from bot.runs import lifecycle
-from bot.runs.heartbeat import Heartbeat, release_dead_terminals
+from bot.runs.heartbeat import Heartbeat
 from bot.runs.lifecycle import Cancelled, Queued
 from bot.runs.runner import Runner
+from bot.runs.terminals import release_dead_terminals
 from bot.store import home, postgres, runs, workers
 from bot.store.database import Database, wall_clock
 from bot.store.runs import Run

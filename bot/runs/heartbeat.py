@@ -4,22 +4,14 @@ import asyncio
 import secrets
 import socket
 import time
-from collections.abc import AsyncIterator
-from contextlib import asynccontextmanager
-from datetime import timedelta
 
 import structlog
 
-from bot.core.posts import LOCAL_CHATS
-from bot.runs import lifecycle
-from bot.runs.services import RunServices
-from bot.store import runs, workers
+from bot.store import workers
 from bot.store.database import Database
 from bot.store.outages import DatabaseDown, until_available
 
 log = structlog.get_logger()
-
-UNCLAIMED = timedelta(seconds=30)
 
 
 class Heartbeat:
@@ -75,32 +67,3 @@ class Heartbeat:
         if buried or self._lapsed():
             self._unbroken_from = time.monotonic()
         self._last_beat, self.senders = started, max(1, senders)
-
-
-@until_available
-async def release_dead_terminals(db: Database, turn_status: str = "interrupted") -> None:
-    """Nobody is left to read such a run, so it ends, and its hold with it."""
-    async with db.read() as tx:
-        here = [run for chat_id in LOCAL_CHATS for run in await runs.having(tx, runs.OPEN, chat_id)]
-        alive = await workers.alive(tx) if here else set()
-    for orphan in here:
-        newly_queued = not orphan.worker and tx.now - orphan.changed_at <= UNCLAIMED
-        if orphan.worker in alive or newly_queued:
-            continue
-        async with db.write() as tx:
-            await lifecycle.cancel_if_open(tx, orphan.id, turn_status)
-
-
-@asynccontextmanager
-async def attending(services: RunServices) -> AsyncIterator[str]:
-    """Makes this process a worker, and gives its id. A run that it leaves open is cancelled, freeing its hold."""
-    heartbeat = Heartbeat(services.db, services.settings.council_worker_timeout_seconds, sends=False)
-    await heartbeat.beat()  # once: someone at a terminal wants the error, not a wait
-    beating = asyncio.create_task(heartbeat.keep_beating())
-    try:
-        await release_dead_terminals(services.db)
-        yield heartbeat.id
-    finally:  # also after Ctrl-C
-        beating.cancel()
-        await heartbeat.leave()
-        await release_dead_terminals(services.db, "cancelled")

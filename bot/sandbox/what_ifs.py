@@ -6,9 +6,9 @@ from typing import Any
 
 from bot.core.language import _, ngettext
 from bot.core.posts import literal
+from bot.sandbox.cell_arguments import area_named, checked_changes
 from bot.workbooks import reader
 from bot.workbooks.addresses import Area, Cell, runs_of
-from bot.workbooks.arguments import area_named, checked_changes
 from bot.workbooks.contents import Value, WorkbookError
 from bot.workbooks.differences import change_line
 from bot.workbooks.edited_copy import edited_copy

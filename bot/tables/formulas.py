@@ -22,9 +22,9 @@ def missing_results(data: bytes) -> dict[str, Results]:
     """By sheet. An ordinary workbook is only glanced at."""
     found: dict[str, Results] = defaultdict(dict)
     if _may_lack_results(data):
-        from bot.workbooks import unsaved
+        from bot.workbooks import missing_results
 
-        for (sheet, row, column), value in unsaved.missing_results(data).items():
+        for (sheet, row, column), value in missing_results.computed(data).items():
             found[sheet][row - 1, column - 1] = value
     return found
 

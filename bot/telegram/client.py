@@ -15,7 +15,7 @@ from telegram.warnings import PTBUserWarning
 from bot.config.settings import Settings
 from bot.core.errors import SettingsError, UserError
 from bot.core.language import N_, _
-from bot.routing.event import Attachment
+from bot.routing.incoming import Attachment
 from bot.telegram.errors import persist, says
 
 log = structlog.get_logger()

@@ -12,7 +12,7 @@ from telegram import (
     MessageOriginUser,
 )
 
-from bot.routing.event import Attachment, Forwarded
+from bot.routing.incoming import Attachment, Forwarded
 from bot.telegram import rich
 
 

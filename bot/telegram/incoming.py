@@ -6,7 +6,7 @@ from collections.abc import Sequence
 from telegram import CallbackQuery, Chat, ChatMember, ChatMemberRestricted, Message, Update, User
 
 from bot.core.posts import Place
-from bot.routing.event import Incoming, Person, Quoted
+from bot.routing.incoming import Incoming, Person, Quoted
 from bot.store.members import ANONYMOUS_ADMIN
 from bot.telegram.contents import as_forward, attachments, files_of, is_forward, words
 from bot.telegram.parts import COMMAND, own_words

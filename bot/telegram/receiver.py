@@ -11,7 +11,8 @@ from telegram.error import TelegramError
 
 from bot.commands.dispatch import abandon, dispatch
 from bot.core.posts import Place
-from bot.routing.event import Event, Incoming, Services
+from bot.routing.event import Event, Services
+from bot.routing.incoming import Incoming
 from bot.runs import blocked_chats
 from bot.store import groups, inbox, supergroups
 from bot.store.outages import outwait

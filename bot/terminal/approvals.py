@@ -12,7 +12,8 @@ from bot.config.file import Config
 from bot.config.settings import Settings
 from bot.core.errors import Declined
 from bot.core.posts import TERMINAL, Button, Place, Post, code_block, literal, paragraphs
-from bot.routing.event import Event, Incoming, Services
+from bot.routing.event import Event, Services
+from bot.routing.incoming import Incoming
 from bot.store import approvals
 from bot.store.database import Row
 from bot.terminal import keyboard

@@ -8,10 +8,11 @@ from dataclasses import dataclass
 from bot.core.errors import UserError
 from bot.core.posts import TERMINAL, Place
 from bot.files import Upload
-from bot.routing.event import Attachment, Event, Incoming, Person, Services
+from bot.routing.event import Event, Services
 from bot.routing.flags import Parsed
-from bot.runs.heartbeat import attending
+from bot.routing.incoming import Attachment, Incoming, Person
 from bot.runs.runner import Runner
+from bot.runs.terminals import attending
 from bot.store import attachments, runs
 from bot.store.runs import Run
 from bot.terminal.feed import Feed

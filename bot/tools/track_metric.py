@@ -6,7 +6,7 @@ from bot.core.errors import UserError
 from bot.core.items import Item
 from bot.core.language import _
 from bot.core.metrics import ByMonth, month_name
-from bot.library.months import by_month
+from bot.library.metric_rows import by_month
 from bot.store import items, metrics, runs
 from bot.store.database import Tx
 from bot.store.standing import Unchecked

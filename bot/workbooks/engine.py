@@ -6,7 +6,7 @@ from datetime import UTC, datetime
 
 import formualizer
 
-from bot.workbooks import helpers
+from bot.workbooks import added_functions
 from bot.workbooks.addresses import Cell, runs_of
 from bot.workbooks.contents import Contents, ErrorValue, Value
 
@@ -27,7 +27,7 @@ class FormulaEngine:
         self._book = formualizer.Workbook(config=_config(contents, iterate))
         self._book.set_temporal_egress("serial")
         self._book.set_deterministic_clock(now.replace(tzinfo=UTC))
-        helpers.add_to(self._book, contents, self._note_guess, self.unread)
+        added_functions.add_to(self._book, contents, self._note_guess, self.unread)
         for sheet in (*contents.sheets, SCRATCH):
             self._book.add_sheet(sheet)
         for cell, value in contents.values.items():

@@ -1,4 +1,4 @@
-"""Where the engine differs from Excel, and what is written instead. `helpers` has the functions that this calls on."""
+"""Where the engine differs from Excel, and what is written instead. It calls on `added_functions`."""
 
 import re
 from typing import NamedTuple

@@ -10,7 +10,7 @@ from matplotlib.axes import Axes
 from bot.core.days import day_named, written
 from bot.core.language import _, speaking
 from tests import catalogues
-from tests.decisions.script import QUESTION, script
+from tests.commands.decisions.script import QUESTION, script
 from tests.documents.opening import one_page
 from tests.fakes.telegram import ADA, forwarded
 from tests.formats.decide.script import SEAT, board

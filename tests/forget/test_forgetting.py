@@ -4,7 +4,7 @@ import random
 import pytest
 
 from bot.forget.traces import Trace
-from tests.decisions.script import minutes
+from tests.commands.decisions.script import minutes
 from tests.fakes.models import Say
 from tests.fakes.telegram import ADA, EVE, GROUP
 from tests.forget.traces import files_with, tables_with

@@ -1,4 +1,4 @@
-from tests.decisions.script import script
+from tests.commands.decisions.script import script
 from tests.fakes.telegram import ADA, BEN, GROUP
 
 

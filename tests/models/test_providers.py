@@ -14,8 +14,8 @@ from bot.models.catalog import Catalog
 from bot.models.prices import FREE
 from bot.terminal.checklist import Checklist
 from bot.terminal.model_checks import ModelTrial
-from tests.decisions.script import BAD_EXPORT, CHURN_SQL
-from tests.decisions.script import script as decision_script
+from tests.commands.decisions.script import BAD_EXPORT, CHURN_SQL
+from tests.commands.decisions.script import script as decision_script
 from tests.fakes.models import PRICE, Say
 from tests.formats.debate.script import debater
 

@@ -7,7 +7,7 @@ from contextlib import aclosing
 from pathlib import Path
 
 from bot import __version__
-from tests.decisions.script import CHURN_SQL, EXPORT, decide, script
+from tests.commands.decisions.script import CHURN_SQL, EXPORT, decide, script
 from tests.fakes.models import Models, Say
 from tests.fakes.telegram import BEN, EVE, GROUP, Telegram
 from tests.formats.debate.script import debater

@@ -16,7 +16,7 @@ from openpyxl import load_workbook
 from bot.store import backups, uploads
 from bot.store.migrate import migrate
 from bot.tables.query import query
-from tests.decisions.script import BAD_EXPORT
+from tests.commands.decisions.script import BAD_EXPORT
 from tests.fakes.telegram import ADA, BEN, GROUP
 from tests.forget.traces import tables_with
 from tests.formats.debate.script import debater

@@ -1,6 +1,6 @@
 """One run of every format, through the real handlers."""
 
-from tests.decisions.script import QUESTION, script
+from tests.commands.decisions.script import QUESTION, script
 from tests.formats.debate.script import debater
 from tests.formats.decide.script import FLAT, SEAT, all_for, board
 from tests.formats.review.script import BILLING, EPIC, answering

@@ -13,7 +13,7 @@ import sqlalchemy as sa
 from bot.core import language
 from bot.core.posts import Place
 from bot.store import audit, chats, decisions, exports, forecasts, schema
-from tests.decisions.script import decide, script
+from tests.commands.decisions.script import decide, script
 from tests.documents.opening import one_page
 from tests.fakes.models import Say
 from tests.fakes.telegram import ADA, GROUP

@@ -9,9 +9,9 @@ from openpyxl.chart import LineChart, Reference
 from openpyxl.chart.data_source import NumData, NumDataSource, NumRef, NumVal
 from openpyxl.chart.series import Series
 
+from bot.sandbox.cell_arguments import checked_changes
 from bot.workbooks import reader
 from bot.workbooks.addresses import Cell
-from bot.workbooks.arguments import checked_changes
 from bot.workbooks.edited_copy import edited_copy
 from tests.workbooks.books import Saved, cash_by_month, load, plan, xlsx
 

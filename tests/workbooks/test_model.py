@@ -9,10 +9,10 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 from openpyxl.workbook.defined_name import DefinedName
 
+from bot.sandbox.cell_arguments import area_named, checked_changes
 from bot.workbooks.addresses import Area, area_at
-from bot.workbooks.arguments import area_named, checked_changes
 from bot.workbooks.contents import WorkbookError
-from bot.workbooks.unsaved import missing_results
+from bot.workbooks.missing_results import missing_results
 from tests.workbooks.books import Saved, cash_by_month, load, plan, xlsx
 
 

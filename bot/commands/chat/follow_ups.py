@@ -4,7 +4,7 @@ from dataclasses import dataclass
 from datetime import datetime, timedelta
 
 from bot.commands.chat.advisers import request_to
-from bot.commands.company import offers
+from bot.commands.company import fact_offers
 from bot.config.personas import Seat
 from bot.core.errors import UserError
 from bot.core.language import _
@@ -80,7 +80,7 @@ async def follow_up(event: Event, speaker: Speaker) -> None:
     intake = await gather(event, after=speaker.run, step=speaker.step, quote=quote)
     gives_facts = speaker.wants_facts and bool(event.text) and not event.text.endswith("?")
     if gives_facts:
-        event.with_commit.append(lambda tx: offers.offer(tx, speaker.run, event.text))
+        event.with_commit.append(lambda tx: fact_offers.offer(tx, speaker.run, event.text))
     seat = _seated_again(intake, speaker.seat)
     request = request_to(seat, intake, concludes=speaker.run.multi_seat, notes_facts=not gives_facts)
     await intake.submit(SOLO, request, "followup")

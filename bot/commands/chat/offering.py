@@ -11,7 +11,8 @@ from bot.core.posts import Button, Post, button, literal, paragraphs, remark
 from bot.intake import knowledge
 from bot.intake.seating import COFOUNDER
 from bot.intake.submission import read
-from bot.routing.event import Event, Incoming, Kept
+from bot.routing.event import Event
+from bot.routing.incoming import Incoming, Kept
 from bot.routing.routes import Routes
 from bot.store import chats, items, outbox
 from bot.store.database import Tx

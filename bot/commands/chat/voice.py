@@ -14,7 +14,8 @@ from bot.core.text import duration
 from bot.models.failures import ModelError
 from bot.models.prices import Usage
 from bot.models.transcription import Heard, Transcriber, transcriber
-from bot.routing.event import Attachment, Event, Services
+from bot.routing.event import Event, Services
+from bot.routing.incoming import Attachment
 from bot.routing.routes import Routes
 from bot.runs import lifecycle, transcriptions
 from bot.runs.transcriptions import Dictation

@@ -1,6 +1,6 @@
 """/company: the dated facts that every seat is told, in every chat."""
 
-from bot.commands.company import briefing, interview, offers
+from bot.commands.company import brief_facts, fact_offers, interview
 from bot.core.days import written
 from bot.core.errors import Declined, UserError
 from bot.core.language import N_, _
@@ -13,7 +13,7 @@ from bot.store.database import Row, Tx
 
 routes = Routes()
 routes.include(interview.routes)
-routes.include(offers.routes)
+routes.include(fact_offers.routes)
 
 GONE = N_("That fact has been removed. /company shows the brief as it is now.")
 
@@ -30,14 +30,14 @@ async def company(event: Event) -> None:
 
 @routes.prompt("fact")
 async def add(event: Event) -> None:
-    reading = await briefing.reading_of(event)
+    reading = await brief_facts.reading_of(event)
     async with event.commit() as tx:
-        if await briefing.keep(tx, event, event.text, reading):
-            text = paragraphs(_("✅ Added to the company brief."), _(briefing.SHARED))
+        if await brief_facts.keep(tx, event, event.text, reading):
+            text = paragraphs(_("✅ Added to the company brief."), _(brief_facts.SHARED))
         else:
             text = _("The brief is as it was.")
         keys = [button(_("Show brief"), "brief")]
-        await event.say(tx, Post(text=paragraphs(text, briefing.remarks(reading)), buttons=[keys]))
+        await event.say(tx, Post(text=paragraphs(text, brief_facts.remarks(reading)), buttons=[keys]))
 
 
 @routes.button("brief")
@@ -84,7 +84,7 @@ async def rewrite(event: Event, fact_id: int) -> None:
         await tx.lock("brief")
         if not await facts.rewrite(tx, fact_id, event.text):
             return await event.say(tx, _(GONE))
-        await briefing.check_limits(tx)
+        await brief_facts.check_limits(tx)
         return await event.say(tx, await _brief(tx, event))
 
 
@@ -104,7 +104,7 @@ async def _fact(tx: Tx, event: Event, fact_id: str) -> Row:
 
 
 async def _brief(tx: Tx, event: Event) -> Post:
-    post = await briefing.shown(tx, event.owner)
+    post = await brief_facts.shown(tx, event.owner)
     if not (event.owner and await interview.unfinished(tx, event.chat_id)):
         return post
     return post.model_copy(update={"buttons": [*post.buttons, [button(_("Go on with the questions"), "interview")]]})

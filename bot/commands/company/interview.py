@@ -1,6 +1,6 @@
 """The questions that fill a new company brief. They are fixed, so they cost nothing, and can be taken up again."""
 
-from bot.commands.company import briefing
+from bot.commands.company import brief_facts
 from bot.core.errors import Declined
 from bot.core.language import N_, _
 from bot.core.posts import Post, paragraphs
@@ -29,7 +29,7 @@ async def begin(event: Event) -> None:
     opening = _("**Five short questions**, so that the advice fits your company. They cost nothing.")
     how = _("Answer “{skip}” to pass one. Stop when you like: /company takes them up again.", skip=_("skip"))
     async with event.commit() as tx:
-        await event.say(tx, paragraphs(opening, _(briefing.SHARED), how))
+        await event.say(tx, paragraphs(opening, _(brief_facts.SHARED), how))
         await _ask(tx, event, await _reached(tx, event.chat_id) % len(INTERVIEW))
 
 
@@ -46,11 +46,11 @@ async def resume(event: Event) -> None:
 @routes.reply("interview")
 async def answer(event: Event, number: int | str) -> None:
     """A late reply to an earlier question adds its fact, and the interview goes on from where it stands."""
-    answered, reading = int(number), await briefing.reading_of(event)
+    answered, reading = int(number), await brief_facts.reading_of(event)
     skipped = event.text.casefold().strip(" .!-–—“”\"'") in ("", "skip", _("skip"))
     async with event.commit() as tx:
-        await briefing.keep(tx, event, "" if skipped else f"{_(INTERVIEW[answered][0])}: {event.text}", reading)
-        if remarks := briefing.remarks(reading):
+        await brief_facts.keep(tx, event, "" if skipped else f"{_(INTERVIEW[answered][0])}: {event.text}", reading)
+        if remarks := brief_facts.remarks(reading):
             await event.say(tx, remarks)
         following = max(answered + 1, await _reached(tx, event.chat_id))
         if following < len(INTERVIEW):
@@ -58,7 +58,7 @@ async def answer(event: Event, number: int | str) -> None:
             return
         await chats.configure(tx, event.chat_id, interview=following)
         await chats.close_prompt(tx, event.place, event.person.id)
-        await event.say(tx, await briefing.shown(tx, event.owner))
+        await event.say(tx, await brief_facts.shown(tx, event.owner))
         await event.say(tx, _("That is all. Now put a real question to /council."))
 
 

@@ -1,6 +1,6 @@
 """/remember and /recall: a chat's own notes, decisions, documents and answers."""
 
-from bot.commands.company import files, forgetting, labels, sharing, spreadsheets, wiping
+from bot.commands.company import labels
 from bot.core.errors import UserError
 from bot.core.items import Item
 from bot.core.language import N_, _
@@ -58,7 +58,3 @@ async def recall(event: Event) -> None:
         text = _("This chat has nothing to recall yet. /remember keeps a note.")
     async with event.commit() as tx:
         await event.say(tx, text, shows=[items.noted(hit.kind, hit.id, hit.source_id) for hit in found])
-
-
-for module in (files, spreadsheets, sharing, forgetting, wiping):
-    routes.include(module.routes)

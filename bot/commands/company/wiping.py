@@ -3,7 +3,7 @@
 from bot.core.errors import Declined
 from bot.core.language import _
 from bot.core.posts import Post, button, paragraphs, rows
-from bot.forget import tombstones, wipe
+from bot.forget import deletion, wipe
 from bot.routing.event import Event
 from bot.routing.routes import Routes
 from bot.store import outbox
@@ -50,7 +50,7 @@ async def wipe_chat(event: Event) -> None:
     async with event.commit() as tx:
         await wipe.finish(tx, chat_id, home, before_update=pressed)
         await event.edit(tx, _("🗑 Everything of this chat is forgotten. The company brief and the costs remain."))
-    await tombstones.flush(db)
+    await deletion.flush(db)
 
 
 async def _is_armed(tx: Tx, event: Event) -> bool:

@@ -3,12 +3,13 @@
 from collections.abc import Sequence
 from datetime import date
 
+from bot.commands.decisions import calibration_chart
 from bot.commands.decisions.presses import find, repaint
 from bot.core.days import written
 from bot.core.language import N_, _, ngettext
 from bot.core.posts import File, Post, button, literal, page_turns, paragraphs, rows
 from bot.core.text import shorten
-from bot.decisions import cards, charts, scores
+from bot.decisions import cards, scores
 from bot.routing.event import Event
 from bot.routing.routes import Routes
 from bot.store import decisions, forecasts
@@ -68,7 +69,8 @@ async def track_record(event: Event) -> None:
         _("Advisers"): scores.calibration((each.percent, each.outcome) for each in resolved if not each.human),
         _("Founders"): scores.calibration((each.percent, each.outcome) for each in resolved if each.human),
     }
-    return await event.reply(Post(text=text, file=File(name="calibration.png", data=await charts.calibration(curves))))
+    chart = File(name="calibration.png", data=await calibration_chart.calibration(curves))
+    return await event.reply(Post(text=text, file=chart))
 
 
 def _score(standing: scores.Standing) -> str:

@@ -2,6 +2,7 @@
 
 from collections.abc import Sequence
 
+from bot.commands.deliberate.board_agenda import agenda_of
 from bot.commands.deliberate.decide import request_for
 from bot.commands.numbers.checks import run_standing_queries
 from bot.config.personas import Persona
@@ -17,11 +18,11 @@ from bot.formats.decide.bench import called_for
 from bot.formats.decide.protocol import DECIDE
 from bot.formats.outcome import Outcome
 from bot.intake import knowledge
-from bot.intake.agenda import agenda_of
 from bot.intake.seating import COFOUNDER
 from bot.intake.submission import COMMON_FLAGS, gather, read
-from bot.routing.event import Event, Kept
+from bot.routing.event import Event
 from bot.routing.flags import Parsed
+from bot.routing.incoming import Kept
 from bot.routing.routes import Routes
 from bot.store import documents, runs
 from bot.store.runs import REQUEST, Run

@@ -2,7 +2,7 @@
 
 from contextlib import suppress
 
-from bot.commands.deliberate import together
+from bot.commands.deliberate import sealed_picks
 from bot.config.personas import Seat, in_order
 from bot.core.errors import UserError
 from bot.core.language import N_, _
@@ -15,7 +15,7 @@ from bot.routing.flags import Flag
 from bot.routing.routes import Routes
 
 routes = Routes(formats=[DECIDE])
-routes.include(together.routes)
+routes.include(sealed_picks.routes)
 
 FLAGS = (Flag("together", N_("In a group: each member first picks an option, sealed.")), *COMMON_FLAGS)
 

@@ -57,7 +57,7 @@ async def review(event: Event) -> None:
     lenses = _lenses(event.services.personas)
     parsed = _parsed(event, lenses)
     intake = await gather(event, parsed, links=len(parsed.question) <= SHORT)
-    flags, in_terminal = intake.flags, bool(event.parsed)
+    flags, in_terminal = intake.flags, event.in_terminal
     if flags.get("annotate") and not in_terminal:
         raise UserError(_("--annotate changes a file on disk, so it works only in the terminal. Leave it out here."))
     if subject := _subject(intake):

@@ -42,7 +42,7 @@ async def subcommand(event: Event, flags: Sequence[Flag]) -> bool:
             await event.reply(paragraphs(_(FORMS), f"**{title}**\n{flag_list(flags)}"))
         case "config":
             await _show_config(event)
-        case "setup" if event.parsed:
+        case "setup" if event.in_terminal:
             raise UserError(_("The wizard is in Telegram. For the terminal, edit config.json in the home."))
         case "setup":
             async with event.commit() as tx:

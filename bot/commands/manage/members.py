@@ -6,7 +6,8 @@ from functools import partial
 from bot.core.errors import Declined, UserError
 from bot.core.language import N_, _
 from bot.core.posts import TERMINAL, Post, button, literal, paragraphs
-from bot.routing.event import Event, Person, Services
+from bot.routing.event import Event, Services
+from bot.routing.incoming import Person
 from bot.routing.routes import Routes
 from bot.runs import lifecycle
 from bot.store import members, outbox, runs, schedule, sign_ins

@@ -1,8 +1,8 @@
 """The company's numbers: metrics, watched links, and the checks that keep metrics and tripwires current."""
 
-from bot.commands.numbers import checks, listing, typed, watching
+from bot.commands.numbers import checks, listing, typed_figures, watching
 from bot.routing.routes import Routes
 
 routes = Routes()
-for part in (listing, typed, watching, checks):
+for part in (listing, typed_figures, watching, checks):
     routes.include(part.routes)

@@ -14,7 +14,7 @@ from bot.commands.numbers import news
 from bot.core.items import Item
 from bot.core.language import speaking
 from bot.core.metrics import ByMonth
-from bot.library.months import by_month
+from bot.library.metric_rows import by_month
 from bot.routing.event import Services
 from bot.routing.routes import Routes
 from bot.store import chats, items, metrics, outbox, standing

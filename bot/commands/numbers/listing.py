@@ -1,6 +1,6 @@
 """/numbers: the company's metrics, one metric's months, and asking an adviser to set them up."""
 
-from bot.commands.numbers import typed, wording
+from bot.commands.numbers import typed_figures, wording
 from bot.core.errors import Declined, UserError
 from bot.core.items import Item
 from bot.core.language import N_, _
@@ -27,7 +27,7 @@ async def numbers(event: Event) -> None:
         return await show_all(event)
     if row := await event.services.db.look(metrics.named, event.chat_id, event.text):
         return await show_one(event, str(row.id))
-    return await typed.record(event)
+    return await typed_figures.record(event)
 
 
 @routes.button("numbers")

@@ -15,9 +15,10 @@ from bot.files import Reading, read
 from bot.files.linked_sheets import download_address, fetch_sheet, fingerprint
 from bot.files.links import links_in
 from bot.files.upload import Unreadable
-from bot.intake.models import with_changes
+from bot.intake.model_changes import with_changes
 from bot.intake.tables import keep_tables, names_of
-from bot.routing.event import Event, Person
+from bot.routing.event import Event
+from bot.routing.incoming import Person
 from bot.routing.routes import Routes
 from bot.schedule.repeats import Repeat
 from bot.store import datasets, items, schedule, watches

@@ -13,7 +13,8 @@ from bot.commands.manage.members import standing
 from bot.core.errors import UserError
 from bot.core.language import _, speaking
 from bot.core.posts import Post, literal
-from bot.routing.event import AlreadyHandled, Event, Incoming, Person, Services
+from bot.routing.event import AlreadyHandled, Event, Services
+from bot.routing.incoming import Incoming, Person
 from bot.routing.routes import Routes
 from bot.runs.gates import TurnedAway
 from bot.schedule.repeats import MORNING, Repeat

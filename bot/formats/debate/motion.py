@@ -10,7 +10,7 @@ from pydantic import BaseModel, Field, model_validator
 from bot.config.personas import Seat
 from bot.core.language import _
 from bot.core.posts import literal
-from bot.formats import facts
+from bot.formats import dropped_figures
 from bot.formats.chamber import Ask, Chamber, Question
 
 Said = Sequence[tuple[str, str]]  # each question put to the founder, with its answer
@@ -50,12 +50,12 @@ async def frame(chamber: Chamber, step: str, seat: Seat, task: str, told: str) -
         return [framing.motion, *framing.rivals, *framing.facts]
 
     def objection(framing: Framing) -> str | None:
-        return facts.objection(told, words(framing)) if framing.debatable else None
+        return dropped_figures.objection(told, words(framing)) if framing.debatable else None
 
     framing = (await chamber.ask(Ask(step, seat, task, shape=Framing, objection=objection))).read(Framing)
     # Which option the founder named first must not decide which one is proposed.
     motion = random.Random(chamber.run_id).choice(sorted({framing.motion, *framing.rivals}))
-    known = facts.with_dropped(told, words(framing), framing.facts)
+    known = dropped_figures.with_dropped(told, words(framing), framing.facts)
     rivals = sorted({framing.motion, *framing.rivals} - {motion})
     return framing.model_copy(update={"motion": motion, "rivals": rivals, "facts": known})
 

@@ -7,7 +7,7 @@ from typing import Any
 from bot.config.personas import Seat
 from bot.core.language import _
 from bot.core.posts import Post, literal, paragraphs
-from bot.formats import facts, wording
+from bot.formats import dropped_figures, wording
 from bot.formats.chamber import Aborted, Answer, Ask, Chamber, Format, Question, Request, split
 from bot.formats.council import CouncilRequest, council
 from bot.formats.decide import card
@@ -17,9 +17,9 @@ from bot.formats.decide.founders import Picks, hear_founders, with_founders, wit
 from bot.formats.decide.frame import Frame
 from bot.formats.decide.outcome import FRAME, outcome_of
 from bot.formats.display import absences, close, reasoning_buttons
-from bot.formats.mentions import Mentioned
 from bot.formats.prompting import prompt
 from bot.formats.speeches import mark_on
+from bot.formats.stated_facts import Mentioned
 
 QUORUM = 2
 TYPICAL_SEATS = 4
@@ -72,11 +72,11 @@ async def _frame(chamber: Chamber, request: DecideRequest) -> Frame:
     task = prompt("decide/frame", question=request.question, advisers=[*request.specialists, *request.others])
 
     def objection(frame: Frame) -> str | None:
-        return facts.objection(request.question, frame.words) if frame.is_a_choice else None
+        return dropped_figures.objection(request.question, frame.words) if frame.is_a_choice else None
 
     ask = Ask(FRAME, request.framer, task, shape=Frame, objection=objection)
     frame = (await chamber.ask(ask, _("Framing the choice"))).read(Frame)
-    known = facts.with_dropped(request.question, frame.words, frame.facts)
+    known = dropped_figures.with_dropped(request.question, frame.words, frame.facts)
     return frame.model_copy(update={"facts": known, "options": shuffled(frame.options, chamber.run_id)})
 
 

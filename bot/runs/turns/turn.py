@@ -17,9 +17,9 @@ from bot.runs.journal import Journal
 from bot.runs.services import RunServices
 from bot.runs.turns import reply_checks
 from bot.runs.turns.caller import TRIES, Caller
+from bot.runs.turns.tool_arguments import checked
 from bot.runs.usage import TurnUsage
 from bot.tools import toolbox
-from bot.tools.arguments import checked
 from bot.tools.tool import Proposal, Scope, Tool, ToolError
 
 TRIES_BEFORE_FALLBACK = 3

@@ -1,7 +1,7 @@
 from datetime import UTC, datetime, time
 
 from bot.schedule.repeats import months_later
-from tests.decisions.script import minutes
+from tests.commands.decisions.script import minutes
 from tests.formats.board.script import files, meeting, pdf_lines
 from tests.harness import on_both
 

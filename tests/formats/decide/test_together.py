@@ -1,6 +1,6 @@
 import re
 
-from tests.decisions.script import card, minutes
+from tests.commands.decisions.script import card, minutes
 from tests.fakes.telegram import ADA, BEN, GROUP
 from tests.formats.decide.script import FLAT, SEAT, USAGE, all_for, board
 from tests.harness import on_both

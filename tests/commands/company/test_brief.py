@@ -1,4 +1,4 @@
-from bot.commands.company.briefing import LONGEST
+from bot.commands.company.brief_facts import LONGEST
 from bot.commands.company.interview import INTERVIEW
 from tests.fakes.telegram import EVE, GROUP
 from tests.harness import on_both

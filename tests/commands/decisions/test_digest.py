@@ -2,7 +2,7 @@ import asyncio
 from datetime import timedelta
 
 from bot.commands.schedule.firing import fire_what_is_due
-from tests.decisions.script import decide, script, start_at
+from tests.commands.decisions.script import decide, script, start_at
 from tests.harness import on_both
 
 

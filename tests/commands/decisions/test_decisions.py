@@ -5,7 +5,7 @@ from bot.store import decisions, forecasts, notes
 from bot.store.forecasts import Forecast
 from bot.tools.record_decision import RECORD_DECISION
 from bot.tools.tool import Scope
-from tests.decisions.script import BAD_EXPORT, CHURN_SQL, EXPORT, card, correct, council, decide, script
+from tests.commands.decisions.script import BAD_EXPORT, CHURN_SQL, EXPORT, card, correct, council, decide, script
 from tests.fakes.models import Say
 from tests.fakes.telegram import ADA, BEN, GROUP
 from tests.harness import on_postgres

@@ -4,7 +4,7 @@ from collections.abc import Sequence
 from dataclasses import replace
 
 from bot.files import Reading
-from bot.files.models import changes_between
+from bot.files.model_receipts import changes_between
 from bot.library import versions
 from bot.routing.event import Event
 from bot.store import uploads

@@ -10,7 +10,7 @@ from bot.core.errors import UserError
 from bot.core.language import LANGUAGES, _, spoken
 from bot.core.metrics import month_before, month_name
 from bot.core.text import shorten
-from bot.library.months import LARGEST
+from bot.library.metric_rows import LARGEST
 from bot.tables import numbers
 from bot.tables.numbers import CellNumber
 from bot.tables.sheet import plainer

@@ -1,4 +1,4 @@
-from bot.forget import tombstones
+from bot.forget import deletion
 from bot.store import notes, schema
 from tests.fakes.telegram import ADA, BEN
 
@@ -13,7 +13,7 @@ async def test_a_batch_of_a_wipe_is_no_more_work_in_a_larger_chat(bot):
         await tx.run(schema.note_terms.insert(), rows)
         steps, sqlite = [], (await tx.connection.get_raw_connection()).driver_connection
         await sqlite.set_progress_handler(lambda: steps.append(1), 100)
-        assert await tombstones.delete_some(tx, schema.note_terms, chat)
+        assert await deletion.delete_some(tx, schema.note_terms, chat)
         await sqlite.set_progress_handler(None, 0)
         return len(steps)
 

@@ -5,12 +5,12 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from bot.commands.numbers import entries
+from bot.commands.company.outdated_facts import sentence_outdated_by
+from bot.commands.numbers import figure_lines
 from bot.core.errors import UserError
 from bot.core.language import LANGUAGES, speaking
 from bot.core.metrics import Metric
-from bot.library.months import by_month
-from bot.library.outdated import sentence_outdated_by
+from bot.library.metric_rows import by_month
 from bot.tables.query import QueryError, QueryResult
 
 TODAY = date(2027, 2, 10)
@@ -35,7 +35,7 @@ def metric(values, unit="", plan=None):
     ],
 )
 def test_a_figure_is_read_as_people_type_it(line, entry):
-    assert entries.read(line, TODAY) == entries.TypedFigure(*entry)
+    assert figure_lines.read(line, TODAY) == figure_lines.TypedFigure(*entry)
 
 
 @pytest.mark.parametrize(
@@ -53,7 +53,7 @@ def test_a_figure_is_read_as_people_type_it(line, entry):
 )
 def test_a_line_in_doubt_records_nothing(line, reason):
     with pytest.raises(UserError, match=reason):
-        entries.read(line, TODAY)
+        figure_lines.read(line, TODAY)
 
 
 @settings(derandomize=True, deadline=None, max_examples=150)
@@ -62,7 +62,7 @@ def test_a_line_in_doubt_records_nothing(line, reason):
 )
 def test_a_figure_as_it_is_shown_can_be_typed_again(value, unit, language):
     with speaking(language):
-        entry = entries.read(f"cash {metric({}, unit).written(value)}", TODAY)
+        entry = figure_lines.read(f"cash {metric({}, unit).written(value)}", TODAY)
     assert (entry.value, entry.unit) == (value, unit)
 
 

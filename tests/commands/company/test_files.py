@@ -1,4 +1,4 @@
-from tests.decisions.script import decide, script
+from tests.commands.decisions.script import decide, script
 from tests.fakes.telegram import BEN, GROUP
 from tests.harness import on_both
 

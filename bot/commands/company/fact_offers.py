@@ -2,13 +2,13 @@
 
 import hashlib
 
-from bot.commands.company import briefing
+from bot.commands.company import brief_facts
+from bot.commands.company.outdated_facts import sentence_outdated_by
 from bot.core.errors import Declined
 from bot.core.language import _
 from bot.core.posts import TERMINAL, Post, button, literal, paragraphs, quote
 from bot.core.text import visible
-from bot.formats.mentions import Mentioned
-from bot.library.outdated import sentence_outdated_by
+from bot.formats.stated_facts import Mentioned
 from bot.routing.event import Event
 from bot.routing.routes import Routes
 from bot.runs import lifecycle
@@ -64,7 +64,7 @@ async def _accept(event: Event, run_id: str, mark: str, *, replacing: bool) -> N
         await tx.lock("brief")
         if outdated and not await facts.strike(tx, outdated):
             outdated = ""  # it has been rewritten since
-        await briefing.add(tx, [words])
+        await brief_facts.add(tx, [words])
         await event.edit(tx, paragraphs(_("✅ Added to the company brief."), _change(words, outdated)))
 
 

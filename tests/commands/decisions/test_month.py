@@ -1,5 +1,5 @@
 from bot.core.money import dollars
-from tests.decisions.script import BAD_EXPORT, CHURN_SQL, EXPORT, ODDS, QUESTION, card, script, start_at
+from tests.commands.decisions.script import BAD_EXPORT, CHURN_SQL, EXPORT, ODDS, QUESTION, card, script, start_at
 from tests.harness import on_both
 
 

@@ -2,7 +2,7 @@ import asyncio
 from datetime import timedelta
 
 from bot.commands.schedule.firing import fire_what_is_due
-from tests.decisions.script import card, correct, decide, script, start_at
+from tests.commands.decisions.script import card, correct, decide, script, start_at
 from tests.fakes.models import Say
 from tests.fakes.telegram import ADA, BEN, GROUP
 from tests.forget.traces import tables_with

@@ -6,7 +6,7 @@ import pytest
 from hypothesis import given
 from hypothesis import strategies as st
 
-from bot.tools.arguments import checked
+from bot.runs.turns.tool_arguments import checked
 from bot.tools.tool import Tool, ToolError
 from tests.fakes.models import Say
 

@@ -9,7 +9,7 @@ from bot.documents.writing import written
 from bot.figures.figure import Figure
 from bot.formats.outcome import FounderReply, Mark, Option, Outcome, Position
 from bot.store import decisions
-from tests.decisions.script import card, decide, script
+from tests.commands.decisions.script import card, decide, script
 from tests.documents.opening import one_page
 from tests.fakes.telegram import GROUP
 from tests.web import sample

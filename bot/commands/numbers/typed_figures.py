@@ -1,7 +1,7 @@
 """Figures that are typed after /numbers, one a line."""
 
-from bot.commands.numbers import entries, wording
-from bot.commands.numbers.entries import TypedFigure
+from bot.commands.numbers import figure_lines, wording
+from bot.commands.numbers.figure_lines import TypedFigure
 from bot.core.errors import Declined, UserError
 from bot.core.language import _
 from bot.core.metrics import PERCENT, Metric, month_name
@@ -23,7 +23,7 @@ async def record(event: Event) -> None:
         raise UserError(_("Send at most {most} figures at once.", most=metrics.MOST_METRICS))
     async with event.commit() as tx:
         await items.lock(tx, event.chat_id)
-        typed = [entries.read(line, tx.today) for line in lines]
+        typed = [figure_lines.read(line, tx.today) for line in lines]
         newest = max((each.latest for each in await metrics.of_chat(tx, event.chat_id) if each.latest), default=None)
         readings = [await _record(tx, event, entry) for entry in typed]
         known = {metric.name.casefold(): metric for metric in await metrics.of_chat(tx, event.chat_id)}

@@ -4,7 +4,7 @@ from bot.formats.outcome import Option, Outcome, Position
 from bot.store import decisions
 from bot.tools.record_decision import RECORD_DECISION
 from bot.tools.tool import Scope
-from tests.decisions.script import card, correct, decide, script, start_at
+from tests.commands.decisions.script import card, correct, decide, script, start_at
 from tests.fakes.telegram import ADA, BEN, GROUP
 from tests.harness import on_both
 

@@ -4,8 +4,8 @@ import zipfile
 import pytest
 
 from bot.files.linked_sheets import download_address, fingerprint
+from tests.commands.numbers.test_metrics import checked, export, told, track
 from tests.fakes.site import Site
-from tests.numbers.test_metrics import checked, export, told, track
 
 SHEET = "https://docs.google.com/spreadsheets/d/1a-B_c"
 

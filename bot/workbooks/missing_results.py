@@ -8,7 +8,7 @@ from bot.workbooks.contents import ErrorValue, Value, WorkbookError
 from bot.workbooks.model import FinancialModel
 
 
-def missing_results(data: bytes) -> dict[Cell, Value]:
+def computed(data: bytes) -> dict[Cell, Value]:
     """The result of each formula that has none, or of all if all were saved as 0. One that fails has None."""
     try:
         contents = reader.read(data)
