@@ -10,9 +10,9 @@ from hypothesis import strategies as st
 from openpyxl.workbook.defined_name import DefinedName
 
 from bot.sandbox.cell_arguments import area_named, checked_changes
+from bot.workbooks import missing_results
 from bot.workbooks.addresses import Area, area_at
 from bot.workbooks.contents import WorkbookError
-from bot.workbooks.missing_results import missing_results
 from tests.workbooks.books import Saved, cash_by_month, load, plan, xlsx
 
 
@@ -246,8 +246,8 @@ def test_a_slip_is_named(changes, complaint):
 
 def test_results_that_were_saved_as_zeros_are_computed():
     data = xlsx(S={"A1": Saved("1200.50", 0), "A2": Saved("(A1)+(100)", 0), "A3": Saved("ADDIN(A1)", 0)})
-    assert missing_results(data) == {("S", 1, 1): 1200.5, ("S", 2, 1): 1300.5, ("S", 3, 1): None}
-    assert missing_results(plan()) == missing_results(b"no workbook") == {}
+    assert missing_results.computed(data) == {("S", 1, 1): 1200.5, ("S", 2, 1): 1300.5, ("S", 3, 1): None}
+    assert missing_results.computed(plan()) == missing_results.computed(b"no workbook") == {}
 
 
 @settings(max_examples=100, derandomize=True)
