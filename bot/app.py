@@ -1,4 +1,4 @@
-"""The only wiring. The terminal, the server and the tests all start here."""
+"""Wires the services together. The terminal, the server and the tests all start here."""
 
 from collections.abc import AsyncIterator
 from contextlib import AsyncExitStack, asynccontextmanager

@@ -43,7 +43,7 @@ async def refresh(tx: Tx, decision: Decision) -> None:
 
 
 async def detach(tx: Tx, decision: Decision) -> None:
-    """Take its words off other cards. What it replaced is in force again, unless it was replaced in its turn."""
+    """Take a decision's words off other cards. What it replaced is in force again, unless it was replaced itself."""
     neighbours = await _neighbours(tx, decision)
     for earlier in await decisions.replaced(tx, decision):
         await decisions.replace(tx, earlier, decision.replaced_by)
@@ -53,7 +53,7 @@ async def detach(tx: Tx, decision: Decision) -> None:
 
 
 async def delete(tx: Tx, decision: Decision) -> None:
-    """A detached decision, with its forecasts and its messages."""
+    """Delete a detached decision, with its forecasts and its messages."""
     for step in await schedule.of_decision(tx, decision.id, schedule.STEP):
         await outbox.take_down(tx, decision.chat_id, f"step/{step.id}")
     await decisions.remove(tx, decision.chat_id, decision.id)
@@ -62,19 +62,19 @@ async def delete(tx: Tx, decision: Decision) -> None:
 
 
 def verdict(decision: Decision) -> str:
-    """Of a settled decision, in plain text."""
+    """A settled decision's outcome, in plain text with a tick or a cross."""
     return f"{'✅' if decision.outcome else '❌'} {outcome_of(decision)}"
 
 
 async def _neighbours(tx: Tx, decision: Decision) -> list[Decision]:
-    """Those that it replaced, and the one that replaced it."""
+    """The decisions that this one replaced, and the one that replaced it."""
     earlier = await decisions.replaced(tx, decision)
     later = decision.replaced_by and await decisions.get(tx, decision.chat_id, decision.replaced_by)
     return [*earlier, later] if later else earlier
 
 
 async def _steps(tx: Tx, decision: Decision) -> str | None:
-    """As they were written, until one is done or dropped."""
+    """The decision's next steps: as they were written, or each with a mark once any is done or dropped."""
     if not (closed := await follow_ups.outcomes(tx, decision.id)):
         return decision.next_steps
     return "\n".join(f"{STEP_MARKS[closed.get(step)]} {step}" for step in follow_ups.steps_in(decision.next_steps))

@@ -37,7 +37,7 @@ def brier(bets: Sequence[Bet]) -> float:
 
 
 def standings(resolved: Iterable[Resolved]) -> list[Standing]:
-    """Best first. Someone who was renamed keeps their record, under their latest name."""
+    """Each forecaster's score, best first. Someone who was renamed keeps their record, under their latest name."""
     by_forecaster = defaultdict(list)
     for each in resolved:
         by_forecaster[each.forecaster].append(each)
@@ -51,7 +51,7 @@ def _standing(own: Sequence[Resolved]) -> Standing:
 
 
 def settled(resolved: Iterable[Resolved]) -> int:
-    """Five probabilities for one claim are one outcome."""
+    """Count the decisions that the forecasts are about: five probabilities for one claim are one outcome."""
     return len({each.decision_id for each in resolved})
 
 

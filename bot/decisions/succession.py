@@ -13,7 +13,7 @@ LOOKS_AT = 200  # of the chat's latest decisions in force
 
 
 async def earlier_than(tx: Tx, decision: Decision) -> list[Decision]:
-    """Those that it could replace, newest first. Only a later one replaces, so there is never a circle."""
+    """The decisions that this one could replace, newest first. Only a later one replaces, so no circle can form."""
     return [each for each in await decisions.in_force(tx, decision.chat_id, LOOKS_AT) if each.id < decision.id]
 
 
@@ -29,7 +29,10 @@ async def replace(tx: Tx, earlier: Decision, later: Decision) -> None:
 
 
 async def suggest(tx: Tx, decision: Decision, topic: str = "") -> None:
-    """A guess, the model's or by the same topic, takes nothing out of force until a founder agrees."""
+    """Ask the founders whether a decision replaces an earlier one on the model's `topic`, or else on its own.
+
+    That is a guess, so nothing goes out of force until a founder agrees.
+    """
     earlier = await on_topic(tx, decision, topic) or await on_topic(tx, decision, decision.topic)
     if not earlier or await decisions.replaced(tx, decision):
         return

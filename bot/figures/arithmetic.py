@@ -23,7 +23,7 @@ _GROUPED = re.compile(r"(?<![\w.])[1-9]\d{0,2}(?:,\d{3})+(?!\d)")
 
 
 class BadExpression(Exception):
-    """It has no value. The message tells a seat what to write instead."""
+    """Raised for an expression that has no value. The message tells a seat what to write instead."""
 
 
 def evaluate(expression: str) -> Decimal:
@@ -110,18 +110,18 @@ def _ln(value: Fraction) -> Fraction:
 
 
 def _log(value: Fraction, base: Fraction | int) -> Decimal:
-    """Cut short, so that an exact answer such as log(8, 2) is not a hair under 3."""
+    """The logarithm to a base, rounded so that an exact answer such as log(8, 2) is not a hair under 3."""
     return decimal.Context(prec=100).plus(_decimal(_ln(value) / _ln(Fraction(base))))
 
 
 def _round(value: Fraction, places: Fraction = Fraction(0)) -> Fraction:
-    """Halves go away from zero, as in a spreadsheet."""
+    """Round to `places`, with halves going away from zero, as in a spreadsheet."""
     scale = Fraction(_power(Fraction(10), Fraction(int(places))))
     return math.floor(abs(value) * scale + Fraction(1, 2)) / scale * (-1 if value < 0 else 1)
 
 
 def shown(value: Decimal) -> str:
-    """Every digit if there are few; otherwise rounded, but never before the cents."""
+    """Format a result: every digit if there are few; otherwise rounded, but never before the cents."""
     number = value.normalize(_ROUNDED)
     if len(number.as_tuple().digits) > 2 * _SHOWN_DIGITS:
         number = number.normalize(decimal.Context(prec=max(_SHOWN_DIGITS, number.adjusted() + 3)))

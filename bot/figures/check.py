@@ -28,7 +28,10 @@ class Checked:
 
 
 def check_figures(answer: str, sources: Sequence[SourceText], earlier: Sequence[Figure] = ()) -> Checked:
-    """Of the `earlier` answers' figures, those that code computed need no working again."""
+    """Check an answer's figures against their workings and the sources, and take the workings out.
+
+    Of the `earlier` answers' figures, those that code computed need no working again.
+    """
     text, workings = separate(answer)
     prose = readable(text)
     numbers = numbers_in(prose)
@@ -81,7 +84,7 @@ class _Check:
                 self._earlier.add(number, figure)
 
     def derive(self, derivation: Derivation) -> Figure | None:
-        """None if its sum shows nothing, so that the figure must be found like any other."""
+        """Judge a figure by its working or sum. None if that shows nothing, so it must be looked up like any other."""
         number, written = derivation.figure, derivation.written
         if derivation.is_guess:
             return self._keep(number, Figure(written=written, working=derivation.working, assumed=True))
@@ -100,7 +103,7 @@ class _Check:
         )
 
     def look_up(self, number: Number) -> Figure:
-        """A figure with no working. A range is as well founded as its weaker end."""
+        """Look for the source of a figure that has no working. A range is as well founded as its weaker end."""
         ends = [self._look_up_one(end) for end in filter(None, (number, number.low))]
         weaker = min(ends, key=lambda end: (end.is_traced, end.assumed))
         return weaker.model_copy(update={"written": self._prose[(number.low or number).start : number.end]})
@@ -146,7 +149,7 @@ class _Check:
         return figure
 
     def _guesses_in(self, operand: Number) -> Sequence[str]:
-        """What it rests on that has no source: nothing, itself, or what went into it."""
+        """The unsourced numbers that an operand rests on: none, itself, or those that went into it."""
         spellings = [operand, *as_percentages(operand)]
         same = next(filter(None, (self._own.find(each, rounded=False) for each in spellings)), None)
         if same and same.assumed and not same.rests_on:
@@ -164,7 +167,7 @@ class _Check:
 
 
 def _lies_within(figure: Number, sums: Sequence[Sum]) -> bool:
-    """A range may be given round one sum's value, and a dash in its working may part its two ends."""
+    """Whether a range may agree with its sums: it holds one's value, or a dash in one may only part its two ends."""
     if not figure.low:
         return False
     values = [abs(each.value() or Decimal(0)).scaleb(zeros) for each in sums for zeros in (0, 2, figure.zeros)]

@@ -30,7 +30,7 @@ _PER_PERIOD = re.compile(rf"(?: *| +\w+ +| */){_TIME}", re.IGNORECASE)
 
 @dataclass(frozen=True)
 class Claim:
-    """That a figure of a text is what a sum comes to."""
+    """The claim that a figure of a text is what a sum comes to."""
 
     text: str
     figure: Number
@@ -41,7 +41,7 @@ class Claim:
         return any(self._has_the_sign(value) and self._is_near(abs(value), point) for value, point in self._readings)
 
     def is_disproved(self) -> bool:
-        """For one that does not hold. The writer may have changed the unit, or rounded on the way."""
+        """Whether a claim that does not hold is surely wrong, even allowing for a change of unit or for rounding."""
         readings = self._readings
         if not readings or self.figure.is_year or self._changes_unit():
             return False
@@ -59,7 +59,7 @@ class Claim:
         return True
 
     def right_value(self) -> str:
-        """In the figure's own currency and separators, and in the likeliest of the sum's readings."""
+        """Write the sum's result, in its likeliest reading, with the figure's own currency and separators."""
         figure, numbers = self.figure, [*self.sum.operands, self.figure]
         point = "," if any(re.search(r",\d\d?$|\.\d{3}[.,]|\.000$", each.digits) for each in numbers) else "."
         stated = figure.value(point) or 1
@@ -114,7 +114,7 @@ class Claim:
         return not self.sum.result or tells_of_a_fall(self.text, self.sum.operands[0].start, figure.end)
 
     def _changes_unit(self) -> bool:
-        """As in "2 engineers + 1 AE = $395k", where the equals sign only says "means"."""
+        """Whether the figure is in another unit than its sum, as in "2 engineers + 1 AE = $395k"."""
         figure, operands = self.figure, self.sum.operands
         money = [each.currency for each in operands if each.currency]
         if money and all(currencies.conflict(figure.currency, each) for each in money):

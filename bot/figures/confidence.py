@@ -16,7 +16,7 @@ _STANCE = re.compile("[🟢🔴🟡⚪].*")
 
 
 def confidence_in(line: str) -> int | None:
-    """A percentage that is called a confidence, or stands by itself. That of "a 20% rise" is neither."""
+    """The confidence that a line states: a percentage called so, or standing by itself, unlike "a 20% rise"."""
     found = re.search(_CALLED_CONFIDENCE, line, re.IGNORECASE) or CONFIDENCE.search(line)
     percent = int(re.findall(r"\d+", found[0])[-1]) if found else None
     return percent if percent is not None and percent <= 100 else None

@@ -27,7 +27,7 @@ _NAMED = re.compile(rf"(?<![^\W\d_])(?:{CURRENCY})(?![^\W\d_])", re.IGNORECASE)
 
 @lru_cache(128)
 def currency_of(spelling: str) -> str:
-    """Its code, or its sign if several currencies share that."""
+    """The code of the currency so spelled, or its sign if several currencies share that."""
     return next(code for code, pattern in _SPELLINGS.items() if re.fullmatch(pattern, spelling, re.IGNORECASE))
 
 
@@ -38,6 +38,6 @@ def currency_in(heading: str) -> str:
 
 
 def conflict(one: str, other: str) -> bool:
-    """Only where both are stated."""
+    """Whether two currencies are both stated and cannot be the same."""
     same = one == other or one in _SHARED_SIGNS.get(other, ()) or other in _SHARED_SIGNS.get(one, ())
     return bool(one and other) and not same

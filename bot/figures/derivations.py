@@ -32,7 +32,7 @@ class Derivation:
 
 
 def derivations_in(text: str, numbers: Sequence[Number], workings: Sequence[Working]) -> Iterator[Derivation]:
-    """In the order of the text. Where a figure has both, its working comes after its written sum."""
+    """Pair figures with their workings and written sums, in the text's order. A figure's sum precedes its working."""
     ends = [number.end for number in numbers]
     found = [each for written in sums_in(text, numbers) for each in _of_sum(text, numbers, ends, written)]
     previous = 0
@@ -45,7 +45,10 @@ def derivations_in(text: str, numbers: Sequence[Number], workings: Sequence[Work
 
 
 def _of_working(text: str, number: Number, working: Working) -> Iterator[Derivation]:
-    """In "$840k lasts nineteen months{…}" the working is not that of the last figure in digits."""
+    """Yield the derivation that a working gives the number before it, if it belongs to that number.
+
+    In "$840k lasts nineteen months{…}" the working is not that of the last figure in digits.
+    """
     gap = text[number.end : working.at]
     if len(gap) > 60 or not _FEW_WORDS.fullmatch(gap):
         return
@@ -63,7 +66,7 @@ def _of_working(text: str, number: Number, working: Working) -> Iterator[Derivat
 
 
 def _of_sum(text: str, numbers: Sequence[Number], ends: Sequence[int], written: Sum) -> Iterator[Derivation]:
-    """One with no equals sign may explain its neighbour, as in "$134.4k (11,200 × 12)"."""
+    """Yield the derivation of a written sum's result, or with none those of its neighbours: "$134.4k (11,200 × 12)"."""
     first, last = written.operands[0], written.operands[-1]
     start = first.start - written.signs.partition("n")[0].count("(")
     end = text.rfind(")", last.end, last.end + 24) + 1 if written.signs.endswith(")") else last.end

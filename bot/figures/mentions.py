@@ -40,7 +40,7 @@ class Mention:
 
     @property
     def row_number(self) -> str:
-        """In the founder's file, if the table tells it."""
+        """The number of its row in the founder's file, if the table tells it."""
         return self.row[0] if self.headings and self.headings[0] in _ROW_NUMBERS else ""
 
     @property
@@ -60,7 +60,7 @@ class Mention:
 
     @property
     def may_be_percent(self) -> bool:
-        """A bare cell under a heading, or beside a label, that says so."""
+        """Whether it is a cell whose heading or label suggests a percentage."""
         return bool(self.row and _PERCENTAGES.search(" ".join([self.heading, *self.labels[:1]])))
 
 
@@ -104,7 +104,7 @@ def _cells(line: str, width: int) -> tuple[list[str], bool]:
 
 
 def _is_header(cells: Sequence[str], above: Sequence[str]) -> bool:
-    """The first row if it has no amounts, and any later row of periods or below a sheet's column letters."""
+    """Whether a row holds headings: it has no amounts, and is first, or of periods, or below the column letters."""
     words = cells[1:] if above and above[0] in _ROW_NUMBERS else cells
     if any(map(_sole_number, words)) or not any(re.search(r"\w", cell) for cell in words):
         return False

@@ -75,14 +75,14 @@ class Number:
 
     @property
     def is_figure(self) -> bool:
-        """Money, a percentage, or a quantity of three digits or more."""
+        """Whether it is money, a percentage, or a quantity of three digits or more."""
         long = sum(map(str.isdigit, self.digits)) + self.zeros >= 3
         is_code = re.match(r"0\d", self.digits)
         return bool(self.currency) or self.percent or (long and not self.is_year and not is_code)
 
     @property
     def is_constant(self) -> bool:
-        """In a sum, it needs no source."""
+        """Whether it needs no source in a sum, like 12 or 365."""
         value = self.value()
         if self.percent or self.currency:
             return self.percent and value == 100
@@ -94,7 +94,7 @@ class Number:
         return len((mantissa if mantissa.as_tuple().exponent else mantissa.normalize()).as_tuple().digits)
 
     def mantissa(self, point: str = ".") -> Decimal:
-        """Before its scale. Only a number such as 1.200 needs the decimal mark: 1,200 is never 1.2."""
+        """Its value before its scale. Only a number such as 1.200 needs the decimal mark: 1,200 is never 1.2."""
         if _UNAMBIGUOUS.fullmatch(self.digits):
             return Decimal(self.digits)
         marks = re.findall("[.,]", self.digits)
@@ -104,7 +104,7 @@ class Number:
         return Decimal("".join(filter(str.isdigit, whole)) + "." + fraction)
 
     def value(self, point: str = ".") -> Decimal:
-        """Without its sign. That of 5% is 5."""
+        """Its value with its scale and without its sign. That of 5% is 5."""
         return self.mantissa(point).scaleb(self.zeros)
 
     def last_digit(self, point: str = ".") -> Decimal:

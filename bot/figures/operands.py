@@ -24,7 +24,7 @@ def scales_of(operands: Sequence[Number], sources: Sequence[SourceText]) -> set[
 
 
 def as_percentages(operand: Number) -> Iterator[Number]:
-    """18 and 0.18 may be 18%, and so may the 1.18 that adds it and the 0.82 that takes it off."""
+    """Yield the percentages that a bare operand may stand for: 18, 0.18, 1.18 and 0.82 may each mean 18%."""
     if operand.is_bare:
         yield replace(operand, percent=True)
         value = operand.value()

@@ -24,5 +24,5 @@ def sentence_round(text: str, number: Number) -> str:
 
 
 def passage_round(text: str, number: Number) -> str:
-    """It reaches back to the lead-in of a list, or the headings of a table."""
+    """The text round a number, reaching back far enough for the lead-in of a list or the headings of a table."""
     return text[max(number.start - _PASSAGE, 0) : number.end + _SENTENCE]

@@ -16,5 +16,5 @@ SCALE = "|".join(_WORDS.values())  # a pattern, to be matched in any letter case
 
 
 def zeros_of(word: str) -> int:
-    """3 for `k`, and 0 for a word that is no scale."""
+    """The power of ten that a scale's word stands for: 3 for `k`, and 0 for a word that is no scale."""
     return next((zeros for zeros, words in _WORDS.items() if re.fullmatch(words, word, re.IGNORECASE)), 0)

@@ -19,7 +19,7 @@ _NEARBY = 60  # characters
 
 
 def sign_of(number: Number, text: str) -> int:
-    """Its own sign, or that of the word beside it. 0 if it states none."""
+    """The number's own sign, or that of the word beside it. 0 if neither states one."""
     if number.sign or number.low:
         return number.sign
     found = _AFTER.match(text, number.end) or _BEFORE.search(text, max(number.start - 40, 0), number.start)

@@ -77,7 +77,7 @@ class SourceText:
         return self._scales_by_digits.get(bare.mantissa(), set())
 
     def matches(self, figure: Number) -> Iterator[Match]:
-        """Where it has the figure's value, rounded to the digits shown, in no other sign, scale or currency."""
+        """Yield each place that has the figure's value, to the digits shown, in no other sign, scale or currency."""
         for value, leeway in {(figure.value(point), figure.leeway(point)) for point in POINTS}:
             for shift in {0, 2} if figure.percent else {0, figure.zeros, *self.scales}:
                 sought = value.scaleb(-shift), leeway.scaleb(-shift)
@@ -100,7 +100,7 @@ class SourceText:
                 yield from ((known, mention) for mention in self._by_value[known])
 
     def _agrees(self, figure: Number, mention: Mention, shift: int, exact: bool) -> bool:
-        """`shift` is the power of ten by which the source's number must be multiplied."""
+        """Whether a source's number, times ten to the `shift`, agrees with the figure in sign, unit and scale."""
         known = mention.number
         if figure.sign * known.sign < 0 or currencies.conflict(figure.currency, known.currency):
             return False
@@ -127,7 +127,7 @@ def matches(figure: Number, sources: Sequence[SourceText], context: str | None =
 
 
 def quoted(figure: Number, found: Sequence[Match], context: str) -> Figure:
-    """A figure that has matches. One source is claimed only if one place has it, and not by chance."""
+    """Build the Figure for a number that has matches. It names a source only if one place has it, and not by chance."""
     words = _stems(context)
     places: dict[str, Match] = {}
     for match in found[: 10 * MOST_ALIKE]:
@@ -148,14 +148,14 @@ def quoted(figure: Number, found: Sequence[Match], context: str) -> Figure:
 
 
 def _is_coarse(figure: Number, match: Match) -> bool:
-    """Rounded to two digits, it would match something in any large table."""
+    """Whether the match is inexact and to two digits at most, as would be found in any large table."""
     to_the_last_digit = abs(match.mention.number.value() - figure.value()) <= figure.last_digit() / 2
     digits = len(figure.mantissa().as_tuple().digits) if to_the_last_digit else figure.significant_digits
     return not match.exact and digits < 3
 
 
 def _place(mention: Mention) -> str:
-    """A workbook's cell is told to the seats in more than one table, and is one place."""
+    """A key for where a number stands, which is the same for a workbook's cell in each table that shows it."""
     return f"{mention.row_number} {mention.number.value().normalize()}" if mention.row_number else mention.excerpt
 
 

@@ -55,11 +55,14 @@ class Sum:
 
     @property
     def is_difference(self) -> bool:
-        """Then its result has a sign of its own, which a product, such as the cost of a lost customer, has not."""
+        """Whether it subtracts, so that its result has a sign of its own.
+
+        A product, such as a loss's cost, has none.
+        """
         return bool(re.fullmatch(r"[^()]*[n)]-.*|\([^()]*n-[^()]*\)/[^+]*", self.signs))
 
     def value(self, point: str = ".") -> Decimal | None:
-        """None if it is no expression, or has no value that an answer could mean."""
+        """Evaluate the sum. None if it is no expression, or has no value that an answer could mean."""
         parts = [_spelled(token, point) if isinstance(token, Number) else token for token in self.tokens]
         last = self.operands[-1:]
         if re.search(r"[n)][-+]n$", self.signs) and last[0].percent and self.operands[0].value() > 2:
@@ -69,7 +72,7 @@ class Sum:
         return _value_of("".join(parts))
 
     def other_readings(self) -> Iterator["Sum"]:
-        """A dash in prose may only part a label from its sum, and an accountant's brackets are a minus."""
+        """Yield the sum's other readings: a dash may only follow a label, and an accountant's brackets are a minus."""
         for at, token in enumerate(self.tokens):
             if token == "-" and at == 1 and len(self.operands) > 2:
                 yield replace(self, tokens=self.tokens[at + 1 :])
@@ -80,7 +83,7 @@ class Sum:
 
 
 def sums_of(working: str) -> list[Sum]:
-    """One, or for a range one for each end. What follows an equals sign is the figure again."""
+    """Parse a working into one sum, or one for each end of a range. What follows an equals sign is ignored."""
     expression = re.split("[=≈]", working.replace("~", ""))[0]
     pieces = [expression] if re.search(r"[a-z]\(", expression) else re.split(r"; ?|, | to |\.\.+", expression)
     return [Sum(list(_working_tokens(piece.strip()))) for piece in pieces]
@@ -158,7 +161,7 @@ def _token(piece: re.Match[str]) -> str:
 
 
 def _stretches(tokens: Iterable[Token]) -> Iterator[tuple[list[Token], Token]]:
-    """Numbers, operators and brackets with nothing else between them, and what ended them."""
+    """Yield each unbroken run of numbers, operators and brackets, with the token that ended it."""
     stretch: list[Token] = []
     for token in (*tokens, _STOP, _STOP):
         if token in (_WORD, _STOP, _EQUALS, _NEARLY):
@@ -186,7 +189,7 @@ def _is_well_formed(signs: str) -> bool:
 
 
 def _result(tokens: Sequence[Token]) -> Number | None:
-    """A number by itself. A range, or a further step of the working, is no result."""
+    """The number that the tokens after an equals sign state as the result. None for a range or a further step."""
     for at, (token, following) in enumerate(itertools.pairwise([*tokens, _STOP])):
         if isinstance(token, Number):
             alone = following not in _OPERATORS or (following == "-" and tokens[-1] == "-")

@@ -26,7 +26,7 @@ _TIMES_100 = re.compile(r"[*×x] ?100(?:\.0)?\b|\b100(?:\.0)? ?[*×x]")
 
 
 def source_from(tool: str, arguments: Any, result: str, sources: Sequence[SourceText]) -> SourceText | None:
-    """None if it was computed from nothing that has a source."""
+    """Make a source of a tool's result. None if it was computed from nothing that has a source."""
     typed = _as_text(arguments)
     literals = list(numerals_in(typed))
     echoes = _values(literals)
@@ -60,7 +60,7 @@ def _reads_data(tool: str, program: str) -> bool:
 
 
 def _made_of(unsourced: set[str], program: str) -> set[Decimal]:
-    """What its sums of nothing but typed numbers come to, as in `SELECT 340000 + 7000 FROM costs`."""
+    """The values of a program's sums of typed numbers, some unsourced, as in `SELECT 340000 + 7000 FROM costs`."""
     named = {name or alias: value or aliased for name, value, aliased, alias in _NAMED_NUMBER.findall(program)}
     spelled_out = re.sub(r"\w+", lambda word: named.get(word[0], word[0]), program)
     sums = sums_in(spelled_out, list(numerals_in(spelled_out)))
@@ -69,7 +69,7 @@ def _made_of(unsourced: set[str], program: str) -> set[Decimal]:
 
 
 def _as_text(arguments: Any) -> str:
-    """With the numbers spelled as in prose: a program's commas part its arguments."""
+    """A tool's arguments as one text, with the numbers spelled as in prose: a program's commas part its arguments."""
     text = "\n".join(map(str, arguments.values())) if isinstance(arguments, dict) else str(arguments)
     text = re.sub(r"(?<=\d)_(?=\d)", "", text).replace("**", "^")
     return re.sub(r",(?!\d{3}\b)(?=\d)", ", ", text)
@@ -80,12 +80,12 @@ def _has_source(literal: Number, sources: Sequence[SourceText]) -> bool:
 
 
 def _is_computed_with(program: str, literal: Number) -> bool:
-    """One that only filters rows, or sets up a what-if, leaves the result a source."""
+    """Whether a literal stands beside an arithmetic operator, rather than filtering rows or setting up a what-if."""
     before, after = program[max(literal.start - 3, 0) : literal.start], program[literal.end : literal.end + 3]
     return bool(re.search(r"[+*/] ?$|[\w)\]] - ?$", before) or re.match(r" ?[+*/]| - ", after))
 
 
 def _values(literals: Sequence[Number]) -> set[Decimal]:
-    """A typed 0.37 may come back as 37%."""
+    """The values in which typed literals may come back in a result: 0.37 also as 37%."""
     values = {each.value() for each in literals if not each.is_constant or each.value() > SMALL}
     return values | {value * 100 for value in values if value < 1}

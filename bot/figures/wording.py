@@ -32,7 +32,7 @@ _SOURCES = {
 
 
 def source_of(figure: Figure) -> str:
-    """What it rests on, in one line of plain text."""
+    """Say what a figure rests on, in one line of plain text."""
     working = shorten(spaced(figure.working), 160)
     if figure.should_be and working:
         return _("Miscalculated: {sum} comes to {result}", sum=working, result=figure.should_be)
@@ -53,7 +53,7 @@ def source_name(source: str) -> str:
 
 
 def citations_of(figure: Figure) -> list[str]:
-    """The very cells or sentences. Each names its source if the figure names none."""
+    """The cells or sentences that a figure is quoted from, each with its source's name if there are several."""
     named = figure.source == SEVERAL
     return [f"{source_name(each.source)}: {each.excerpt}" if named else each.excerpt for each in figure.citations]
 
@@ -64,14 +64,14 @@ def as_equation(figure: Figure) -> str:
 
 
 def corrections(figures: Iterable[Figure]) -> str:
-    """Markdown for the chat, which speaks up only for what code has proved wrong."""
+    """A Markdown warning for each figure that code has proved wrong. The chat is told of no others."""
     wrong = miscalculated(figures)
     lines = [f"⚠️ {literal(correction(figure))}" for figure in wrong[:MOST_NAMED]]
     return "\n".join([*lines, "⚠️ …"] if wrong[MOST_NAMED:] else lines)
 
 
 def doubts(figures: Sequence[Figure]) -> str:
-    """Markdown for the message that carries a document, which has no marks of its own."""
+    """Markdown that lists a document's wrong, guessed and untraced figures, for the message that carries it."""
     lines = []
     if guessed := [figure.written for figure in figures if figure.kind == "assumed"]:
         lines.append(_("Guessed, or resting on a guess: {figures}.", figures=_listed(guessed)))
@@ -90,7 +90,10 @@ def marked(markdown: str, figures: Iterable[Figure]) -> str:
 
 
 def _place_of(figure: Figure, markdown: str) -> tuple[int, int] | None:
-    """It is known by the words before it, as far as the text has them: a page may show only a part of the answer."""
+    """Find the span of a wrong figure in the text, by the words before it.
+
+    They need match only as far as the text has them, since a page may show only a part of the answer.
+    """
     stated = re.split(r"[=≈] *", figure.written)[-1]
     lead = _letters(figure.follows + figure.written.removesuffix(stated))
     for found in re.finditer(rf"(?<![\d.,]){re.escape(stated)}(?![.,]?\d)", markdown):
@@ -101,7 +104,7 @@ def _place_of(figure: Figure, markdown: str) -> tuple[int, int] | None:
 
 
 def spaced(working: str) -> str:
-    """So that a long sum can break across a phone's lines."""
+    """Put spaces round a working's operators, so that a long sum can break across a phone's lines."""
     return re.sub(r"(?<=[\d%)kM]) ?([-+/×]) ?(?=[\d($€£])", r" \1 ", working.replace("**", "^").replace("*", "×"))
 
 

@@ -60,7 +60,7 @@ def without_workings(text: str, *, unfinished: bool = False) -> str:
 
 
 def data_without_workings(value: Any) -> Any:
-    """The same for every string of a tool's arguments or a structured answer."""
+    """Take the workings out of every string of a tool's arguments or a structured answer."""
     match value:
         case str():
             return without_workings(value)
@@ -88,7 +88,10 @@ def strings_in(value: Any) -> Iterator[str]:
 
 
 def _is_working(before: str, inside: str, *, spaced: bool) -> bool:
-    """The less it looks like a sum, the closer it must stand to a figure. So templates, sets and LaTeX stay."""
+    """Whether the text in a pair of braces is a working.
+
+    The less it looks like a sum, the closer it must stand to a figure. So templates, sets and LaTeX stay.
+    """
     if inside == GUESS:
         return True
     after_a_figure = bool(_AFTER_A_FIGURE.search(before))

@@ -17,7 +17,7 @@ Change = Callable[[Any], Any]
 
 
 async def erase(tx: Tx, chat_id: int, copy: Item, sources: Collection[Item]) -> list[str]:
-    """Returns what the tools that it blanked had returned."""
+    """Erase one copy of the `sources`' words from a run. Returns the results of the tool calls that it blanked."""
     results: list[str] = []
     match copy.kind:
         case "turn":
@@ -61,7 +61,7 @@ async def erase_proposal(tx: Tx, approval: Row) -> None:
 
 
 async def _change_turn(tx: Tx, turn_id: int, change: Change) -> Row:
-    """Change its audit row and its stored answer. Returns the row as it was."""
+    """Apply `change` to a turn's audited tool calls and its stored answer. Returns the audit row as it was."""
     run_id = await tx.value(sa.select(invocations.c.run_id).filter_by(id=turn_id))
     await runs.get(tx, run_id, lock=True)
     turn = await tx.one(sa.select(*invocations.c["run_id", "step", "status", "tool_calls"]).filter_by(id=turn_id))
@@ -83,7 +83,7 @@ async def _clear_in_request(tx: Tx, run_id: int, field: str) -> None:
 
 
 async def _take_again(tx: Tx, run_id: int) -> None:
-    """A run under way holds what it was told in memory. It goes on from its finished turns, with what is left."""
+    """Restart a running run from its finished turns, since it holds the forgotten words in memory."""
     run = await runs.get(tx, run_id, lock=True)
     if run and run.status == "running":
         await lifecycle.abandon_turns(tx, run, "cancelled", "Something that the turn knew was forgotten.")

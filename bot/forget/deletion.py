@@ -29,7 +29,7 @@ _WORDLESS_METADATA = ("seat", "council", "councilStep", "estimated", "searches")
 
 
 async def remembered_runs(tx: Tx, chat_id: int) -> list[int]:
-    """Oldest first."""
+    """The ids of the chat's runs that are not forgotten, oldest first."""
     query = sa.select(runs.c.id).where(runs.c.chat_id == chat_id, runs.c.question != "").order_by(runs.c.id)
     return [row.id for row in await tx.all(query)]
 
@@ -44,7 +44,7 @@ async def logs(tx: Tx, run_ids: Collection[int]) -> list[str]:
 
 
 async def forget_runs(tx: Tx, chat_id: int, run_ids: Collection[int]) -> None:
-    """They must have ended. With no `pause` left, a failed one cannot be resumed."""
+    """Delete or blank all the words of these ended runs. With no `pause` left, a failed one cannot be resumed."""
     await tx.run(runs.update().where(runs.c.id.in_(run_ids)).values(question="", conclusion=None, pause=None))
     for table in (checkpoints, approvals, reports, schema.attachments):
         await tx.run(table.delete().where(table.c.run_id.in_(run_ids)))
@@ -57,12 +57,12 @@ async def forget_runs(tx: Tx, chat_id: int, run_ids: Collection[int]) -> None:
 
 
 def emptied_tables() -> list[sa.Table]:
-    """Children first. A table that is added later is among them, if it has a `chat_id`."""
+    """The tables that a wipe empties of a chat's rows, children first: all with a `chat_id`, except `_KEPT`."""
     return [table for table in reversed(schema.metadata.sorted_tables) if "chat_id" in table.c and table not in _KEPT]
 
 
 async def delete_some(tx: Tx, table: sa.Table, chat_id: int) -> bool:
-    """Few enough that other chats do not notice. False once none is left."""
+    """Delete a batch of the chat's rows, small enough that other chats do not notice. False once none is left."""
     # With `chat_id` inside the tuple, SQLite would go through all of the chat's rows for each batch.
     key = [column for column in table.primary_key if column.name != "chat_id"] or [table.c.chat_id]
     some = sa.select(*key).filter_by(chat_id=chat_id).limit(_AT_ONCE.get(table, ROWS_AT_ONCE))
@@ -70,7 +70,7 @@ async def delete_some(tx: Tx, table: sa.Table, chat_id: int) -> bool:
 
 
 async def finish_chat(tx: Tx, chat_id: int, before_update: int) -> None:
-    """All that is left after the batches, with whatever has come meanwhile."""
+    """Delete what the batches left of a chat and what has come meanwhile, and drop its older unhandled updates."""
     for table in emptied_tables():
         await tx.run(table.delete().where(table.c.chat_id == chat_id))
     await _drop_messages(tx, outbox.c.chat_id == chat_id)
@@ -79,7 +79,7 @@ async def finish_chat(tx: Tx, chat_id: int, before_update: int) -> None:
 
 
 async def flush(db: Database) -> None:
-    """SQLite overwrites what is deleted, but its write-ahead log keeps the old pages until it is emptied."""
+    """Empty SQLite's write-ahead log, which keeps the old pages of what was deleted."""
 
     async def empty_the_log() -> None:
         async with db.read() as tx:
@@ -92,7 +92,10 @@ async def flush(db: Database) -> None:
 
 
 async def _drop_messages(tx: Tx, which: sa.ColumnElement[bool]) -> None:
-    """A row with no post has no words, and may yet have to take a cancelled run's notice down."""
+    """Delete the matching outbox rows that have a post.
+
+    A row with no post has no words, and may yet have to take a cancelled run's notice down.
+    """
     await tx.run(outbox.delete().where(which, outbox.c.post.is_not(None)))
 
 

@@ -13,7 +13,10 @@ from bot.store.database import Tx
 
 
 async def erase(tx: Tx, chat_id: int, run_ids: Collection[int], home: Path) -> None:
-    """The logs go before the commit: after it, a crash would leave files that no row names."""
+    """Cancel the runs, delete their logs and blank their rows.
+
+    The logs go before the commit: after it, a crash would leave files that no row names.
+    """
     for run in await runs.having(tx, runs.OPEN, chat_id):
         if run.id in run_ids:
             await lifecycle.cancel_if_open(tx, run.id)

@@ -27,7 +27,7 @@ def gone() -> Declined:
 
 
 async def make(tx: Tx, chat_id: int, rights: Rights, asked: Collection[Item]) -> Plan:
-    """Raises Declined unless each of those asked for is the person's to forget."""
+    """Work out all that goes with the items. Raises Declined unless each one asked for is the person's to forget."""
     plan = Plan(await items.rows(tx, chat_id, asked))
     if not plan.rows or any(_is_copy(item, row) and item.kind != "run" for item, row in plan.rows.items()):
         raise gone()
@@ -54,7 +54,7 @@ async def make(tx: Tx, chat_id: int, rights: Rights, asked: Collection[Item]) ->
 
 
 def _is_copy(item: Item, row: Row) -> bool:
-    """Whether code made it. It is then nobody's work, and goes with its source whoever's tap led to it."""
+    """Whether code made the item. It is then nobody's work, and goes with its source whoever's tap led to it."""
     match item.kind:
         case "run":
             return bool(row.format in runs.BOOKKEEPING or row.command == "digest")

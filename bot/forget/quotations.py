@@ -18,7 +18,7 @@ _NO_WORDS = {"kind", "user_name", "command", "status", "format", "worker", "tool
 
 
 async def trace_of(tx: Tx, plan: Plan) -> Trace:
-    """Read the items' words, while they are still there."""
+    """Build the trace of the plan's items from their words. Call it before they are erased."""
     trace = Trace()
     for upload_id in islice(sorted(plan.ids("upload"), reverse=True), VERSIONS_READ):
         for table in await datasets.of_upload(tx, upload_id):
@@ -39,13 +39,16 @@ async def trace_of(tx: Tx, plan: Plan) -> Trace:
 
 
 def since(plan: Plan) -> datetime | None:
-    """Nothing that was written before this can quote the items."""
+    """The earliest time on the plan's items. Nothing written before it can quote them."""
     moments = (value for row in plan.rows.values() for value in row if isinstance(value, datetime))
     return min(moments, default=None)
 
 
 async def find(db: Database, chat_id: int, trace: Trace, since: datetime | None) -> list[Row]:
-    """Their notes. Words that the brief or an older note has too show nothing."""
+    """Return the notes of answers and decisions that seem to quote the forgotten text.
+
+    Words that the brief or an older note has too do not count.
+    """
     trace.discount("\n".join(fact.text for fact in await db.look(facts.listed)))
 
     def sift(page: Sequence[Row]) -> list[Row]:

@@ -8,7 +8,7 @@ from bot.store.database import Database, Tx
 
 
 async def begin(db: Database, chat_id: int, home: Path) -> None:
-    """Erase nearly all of it in small commits, between which other chats write. It is safe to repeat."""
+    """Erase nearly all of a chat in small commits, between which other chats write. It is safe to repeat."""
     await erasure.remove_files(backups.of(db.url))
     await db.transact(erasure.erase, chat_id, [run.id for run in await db.look(runs.having, runs.OPEN, chat_id)], home)
     for table in deletion.emptied_tables():

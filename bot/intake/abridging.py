@@ -40,7 +40,10 @@ def with_pictures_that_fit(request: Request, services: RunServices) -> tuple[Req
 
 
 async def fitted(request: Request, services: RunServices) -> Request:
-    """Unchanged if it fits, or if abridging would not help: then the gates refuse it, and name the limit."""
+    """Abridge the request's documents until every call fits its limits.
+
+    It is returned unchanged if abridging would not help: then the gates refuse it, and name the limit.
+    """
     whole = request.evidence.documents
     if sum(len(each.text) for each in whole) <= ROOMS[-1] or _fits(request, services):
         return request

@@ -8,7 +8,7 @@ from bot.store.database import Tx
 
 
 async def with_files(tx: Tx, event: Event, waiting: Reading) -> Reading:
-    """Those that have not been forgotten since, besides the ones that wait anyway."""
+    """Add to the `waiting` files those that were stored earlier for this question, unless forgotten since."""
     ids = [each for kept in event.incoming.kept for each in kept.documents]
     stored = await documents.load(tx, event.chat_id, ids)
     files = dict.fromkeys([*(stored[each] for each in sorted(stored)), *waiting.documents, *waiting.images])
@@ -19,7 +19,7 @@ async def with_files(tx: Tx, event: Event, waiting: Reading) -> Reading:
 
 
 def with_receipt(event: Event, evidence: Evidence) -> Evidence:
-    """The seats are told how the files were read, and get their tables in full."""
+    """Add to the evidence the notes on how the earlier files were read, and their uploads, to be told in full."""
     assert evidence.references
     notes = [note for kept in event.incoming.kept for note in kept.notes]
     uploads = [upload for kept in event.incoming.kept for upload in kept.uploads]

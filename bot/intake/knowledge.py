@@ -40,7 +40,7 @@ async def keep(tx: Tx, event: Event, reading: Reading) -> KeptFiles:
 
 
 async def identified(tx: Tx, chat_id: int, evidence: Evidence, whole: Evidence, kept: KeptFiles) -> Evidence:
-    """With the ids that its files have been stored under. `whole` has them as they were before any was abridged."""
+    """Give the evidence's files the ids that they were stored under. `whole` has them before any was abridged."""
     pairs = zip(evidence.documents, whole.documents, strict=True)
     texts = tuple(told.model_copy(update={"id": kept.ids.get(file, file.id)}) for told, file in pairs)
     images = tuple(image.model_copy(update={"id": kept.ids.get(image, image.id)}) for image in evidence.images)
@@ -49,7 +49,10 @@ async def identified(tx: Tx, chat_id: int, evidence: Evidence, whole: Evidence, 
 
 
 async def _with_uploads(tx: Tx, chat_id: int, references: References, kept: KeptFiles) -> References:
-    """An old file that was replied to is read in place of the current one, until the thread gets another of them."""
+    """Add the message's spreadsheets to the references.
+
+    An old file that was replied to is read in place of the current one, until the thread gets another of them.
+    """
     read = {version.series: version.id for version in await uploads.among(tx, chat_id, references.versions)}
     for version in reversed(kept.versions):  # a message's own files come first, and outrank the one replied to
         read.pop(version.series, None)
@@ -71,7 +74,7 @@ async def waiting(tx: Tx, event: Event, besides: Reading) -> Reading:
 
 
 async def about(tx: Tx, event: Event, reading: Reading, language: str) -> Evidence:
-    """What came with a request, and references to what its chat knows now."""
+    """Build a request's evidence: what came with it, and references to what its chat knows now."""
     references = References(as_of=tx.now, since=await chats.fresh_since(tx, event.place))
     return Evidence(
         today=tx.today,
@@ -86,7 +89,7 @@ async def about(tx: Tx, event: Event, reading: Reading, language: str) -> Eviden
 
 
 async def continuing(tx: Tx, evidence: Evidence, run: Run, step: str, quote: str, *, files: bool) -> Evidence:
-    """With references to the run, the runs that it continued, and their files."""
+    """Extend the evidence with the run that it follows, the runs which that one continued, and their files."""
     assert evidence.references
     request = (await runs.saved(tx, run.id, REQUEST)).get(REQUEST)
     earlier = StoredEvidence.model_validate(request["evidence"]) if request else StoredEvidence(today=tx.today)

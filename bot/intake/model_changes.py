@@ -12,7 +12,7 @@ from bot.store.datasets import Dataset
 
 
 async def with_changes(event: Event, reading: Reading) -> Reading:
-    """Each model that would replace or follow a kept one, with what it changes. Call it outside a transaction."""
+    """Add to each financial model what it changes in the one it would replace or follow. Call outside a transaction."""
     changes = {}
     for digest in {table.digest for table in reading.datasets if table.outline}:
         changes[digest] = await _changes(event, [table for table in reading.datasets if table.digest == digest])

@@ -29,7 +29,7 @@ class PrivateMatch:
 
 
 async def offer_to_share(event: Event, question: str) -> None:
-    """Each item is offered once for a group, in a message of its own."""
+    """Offer in private to share the asker's items that match their question in a group, each once for a group."""
     private, db = Place(chat=event.person.id), event.services.db
     if event.place.private or not (matches := await db.look(_matches, private.chat, event.chat_id, question)):
         return
@@ -103,7 +103,7 @@ async def _tables(tx: Tx, private: int, group: int, wanted: Sequence[Keyword]) -
 
 
 def _bears_on(wanted: Sequence[Keyword], title: str, body: str) -> bool:
-    """One word of the title will do. In the body it takes two, since one is often chance."""
+    """Whether an item matches the keywords: one in its title, or at least two in its body, as one is often chance."""
 
     def shared(text: str) -> int:
         found = terms(text)

@@ -49,7 +49,7 @@ async def keep(db: Database, chat_id: int, user_id: int) -> Version:
 
 
 def confined(evidence: Evidence, workbook: Version) -> Evidence:
-    """The evidence of a run that is about the sample alone."""
+    """Restrict a run's evidence to the sample's workbook."""
     assert evidence.references
     references = evidence.references.model_copy(update={"uploads": (workbook.id,), "versions": (workbook.id,)})
     return evidence.model_copy(update={"sample": True, "references": references, "track_record": ""})

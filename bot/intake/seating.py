@@ -69,7 +69,7 @@ class Seating:
                 self.check(self.flags[flag])
 
     def check(self, name: str) -> Model:
-        """A model that someone typed into a chat."""
+        """Look up a model that someone typed into a chat. Raises UserError for a local one that is not the default."""
         model = self.services.models.describe(name)
         if model.local and model != self.services.models.default():
             raise UserError(
@@ -78,12 +78,15 @@ class Seating:
         return model
 
     def go_on_from(self, models: Sequence[str]) -> None:
-        """Follow a run on these models. If none was hosted, what it read must not reach one that is, unasked."""
+        """Stay on the earlier run's model if none of its `models` was hosted.
+
+        What that run read must not reach a hosted model unasked.
+        """
         if models and all(map(self._is_own, models)):
             self._own_model = models[-1]
 
     def seat(self, persona: Persona, position: int = 0) -> Seat:
-        """By the flags, else by the persona's file, else on the default model."""
+        """Seat a persona on the model that the flags choose, else its file's, else the default."""
         return self.seat_on(persona, by_flags(self.flags, position) or self._unflagged(persona))
 
     def cofounder(self) -> Seat:
@@ -93,7 +96,7 @@ class Seating:
         return self._permitted(persona.on(self._within_budget(self._model(pick, to_search)).name))
 
     def again(self, seat: Seat) -> Seat:
-        """A seat of an earlier run, under today's limits and this asker's."""
+        """Reseat a seat of an earlier run, under today's limits and this asker's rights."""
         model = self._within_budget(self._model(Pick(seat.model, named=False), to_search=False))
         return self._permitted(seat.model_copy(update={"model": model.name}))
 

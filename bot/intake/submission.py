@@ -61,7 +61,7 @@ class Intake:
         return Basics(question=self.question, evidence=self.evidence, confirm=bool(self.flags.get("confirm")))
 
     def note(self, note: str) -> None:
-        """Plain text that is shown before the run starts."""
+        """Add a plain-text note to those shown before the run starts."""
         self.seating.notes.append(note)
 
     async def submit(self, format: Format[Any], request: Request, command: str | None = None) -> None:
@@ -163,7 +163,7 @@ async def gather(
 
 
 async def gather_again(event: Event, run_id: str, command: str) -> Intake:
-    """For a button that puts an earlier run's question to another `command`."""
+    """Gather an earlier run's question anew, for a button that puts it to another `command`."""
     async with event.services.db.read() as tx:
         run = await event.run(tx, run_id)
     if not run.question:
@@ -199,7 +199,7 @@ async def _replied_to(tx: Tx, event: Event) -> tuple[int, tuple[Item, ...]]:
 
 
 async def read(event: Event, attachments: Sequence[Attachment], typed: str = "") -> Reading:
-    """The files, and the links in what the person typed. Never those in someone else's words."""
+    """Read the attachments, and the links in what the person typed. Links in someone else's words are never read."""
     if any(attachment.voice for attachment in attachments):
         raise UserError(_("Send a voice note by itself: I show you what I heard before anything is spent."))
     check_limits([(attachment.name, attachment.size) for attachment in attachments])
@@ -210,7 +210,7 @@ async def read(event: Event, attachments: Sequence[Attachment], typed: str = "")
 
 
 async def ask_for_question(event: Event, text: str, offer: Post | None = None) -> None:
-    """The reply comes back as the same command, with the flags that were given."""
+    """Prompt the person for the question. Their reply comes back as the same command, with the flags given."""
     if event.in_terminal:
         raise UserError('Give the question in quotes, as in: council ask "Do we hire?"')
     incoming = event.incoming

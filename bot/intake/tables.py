@@ -21,7 +21,7 @@ NEXT_MODEL = N_("📊 {file} looks like a new version of {tables}. Both are kept
 
 
 async def keep_tables(tx: Tx, event: Event, tables: Sequence[Dataset]) -> list[Version]:
-    """Returns the version that each file is kept as. One that was only replied to may not be current."""
+    """Store each spreadsheet, post its receipt, and return the versions. One only replied to may not be current."""
     files: dict[str, list[Dataset]] = {}
     for table in tables:
         files.setdefault(table.digest, []).append(table)
@@ -36,7 +36,7 @@ async def keep_tables(tx: Tx, event: Event, tables: Sequence[Dataset]) -> list[V
 
 
 def names_of(tables: Sequence[Listed]) -> str:
-    """The tables of a workbook go by the name that they share."""
+    """One name for a workbook's tables: the prefix that they share, or else a list of them."""
     words = zip(*(table.name.split("_") for table in tables), strict=False)
     shared = "_".join(alike[0] for alike in takewhile(lambda each: len(set(each)) == 1, words))
     return shorten(shared or ", ".join(table.name for table in tables), 150)
@@ -90,7 +90,10 @@ def _new_version(arrival: Arrival, tables: Sequence[Listed], changes: str) -> Po
 
 
 def _offer(arrival: Arrival, sent: Dataset) -> Post:
-    """A financial model has versions, and nothing to append to."""
+    """The message that asks whether a new export replaces the kept file, is appended to it, or stays beside it.
+
+    A financial model cannot be appended.
+    """
     file, tables = literal(arrival.version.name), literal(names_of(arrival.follows))
     is_model = sent.outline and len(arrival.follows) > 1  # a list with formulas is one table
     text = paragraphs(

@@ -62,7 +62,7 @@ async def thread(tx: Tx, chat_id: int, references: References) -> tuple[list[Thr
 
 
 async def recent(tx: Tx, chat_id: int, references: References) -> list[tuple[Said, Said]]:
-    """Each run's question and conclusion, newest first."""
+    """The question and conclusion of the chat's last few runs outside this thread, newest first."""
     found = await runs.concluded_between(
         tx, chat_id, references.since, references.as_of, besides=references.thread, most=RECENT_RUNS
     )
@@ -76,12 +76,12 @@ async def recent(tx: Tx, chat_id: int, references: References) -> list[tuple[Sai
 
 
 def _words(answer: str) -> str:
-    """Without a ballot, whose letters mean something only to the seat that wrote them."""
+    """An answer's prose without its ballot, whose letters mean something only to the seat that wrote them."""
     return _BALLOT.sub("", prose(answer)).strip()
 
 
 def _scripts(speaker: str, tool_calls: Sequence[dict[str, Any]]) -> list[Said]:
-    """So that "and with 5%?" starts from what worked."""
+    """A turn's last successful scripts with their output, so that "and with 5%?" starts from what worked."""
     ran = [call for call in tool_calls if call["name"] == "run_python" and not call["failed"]]
     pairs = [(call["arguments"].get("code"), call["result"]) for call in ran if isinstance(call["arguments"], dict)]
     return [
@@ -96,7 +96,7 @@ def _asker(run: Run) -> str:
 
 
 def _cut(text: str, most: int) -> str:
-    """The end is kept too, since a stance stands there."""
+    """Shorten a text by cutting out its middle. The end is kept, since a stance stands there."""
     if len(text) <= most:
         return text
     return f"{text[: most * 3 // 4]}\n[… {len(text) - most:,} characters left out]\n{text[-most // 4 :]}"

@@ -16,7 +16,7 @@ WEIGHTS = {"conversation": 4, "numbers": 4, "tables": 2}
 
 
 async def draw(tx: Tx, chat_id: int, question: str, evidence: Evidence, sent: Sequence[Document]) -> Evidence:
-    """For a new request: choose what matches its question, and fill it in."""
+    """Complete a new request's evidence with what the chat knows that matches its question."""
     assert evidence.references
     told = [document.id for document in evidence.documents]
     earlier = await runs.among(tx, chat_id, evidence.references.thread[-2:]) if evidence.references.thread else []
@@ -26,7 +26,7 @@ async def draw(tx: Tx, chat_id: int, question: str, evidence: Evidence, sent: Se
 
 
 async def fill(tx: Tx, chat_id: int, question: str, stored: StoredEvidence) -> Evidence:
-    """For a pass over a run. What has been forgotten since is left out."""
+    """Rebuild a run's evidence from its stored references, leaving out what has been forgotten since."""
     texts, images = await files_of(tx, chat_id, stored)
     return await _drawn(tx, chat_id, question, Evidence(**stored.circumstances(), documents=texts, images=images))
 
@@ -43,7 +43,7 @@ async def files_of(tx: Tx, chat_id: int, stored: StoredEvidence) -> tuple[tuple[
 
 
 async def _drawn(tx: Tx, chat_id: int, question: str, evidence: Evidence, sent: Sequence[Document] = ()) -> Evidence:
-    """With all that its references lead to. `sent` are tables that have come but are not stored yet."""
+    """Fill the evidence with all that its references lead to. `sent` are tables that are not stored yet."""
     files = {"documents": _each_once(evidence.documents), "images": _each_once(evidence.images)}
     evidence = await abridge(evidence.model_copy(update=files), question)
     if not (references := evidence.references):
@@ -71,12 +71,12 @@ async def abridge(evidence: Evidence, question: str) -> Evidence:
 
 
 def _each_once(files: Sequence[documents.File]) -> tuple[documents.File, ...]:
-    """A file may have come again in its own thread."""
+    """Drop duplicate files, since one may have been sent again in its own thread."""
     return tuple({file.model_copy(update={"id": 0}): file for file in files}.values())
 
 
 async def _with_sample(tx: Tx, chat_id: int, evidence: Evidence, references: References) -> Evidence:
-    """Its workbook, which is the first of the chat's models, and the conversation about it."""
+    """Fill the evidence with the sample's workbook, which is the first of the models, and the conversation on it."""
     outlines = (await model_outlines.outlines(tx, chat_id, references))[:1]
     last, earlier = await conversation.thread(tx, chat_id, references)
     room = ROOM - sum(map(_size, outlines)) - sum(_size(line.said) for line in last)

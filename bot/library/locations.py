@@ -28,7 +28,7 @@ class Location:
 
 
 def places(text: str, most: int = PASSAGE) -> list[Location]:
-    """The whole text in order, in pieces of at most `most` characters. The pieces of a long page share its label."""
+    """Split a text into labelled pieces of at most `most` characters. The pieces of a long page share its label."""
     labels = _pages(text) or _headings(text) | _clauses(text)
     starts = sorted({0, *labels})
     found, line = [], 1
@@ -58,12 +58,12 @@ def _numbered_pages(text: str, first: int, last: int) -> str:
 
 
 def _clause(text: str, number: str) -> str:
-    """With the clauses below it."""
+    """The text of the numbered clause, with its subclauses."""
     return "".join(clause for mark, clause in _stretches(_CLAUSE, text) if f"{mark[1]}.".startswith(f"{number}."))
 
 
 def _section(text: str, title: str) -> str:
-    """With the sections below it."""
+    """The text under each heading that contains `title`, with its subsections."""
     found, level = [], None
     for mark, section in _stretches(_HEADING, text):
         if level is None or len(mark[1]) <= level:
@@ -96,7 +96,7 @@ def _headings(text: str) -> dict[int, str]:
 
 
 def _pieces(text: str, start: int, end: int, most: int) -> Iterator[tuple[int, str]]:
-    """Cut after a line, or failing that after a word."""
+    """Yield a stretch's pieces with their offsets, each cut after a line, or failing that after a word."""
     while start < end:
         stop = min(start + most, end)
         if stop < end:

@@ -70,7 +70,7 @@ async def copy_of(db: Database, version: Version, tables: Sequence[Listed]) -> l
 
 
 async def _adopt(tx: Tx, version: Version, sent: Sequence[Listed], kept: Sequence[Listed]) -> None:
-    """Its tables become versions of the kept ones, whose names lose the date that is now stale."""
+    """Make an upload's tables versions of the kept ones, whose names lose the date that is now stale."""
     paired = exports.pairs(kept, sent)
     taken = await datasets.names(tx, version.chat_id)
     for new in (table for table in sent if table.name in paired):

@@ -15,7 +15,7 @@ _IN_WORDS = ("%b %Y", "%B %Y", "%Y %b", "%b-%Y")
 
 
 def by_month(result: QueryResult, today: date) -> ByMonth:
-    """Raises QueryError, which says how to mend the query."""
+    """Read a query's result as one value for each month. Raises QueryError, which says how to mend the query."""
     try:
         return _by_month(result, today)
     except ValueError as reason:

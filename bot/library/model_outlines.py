@@ -10,7 +10,10 @@ MOST_MODELS = 3
 
 
 async def outlines(tx: Tx, chat_id: int, references: References) -> list[Document]:
-    """Of the version that a script would get. Those that came with the question are first, then the newest."""
+    """The outlines of the chat's models: those that came with the question first, then the newest.
+
+    Each is of the version that a script would get.
+    """
     found = await uploads.models(tx, chat_id, references.versions, 10 * MOST_MODELS)
     tops = {row.series: row for row in reversed(found)}
     best = sorted(tops.values(), key=lambda row: (row.id in references.uploads, row.id), reverse=True)
@@ -18,7 +21,7 @@ async def outlines(tx: Tx, chat_id: int, references: References) -> list[Documen
 
 
 def by_name(model: Document) -> Document:
-    """For one whose outline does not fit."""
+    """Replace an outline that does not fit with a pointer to the `outline` function."""
     return model.model_copy(update={"text": "There is no room for its lines here: see `outline`."})
 
 

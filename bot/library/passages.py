@@ -10,7 +10,7 @@ _GAP = 60  # characters that it takes to say what is left out
 
 
 def best(pieces: Sequence[Location], query: str) -> list[Location]:
-    """Those that share a word with the query, best first. A word counts for more the fewer pieces have it."""
+    """The pieces that share a word with the query, best first. A word counts for more the fewer pieces have it."""
     texts = [ungrouped(fold(f"{piece.label} {piece.text}")) for piece in pieces]
     scores = [0.0] * len(pieces)
     for keyword in keywords(query):
@@ -22,7 +22,7 @@ def best(pieces: Sequence[Location], query: str) -> list[Location]:
 
 
 def abridged(text: str, query: str, most: int) -> str:
-    """The opening, the best passages and then whatever else fits, in their order and with each gap marked."""
+    """Cut a text to `most` characters: its opening, its best passages, then what else fits, with each gap marked."""
     pieces = places(text)
     chosen: set[Location] = set()
     room = most - _GAP

@@ -33,7 +33,7 @@ class Hit:
 
 
 async def find(tx: Tx, chat_id: int, query: str, most: int = 5, length: int = PASSAGE) -> list[Hit]:
-    """Best first, with passages of up to `length` characters. With no query, the latest."""
+    """Search the chat, best first, with passages of up to `length` characters. With no query, return the latest."""
     found = await (notes.search(tx, chat_id, query, most) if query else notes.latest(tx, chat_id, most))
     return [await hit_of(tx, note, query, length) for note in found]
 
@@ -51,7 +51,7 @@ async def index(tx: Tx, run: Run) -> None:
 
 
 def transcript(question: str, conclusion: str, answers: Sequence[tuple[str, str]]) -> str:
-    """The question is its first line."""
+    """A run as searchable text: the question on the first line, then the conclusion and the other answers."""
     others = (f"{speaker}: {plain(prose(text))}" for speaker, text in answers if text and text != conclusion)
     return paragraphs(shorten(question, len(question)), plain(conclusion), *others)
 

@@ -1,4 +1,4 @@
-"""What a run's seats could be told of each kind, in their words, what matters most first."""
+"""Selects and words the decisions, notes, passages and tables that seats could be told, the most relevant first."""
 
 import asyncio
 import itertools
@@ -25,7 +25,7 @@ _REPLIED_TO = (
 
 
 async def choose(tx: Tx, chat_id: int, question: str, references: References, told: Collection[int]) -> References:
-    """Add what matches the question. Documents that are `told` anyway need no passages."""
+    """Add to the references the decisions, notes and passages that match. `told` documents need no passages."""
     found = await notes.search(tx, chat_id, question, most=100, kinds=("note", "decision", "document"))
     matching = [note.source_id for note in found if note.kind == "document" and note.source_id not in told]
     texts = await documents.load(tx, chat_id, matching[:DOCUMENTS_SEARCHED])
@@ -43,7 +43,7 @@ async def choose(tx: Tx, chat_id: int, question: str, references: References, to
 
 
 async def decisions_in_force(tx: Tx, chat_id: int, references: References) -> dict[int, str]:
-    """By id: those that match, then the latest."""
+    """A line for each decision in force, by id: those that match the question, then the latest."""
     chosen = references.decisions
     matching = await decisions.in_force(tx, chat_id, len(chosen), among=chosen) if chosen else []
     matching.sort(key=lambda each: chosen.index(each.id))
@@ -53,7 +53,7 @@ async def decisions_in_force(tx: Tx, chat_id: int, references: References) -> di
 
 
 async def founders_notes(tx: Tx, chat_id: int, references: References) -> dict[int, str]:
-    """By id: those that match, then the latest and the short ones, since a match of words misses a synonym."""
+    """A line for each note, by id: those that match, then the latest and the short ones, in case of a synonym."""
     found = await notes.chosen_then_latest(tx, chat_id, references.notes, references.as_of, NOTES)
     return {note.id: _note(tx, note) for note in found}
 
@@ -74,7 +74,7 @@ async def passages(tx: Tx, chat_id: int, references: References) -> list[Documen
 async def tables(
     tx: Tx, chat_id: int, question: str, references: References, sent: Sequence[Document]
 ) -> tuple[list[Document], list[Document]]:
-    """Those sent with the question, in full; and the others, those that it names first and then the newest."""
+    """The tables sent with the question, in full; and the others, those that it names first and then the newest."""
     attached, others = {table.name: table for table in sent}, []
     series = {version.series for version in await uploads.among(tx, chat_id, references.uploads)}
     for table in await datasets.listed(tx, chat_id, references.versions):
@@ -121,7 +121,7 @@ def _note(tx: Tx, note: Row) -> str:
 
 
 def _decision(tx: Tx, decision: Decision) -> str:
-    """Without the dissent and the probabilities, so that each seat still answers blind."""
+    """A decision in one line, without the dissent and the probabilities, so that each seat still answers blind."""
     day = tx.day_of(decision.created_at)
     by = f" (recorded by {decision.user_name})" if decision.user_name and not decision.place.private else ""
     state = {True: "came true", False: "did not come true", None: "open"}[decision.outcome]

@@ -126,7 +126,7 @@ async def _add_file(
 
 
 def _latest(series: Sequence[Sequence[Listed]]) -> Sequence[Listed]:
-    """Of files that are exports of one thing, the last that nobody has still to decide about."""
+    """Of files that are exports of one thing, return the newest, preferring those that await nobody's choice."""
     settled = [file for file in series if not file[0].follows] or series
     latest = (file for file in settled if not any(exports.is_older(file, other) for other in settled))
     return next(latest, settled[0] if settled else ())
@@ -144,7 +144,7 @@ async def _store(
 
 
 async def _add_tables(tx: Tx, version: Version, tables: Sequence[Dataset], pairs: dict[str, Listed]) -> dict[str, str]:
-    """Returns the names that were taken, and those given instead."""
+    """Store a version's tables. Returns the names that were taken, each with the one given instead."""
     taken = await datasets.names(tx, version.chat_id)
     in_use = {table.lineage for table in pairs.values()}
     renamed: dict[str, str] = {}

@@ -47,7 +47,10 @@ class Door(Protocol):
 
 
 class AlreadyHandled(Exception):
-    """Telegram delivered the update twice, a commit landed unheard, or another worker fired the entry."""
+    """Raised when an update or an entry of the schedule has been handled before.
+
+    Telegram delivered it twice, a commit succeeded without our hearing so, or another worker fired the entry.
+    """
 
 
 @dataclass
@@ -94,7 +97,7 @@ class Event:
 
     @asynccontextmanager
     async def commit(self) -> AsyncIterator[Tx]:
-        """Also marks the update handled, so that what a handler does in its first commit happens exactly once."""
+        """Open a write transaction that also marks the update handled, so a handler's first commit happens once."""
         async with self.services.db.write() as tx:
             if self.update_ids and not await inbox.claim(tx, self.update_ids):
                 raise AlreadyHandled
@@ -105,7 +108,7 @@ class Event:
 
     @asynccontextmanager
     async def at_the_gates(self) -> AsyncIterator[Tx]:
-        """A commit that asks for a run. A refusal undoes it, so a pressed button can be pressed again later."""
+        """Open a commit that asks for a run. A refusal undoes it, so a pressed button can be pressed again later."""
         try:
             async with self.commit() as tx:
                 yield tx
@@ -125,7 +128,7 @@ class Event:
         await items.link(tx, self.chat_id, Item("shown", entry_id), shows)
 
     async def kept_as(self, tx: Tx, item: Item) -> None:
-        """The person's words have become an item. Their transcription and quotes of them are forgotten with it."""
+        """Link the person's message and its transcription to the item made of them, so they are forgotten with it."""
         incoming = self.incoming
         if incoming.dictated:
             await items.link(tx, self.chat_id, Item("transcript", incoming.dictated), [item])
@@ -153,7 +156,7 @@ class Event:
         await self.services.routes.commands[command].handler(self)
 
     def spend_button(self) -> None:
-        """The next commit takes the pressed button off its message, so that a second tap pays for nothing."""
+        """Have the next commit take the pressed button off its message, so that a second tap pays for nothing."""
 
         async def spend(tx: Tx) -> None:
             if not await outbox.remove_button(tx, self.chat_id, self.incoming.message_id, self.incoming.action):
@@ -172,11 +175,11 @@ class Event:
             raise Declined(_("Only an owner can do that. Ask one of them."))
 
     def require_author(self, user_id: int | None) -> None:
-        """What a person asked, sent or recorded is theirs to steer, change or forget, and any owner's."""
+        """Raise Declined unless the person is this author or an owner, as steering, changing and forgetting need."""
         self.rights.require(user_id)
 
     async def run(self, tx: Tx, run_id: int | str, *, steer: bool = False) -> Run:
-        """One of this chat's runs. To `steer` it, it is locked, and must be this person's or they an owner."""
+        """Load one of this chat's runs. With `steer`, lock it and require that the person is its author or an owner."""
         run = await runs.get(tx, int(run_id), lock=steer)
         if not run or run.chat_id != self.chat_id:
             raise Declined(_("This chat has no run {run}. /audit lists its runs.", run=run_id))

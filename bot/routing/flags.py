@@ -1,4 +1,4 @@
-"""Flags as phones type them: before or after the question, with any dash, quote or letter case."""
+"""Parses flags as phones type them: before or after the question, with any dash, quote or letter case."""
 
 import re
 from collections.abc import Collection, Sequence
@@ -33,7 +33,7 @@ class Flag:
         return f"--{self.name}={value}" if value else f"--{self.name}"
 
     def accept(self, value: str | None) -> str:
-        """The value in its proper form. A switch that is off gives an empty one."""
+        """Validate a value and return it in its proper form. A switch that is off gives an empty string."""
         if not self.value:
             if value is not None and value.lower() not in _YES | _NO:
                 raise UserError(_("--{flag} takes no value. Write it alone.", flag=self.name))
@@ -56,7 +56,10 @@ class Parsed:
 
 
 def parse(text: str, flags: Sequence[Flag], names: Collection[str] = ()) -> Parsed:
-    """Leading words count as `names` only when they carry @ or the rest is quoted."""
+    """Split a command's text into its question, its flags and the leading `names` that it addresses.
+
+    Leading words count as `names` only when they carry @ or the rest is quoted.
+    """
     known = {flag.name: flag for flag in flags}
     for bare_names in (True, False):
         parsed = Parsed()
@@ -70,7 +73,7 @@ def parse(text: str, flags: Sequence[Flag], names: Collection[str] = ()) -> Pars
 
 
 def parse_arguments(arguments: Sequence[str], flags: Sequence[Flag]) -> tuple[list[str], list[tuple[str, str]]]:
-    """A shell has already split these. Returns the plain words, and each flag with its value."""
+    """Sort arguments that a shell has split into the plain words, and each flag with its value."""
     known, words, given = {flag.name: flag for flag in flags}, [], []
     remaining = list(arguments)
     while remaining:
@@ -107,7 +110,7 @@ def _take_leading(
 
 
 def _take_trailing(text: str, known: dict[str, Flag], parsed: Parsed) -> str:
-    """The question ends where nothing but flags follows. Inside its own quotes, nothing is a flag."""
+    """Move the flags that end the text into `parsed`, and return the rest. Nothing in a quoted question is a flag."""
     quoted = re.match(_QUOTED, text)
     for dash in re.compile(r"(?<=\s)(?:--|[—–])").finditer(text, quoted.end() if quoted else 0):
         if (found := _only_flags(text, dash.start(), known)) is not None:
@@ -134,7 +137,10 @@ def _only_flags(text: str, at: int, known: dict[str, Flag]) -> list[tuple[str, s
 
 
 def _meant_as_flag(match: re.Match[str], known: dict[str, Flag], *, apart: bool) -> bool:
-    """`pip install --upgrade` and `—Bob` are prose. A near miss is not, nor an option apart from any sentence."""
+    """Whether an unknown option was meant as a flag: it is a near miss, or stands `apart` from any sentence.
+
+    `pip install --upgrade` and `—Bob` are prose.
+    """
     return bool(nearest(match[1], known, 0.8)) or (apart and (match[0].startswith("--") or match[1].islower()))
 
 

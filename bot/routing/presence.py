@@ -13,12 +13,15 @@ async def _nobody_to_ask(chat_id: int, user_id: int) -> bool | None:
 
 @dataclass
 class Presence:
-    """Asks Telegram, which does not announce every departure. When it gives no answer, what it has announced counts."""
+    """Checks membership of a group by asking Telegram, which does not announce every departure.
+
+    When Telegram gives no answer, the departures that it has announced count.
+    """
 
     ask: Callable[[int, int], Awaitable[bool | None]] = _nobody_to_ask  # set once the bot has connected
 
     async def has(self, tx: Tx, chat_id: int, user_id: int) -> bool:
-        """True in a private chat. It may take seconds, so `tx` should be a read."""
+        """Whether the user is in the chat; always true of a private one. It may take seconds, so pass a read `tx`."""
         if chat_id >= 0:
             return True
         present = await self.ask(chat_id, user_id)

@@ -1,4 +1,4 @@
-"""What a module of handlers answers to. `bot/commands/catalog.py` lists the modules."""
+"""The registry of handlers: commands, buttons, prompts and the rest. `bot/commands/catalog.py` lists their modules."""
 
 from collections.abc import Awaitable, Callable, Mapping, Sequence
 from dataclasses import dataclass, field
@@ -56,27 +56,30 @@ class Routes:
         return register
 
     def button(self, action: str) -> Callable[[F], F]:
-        """Called with the event, then the button's arguments as strings."""
+        """Register a button's handler. It is called with the event, then the button's arguments as strings."""
         return _registering(self.buttons, action)
 
     def prompt(self, kind: str) -> Callable[[F], F]:
-        """Called with the event, then the prompt's data as keywords."""
+        """Register the handler of text typed at a prompt. It gets the event, then the prompt's data as keywords."""
         return _registering(self.prompts, kind)
 
     def reply(self, kind: str) -> Callable[[F], F]:
-        """For a reply of any age to a message named `kind/…`. Called with the event, then the name's other parts."""
+        """Register the handler of replies, however late, to a message named `kind/…`.
+
+        It is called with the event, then the name's other parts.
+        """
         return _registering(self.replies, kind)
 
     def entry(self, kind: str) -> Callable[[F], F]:
-        """For an entry of the schedule that has come due. Called with an event in its author's name, and the entry."""
+        """Register the handler of a due entry of the schedule. It gets an event in its author's name, and the entry."""
         return _registering(self.entries, kind)
 
     def keeper(self, record: type) -> Callable[[F], F]:
-        """Called with a transaction, the run, and a record that its format kept."""
+        """Register what stores a format's records of this type. It gets a transaction, the run and the record."""
         return _registering(self.keepers, record)
 
     def duty(self, duty: F) -> F:
-        """Called about once a minute, on one worker. It must be harmless to repeat."""
+        """Register a function to be called about once a minute, on one worker. It must be harmless to repeat."""
         self.duties.append(duty)
         return duty
 

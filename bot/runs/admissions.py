@@ -63,19 +63,22 @@ class Admissions:
         return await lifecycle.queue(tx, run)
 
     async def answer(self, tx: Tx, run: Run, value: str, label: str = "") -> Run:
-        """Go on with a locked, waiting run."""
+        """Save the person's answer to a locked, waiting run, and queue it again."""
         assert run.pause
         await runs.save(tx, run.id, run.pause.name, {"value": value})
         return await self._go_on(tx, run, remark=label and f"→ {literal(label)}")
 
     async def resume(self, tx: Tx, run: Run) -> Run:
-        """Go on with a locked, failed run, forgetting only the failures that stopped it."""
+        """Queue a locked, failed run again, dropping only the failed turns that stopped it."""
         assert run.pause
         await runs.unsave(tx, run.id, run.pause.retry)
         return await self._go_on(tx, run, remark=f"→ {_('Resumed')}")
 
     async def _go_on(self, tx: Tx, run: Run, remark: str) -> Run:
-        """If the headroom is refused, the caller's transaction rolls back and the buttons stay."""
+        """Hold a paused run's headroom again, take its buttons away, and queue it.
+
+        If the headroom is refused, the caller's transaction rolls back and the buttons stay.
+        """
         assert run.pause
         await gates.hold_headroom(tx, run, self._settings)
         await outbox.disarm(tx, run.chat_id, run.message(run.pause.message), remark)

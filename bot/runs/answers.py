@@ -33,7 +33,7 @@ async def answers_of(tx: Tx, run: Run) -> RunAnswers:
 
 
 async def outcomes_of(tx: Tx, run_ids: Collection[int]) -> dict[int, Outcome]:
-    """By run, for those that have one."""
+    """The outcomes of those runs that have one, by run id."""
     stored = await runs.saved_by_each(tx, run_ids, OUTCOME)
     return {run_id: Outcome.model_validate(saved["value"]) for run_id, saved in stored.items()}
 

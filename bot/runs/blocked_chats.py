@@ -1,4 +1,4 @@
-"""A chat that refuses the bot. Nothing more is bought for it, and whoever asked is told in private."""
+"""Handles a chat that refuses the bot: nothing more is bought for it, and whoever asked is told in private."""
 
 from bot.core.language import _, speaking
 from bot.core.posts import Place, Post, literal, paragraphs, quote
@@ -20,7 +20,7 @@ async def stop_chat(tx: Tx, chat_id: int) -> None:
 
 
 async def refused(tx: Tx, entry: OutboxEntry, *, topic_only: bool) -> None:
-    """An answer that is paid for already goes to its asker instead."""
+    """Handle a message that a chat refused: stop the work for it, and send an answer to its asker in private."""
     if not topic_only:
         await stop_chat(tx, entry.place.chat)
     if entry.run_id:
@@ -58,7 +58,7 @@ def _remedy() -> str:
 
 
 async def _tell(tx: Tx, refusing: Place, user_id: int, about: str, text: str) -> None:
-    """Once, however many messages are refused."""
+    """Tell a user in private of a group's refusal, once however many messages are refused."""
     name = f"unheard/{refusing.chat}/{about}"
     if not refusing.private and not await outbox.has(tx, user_id, name):
         await outbox.put(tx, Place(chat=user_id), Post(text=f"⚠️ {text}", ring=True), name)

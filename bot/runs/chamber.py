@@ -41,7 +41,7 @@ LOCAL_SECONDS = 300
 
 
 class Waiting(Exception):
-    """The run has asked a person, and this pass is over."""
+    """Raised to end a pass when the run has asked a person and must wait for the answer."""
 
 
 class DurableChamber:
@@ -185,7 +185,7 @@ class DurableChamber:
         return result
 
     async def _read(self, usage: TurnUsage, answer: Answer) -> Answer:
-        """Check its figures, take out their workings, and put what code finds in it on its audit row."""
+        """Check an answer's figures, take out their workings, and put what code finds in it on its audit row."""
         answer = await self._figures.read(answer, structured=bool(usage.ask.shape))
         if answer.figures or not usage.ask.shape:
             usage.findings |= marks(answer)

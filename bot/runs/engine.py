@@ -120,7 +120,10 @@ class Engine:
                 await self._rescue(run)
 
     async def _end_stalled(self, flows: list[WorkflowStatus]) -> None:
-        """A workflow that could not record its start or end, as on a full disk, would keep the floor for ever."""
+        """Cancel this worker's workflows that have been pending too long with nothing running.
+
+        One that could not record its start or end, as on a full disk, would block its queue for ever.
+        """
         now, running = time.monotonic(), tuple(f"run-{run_id}-" for run_id in self._busy.values())
         ours = [
             flow
@@ -135,7 +138,7 @@ class Engine:
                 await DBOS.cancel_workflow_async(workflow_id)
 
     async def _rescue(self, run: Run) -> None:
-        """Its process died between admitting and enqueueing it, or its workflow ended without ending it."""
+        """Enqueue an active run that has no live workflow, as after a crash between admitting and enqueueing it."""
         if all(flow.status in LIVE for flow in await _flows(workflow_ids=[_workflow_id(run)])):
             await self._enqueue(run)
             return
@@ -202,7 +205,7 @@ class Engine:
 
 
 def _is_news(record: logging.LogRecord) -> bool:
-    """DBOS logs each /cancel as an error, with a traceback."""
+    """Whether a DBOS log record is worth keeping. It logs each /cancel as an error, with a traceback."""
     return not (record.exc_info and isinstance(record.exc_info[1], dbos_error.DBOSAwaitedWorkflowCancelledError))
 
 
@@ -215,7 +218,7 @@ def _workflow_id(run: Run) -> str:
 
 
 async def _in_own_thread(work: Callable[[], None]) -> None:
-    """DBOS has made its own pool the loop's default, and is about to shut it down."""
+    """Run `work` in a fresh thread pool, since DBOS made its own the loop's default and is about to shut it down."""
     loop = asyncio.get_running_loop()
     loop.set_default_executor(ThreadPoolExecutor())
     await asyncio.to_thread(work)

@@ -32,7 +32,10 @@ _RECALLED = re.compile(r"^(?=\[[^\]\n]*\d{4}-\d\d-\d\d[^\n]*\]$)", re.MULTILINE)
 
 
 class FigureChecker:
-    """Holds the founder's words, the evidence and what tools found. What a seat said or typed is no source."""
+    """Checks a run's figures against the founder's words, the evidence and what tools found.
+
+    What a seat said or typed is no source.
+    """
 
     def __init__(self, db: Database, chat_id: int, request: Request) -> None:
         self._db, self._chat_id, self._request = db, chat_id, request
@@ -48,7 +51,7 @@ class FigureChecker:
         self._unread += [each for each in results if isinstance(each, Answer)]
 
     async def read(self, answer: Answer, *, structured: bool) -> Answer:
-        """The answer without its workings, and with its figures."""
+        """Check an answer, and return it with its figures recorded and its workings taken out."""
         if not structured:
             checked = await self.check(answer.text, answer.tool_uses, answer.cited)
             return answer.model_copy(update={"text": checked.text, "figures": checked.figures})
@@ -58,7 +61,7 @@ class FigureChecker:
         return answer.model_copy(update={"text": text, "figures": figures})
 
     async def check(self, text: str, uses: Sequence[ToolUse], cited: Sequence[Source] = ()) -> Checked:
-        """`uses` and `cited` are those of the turn that wrote the text."""
+        """Check the figures of a text. `uses` and `cited` are those of the turn that wrote it."""
         if not (re.search("[{=≈]", text) or figures_in(text)):
             return Checked(without_workings(text), ())
         async with self._one_at_a_time:
@@ -71,7 +74,7 @@ class FigureChecker:
                 return Checked(without_workings(text), ())
 
     async def _given(self, tx: Tx) -> list[Words | Answer]:
-        """The question, the evidence, and the conversation's earlier runs."""
+        """Load the run's first sources: the question, the evidence, and the conversation's earlier runs."""
         evidence = self._request.evidence
         thread = evidence.references.thread[-EARLIER_RUNS:] if evidence.references else ()
         earlier = (await runs.among(tx, self._chat_id, thread))[::-1] if thread else []
@@ -94,13 +97,13 @@ class FigureChecker:
 
 
 def marks(answer: Answer) -> dict[str, Any]:
-    """For the turn's audit row."""
+    """The answer's untraced and miscalculated figures, for the turn's audit row."""
     wrong = [figure.written for figure in miscalculated(answer.figures)]
     return {"untraced": untraced(answer.figures), "miscalculated": wrong}
 
 
 def _with_findings(known: Sequence[SourceText], uses: Sequence[ToolUse], cited: Sequence[Source]) -> list[SourceText]:
-    """In order, since one call may compute with what an earlier one read."""
+    """The known sources, plus cited pages and tools' results. Calls go in order, as one may use an earlier's result."""
     sources = [*known, *(SourceText(page.url, f"{page.title}\n{page.quote}") for page in cited)]
     for use in uses:
         if not use.failed and (source := source_from(use.name, use.arguments, _without_answers(use), sources)):

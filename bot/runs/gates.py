@@ -36,7 +36,7 @@ class TurnedAway(Refused):
 
 @asynccontextmanager
 async def entering(tx: Tx, settings: Settings, **columns: Any) -> AsyncIterator[Run]:
-    """A new run that is within the rate limit. The block puts it through the other gates."""
+    """Create a run and check the rate limit; the block applies the other gates. Raises TurnedAway on a refusal."""
     run = await runs.create(tx, **columns, status="refused")  # for now, so that it does not count against itself
     try:
         await _pass_rate_limit(tx, run, settings)

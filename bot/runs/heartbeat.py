@@ -1,4 +1,4 @@
-"""This process's heartbeat, and the burial of processes that have lost theirs."""
+"""This process's heartbeat, which also removes the workers whose own has stopped."""
 
 import asyncio
 import secrets
@@ -36,7 +36,7 @@ class Heartbeat:
 
     @until_available
     async def arrive(self, *, alone: bool = False) -> None:
-        """`alone` says that a lock proves every earlier sender dead."""
+        """Send the first heartbeat. With `alone`, a lock proves every earlier sender dead, so remove them first."""
         if alone:
             async with self._db.write() as tx:
                 await workers.bury_senders(tx)

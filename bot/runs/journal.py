@@ -21,7 +21,7 @@ from bot.tools.tool import Proposal
 
 
 class Superseded(Exception):
-    """The run was cancelled, or another worker has it. This attempt changes nothing more."""
+    """Raised when the run was cancelled, or another worker has it. This attempt changes nothing more."""
 
 
 class Journal:
@@ -73,7 +73,7 @@ class Journal:
         return forgotten
 
     async def once(self, name: str, effect: Callable[[Tx, Run], Awaitable[Any]]) -> Any:
-        """The effect and its checkpoint commit together."""
+        """Carry out an effect unless its checkpoint exists, and return its value. The two commit together."""
 
         async def checkpoint(tx: Tx, run: Run) -> Any:
             if not (done := (await runs.saved(tx, run.id, name)).get(name)):
@@ -113,7 +113,7 @@ class Journal:
 
     @until_available
     async def finish(self, turn: TurnUsage, outcome: TurnResult, post: Post | None) -> None:
-        """The bill, the audit row, the checkpoint, the message and its files commit together, or not at all."""
+        """End a turn: commit its bill, audit row, checkpoint, message and files together, or not at all."""
         step, stored = outcome.step, outcome.model_dump(mode="json")
         if isinstance(outcome, Answer):
             ending = {"status": "success", "assistant_response": outcome.text}

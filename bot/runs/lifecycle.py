@@ -91,7 +91,7 @@ async def cancel(tx: Tx, run: Run, turn_status: str = "cancelled") -> None:
 
 
 async def cancel_if_open(tx: Tx, run_id: int, turn_status: str = "cancelled") -> Run | None:
-    """Returns the run, unless it had ended or gone."""
+    """Cancel a run and return it, or return None if it has ended or gone."""
     run = await runs.get(tx, run_id, lock=True)
     if not run or run.status not in runs.OPEN:
         return None

@@ -18,7 +18,7 @@ UNCLAIMED = timedelta(seconds=30)
 
 @until_available
 async def release_dead_terminals(db: Database, turn_status: str = "interrupted") -> None:
-    """Nobody is left to read such a run, so it ends, and its hold with it."""
+    """Cancel the open runs whose terminal has gone, and so free their holds."""
     async with db.read() as tx:
         here = [run for chat_id in LOCAL_CHATS for run in await runs.having(tx, runs.OPEN, chat_id)]
         alive = await workers.alive(tx) if here else set()
@@ -32,7 +32,7 @@ async def release_dead_terminals(db: Database, turn_status: str = "interrupted")
 
 @asynccontextmanager
 async def attending(services: RunServices) -> AsyncIterator[str]:
-    """Makes this process a worker, and gives its id. A run that it leaves open is cancelled, freeing its hold."""
+    """Make this process a worker, and yield its id. A run that it leaves open is cancelled, freeing its hold."""
     heartbeat = Heartbeat(services.db, services.settings.council_worker_timeout_seconds, sends=False)
     await heartbeat.beat()  # once: someone at a terminal wants the error, not a wait
     beating = asyncio.create_task(heartbeat.keep_beating())

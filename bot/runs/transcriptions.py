@@ -1,5 +1,6 @@
-"""A transcription is a run of one turn, so that it passes the gates and is in the ledger and the audit table.
+"""Admits and bills the transcription of a voice note.
 
+It is a run of one turn, so that it passes the gates and is in the ledger and the audit table.
 Its handler does the work, so it is `waiting` meanwhile: open to /cancel and /forget, and of no interest to the engine.
 """
 
@@ -31,7 +32,7 @@ class Dictation:
 async def begin(
     tx: Tx, settings: Settings, place: Place, user_id: int, model: str, worst: Decimal, guess: Decimal
 ) -> Dictation:
-    """Raises TurnedAway."""
+    """Admit a transcription and reserve its cost. Raises TurnedAway if a gate refuses."""
     async with gates.entering(
         tx,
         settings,
@@ -72,7 +73,7 @@ async def begin(
 
 
 async def finish(tx: Tx, /, dictation: Dictation, cost: Decimal, status: str, estimated: bool, **columns: Any) -> bool:
-    """False if it was cancelled meanwhile, which has charged it already."""
+    """Charge a transcription and end its run. False if it was cancelled meanwhile, which has charged it already."""
     run = await runs.get(tx, dictation.run.id, lock=True)
     if not run or run.status != "waiting":
         return False

@@ -15,7 +15,7 @@ MOST_CELLS = 20_000  # in one range
 
 
 def area_named(reference: object, contents: Contents) -> Area:
-    """Sheet!B4, Sheet!B3:M3 or a defined name. Quotes around the sheet are optional, as is the only sheet."""
+    """Resolve Sheet!B4, Sheet!B3:M3 or a defined name. Quotes around the sheet are optional, as is the only sheet."""
     written = str(reference).strip()
     sheet, place = split_sheet(written)
     home = contents.sheet_named(sheet) if sheet else contents.sheets[0]
@@ -34,7 +34,7 @@ def area_named(reference: object, contents: Contents) -> Area:
 
 
 def checked_changes(changes: object, contents: Contents) -> dict[Cell, Value]:
-    """A range takes one value for all its cells, or a list with one for each."""
+    """Validate a script's changes, and return each cell's new value. A range takes one value, or one for each cell."""
     if not isinstance(changes, Mapping):
         raise WorkbookError('`changes` must be a dict, such as {"Inputs!B4": 0.04}, or {} for none.')
     found = {}

@@ -15,7 +15,7 @@ if TYPE_CHECKING:
 
 
 class Host:
-    """Serves one script. Its arguments may be anything."""
+    """The functions offered to one script, which may pass them arguments of any type."""
 
     def __init__(self, ask: Asker, now: datetime) -> None:
         self._ask_parent, self._now = ask, now
@@ -84,7 +84,7 @@ class Host:
 
 
 def _plain(value: Any) -> Any:
-    """A Decimal would not mix with a script's floats."""
+    """Convert a query's value to a type that a script can use. A Decimal would not mix with its floats."""
     match value:
         case None | bool() | int() | float() | str() | timedelta():
             return value

@@ -4,29 +4,29 @@ from typing import Any, NamedTuple
 
 
 class ScriptError(ValueError):
-    """Raised in the script, where it was called."""
+    """An error of a host function, raised in the script at the line that called it."""
 
 
 class RunQuery(NamedTuple):
-    """Answered with the columns and the rows."""
+    """A request to query the chat's tables, answered with the columns and the rows."""
 
     sql: str
 
 
 class OpenWorkbook(NamedTuple):
-    """Answered with the name that it is kept under, and its bytes."""
+    """A request for a workbook, answered with the name that it is kept under, and its bytes."""
 
     name: str
 
 
 class DrawChart(NamedTuple):
-    """Answered with a line for the seat."""
+    """A request to draw and attach a chart, answered with a line for the seat."""
 
     arguments: tuple[Any, ...]
 
 
 class SendFile(NamedTuple):
-    """Answered with a line for the seat."""
+    """A request to attach a file, answered with a line for the seat."""
 
     name: str
     data: bytes
@@ -34,7 +34,7 @@ class SendFile(NamedTuple):
 
 
 class SendCsv(NamedTuple):
-    """Answered with a line for the seat."""
+    """A request to attach rows as a CSV file, answered with a line for the seat."""
 
     name: str
     rows: list[list[Any]]

@@ -12,7 +12,7 @@ MOST_CELLS = 200_000
 
 
 def table_of(rows: object) -> list[list[Any]]:
-    """The headings, then the rows."""
+    """Validate a script's rows, and return them as lists, the headings first."""
     if not isinstance(rows, list | tuple) or not rows:
         raise ScriptError("`rows` must be a list with something in it.")
     if all(isinstance(row, dict) for row in rows):

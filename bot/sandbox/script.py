@@ -39,14 +39,17 @@ _SCRIPT = "<python-input-1>"  # as tracebacks name what is fed after the prelude
 
 
 class ScriptResult(NamedTuple):
-    """What the seat is told."""
+    """What the seat is told of a script's run, and whether it failed."""
 
     text: str
     failed: bool
 
 
 def run(ask: Asker, code: str, now: datetime) -> ScriptResult:
-    """Call it in a child process: a workbook is computed there too, a pipe away from the script."""
+    """Run a script, and return its output with the notes for the seat.
+
+    Call it in a child process: a workbook is computed there too, a pipe away from the script.
+    """
     import pydantic_monty as monty
 
     from bot.sandbox.host import Host
@@ -83,7 +86,7 @@ def _with_notes(text: str, notes: list[str]) -> str:
 
 
 def _until(deadline: float, function: Callable[..., Any]) -> Callable[..., Any]:
-    """Stops a slow script while what it has printed can still be given back."""
+    """Wrap a function to fail after the deadline, which stops a slow script while its output can still be returned."""
 
     def in_time(*args: Any, **named: Any) -> Any:
         if time.monotonic() > deadline:

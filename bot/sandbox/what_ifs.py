@@ -23,7 +23,7 @@ LONGEST_OUTLINE = 7_500  # characters
 
 
 class WhatIfs:
-    """The workbook is loaded once, however many what-ifs follow."""
+    """Runs a script's what-ifs on one workbook, which is loaded once however many there are."""
 
     def __init__(self, name: str, data: bytes, now: datetime) -> None:
         self.name, self.data = name, data
@@ -74,7 +74,7 @@ class WhatIfs:
         return outline(self._model, known, LONGEST_OUTLINE)
 
     def changed_copy(self, changes: object) -> tuple[bytes, str]:
-        """With a caption for the founder."""
+        """The workbook's file with the changes made, and a caption that lists them for the founder."""
         checked = self._checked(changes)
         runs = runs_of(checked)
         lines = [self._caption(area, checked) for area in runs[:MOST_NAMED]]
@@ -85,7 +85,7 @@ class WhatIfs:
         return edited_copy(self.data, self._model, checked), "\n".join(lines)
 
     def notes(self) -> Iterator[str]:
-        """So that a seat sees which cells it really changed, and says so where it overrode a formula."""
+        """Yield notes that show a seat which cells it really changed, so that it says where it overrode a formula."""
         formulas = self._contents.formulas
         if not formulas:
             yield f"{self.name} has no formulas, so a change moves nothing. Ask for the original model."

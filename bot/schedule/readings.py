@@ -28,7 +28,10 @@ class When(Frozen):
 
 
 def readings(parts: Parts, now: datetime) -> list[When]:
-    """Earliest first, the past ones too. There is none if the parts contradict each other or the calendar."""
+    """Every time that the parts could mean, earliest first, the past ones too.
+
+    There is none if the parts contradict each other or the calendar.
+    """
     found: dict[float, When] = {}
     for variant in _variants(parts):
         with suppress(ValueError, OverflowError):
@@ -38,7 +41,7 @@ def readings(parts: Parts, now: datetime) -> list[When]:
 
 
 def _variants(parts: Parts) -> list[Parts]:
-    """03/04 is two days, and 10.12 a day or a time."""
+    """Expand ambiguous parts into each thing that they could say: 03/04 is two days, and 10.12 a day or a time."""
     if "dotted" in parts:
         first, second = parts["dotted"]["first"], parts["dotted"]["second"]
         others = {name: part for name, part in parts.items() if name != "dotted"}
@@ -73,13 +76,19 @@ def _is_past_midnight(parts: Parts, at: time) -> bool:
 
 
 def _on(day: date, at: time, now: datetime) -> list[When]:
-    """Two moments in the hour that a change of the clocks repeats or skips. Otherwise the same one twice."""
+    """The moment of a day and a time, twice.
+
+    The two differ in the hour that a change of the clocks repeats or skips.
+    """
     moments = (datetime.combine(day, at.replace(fold=fold), now.tzinfo) for fold in (0, 1))
     return [When(first=moment.astimezone(UTC).astimezone(now.tzinfo)) for moment in moments]
 
 
 def _after_delay(parts: Parts, now: datetime) -> list[When]:
-    """Days go by the calendar, and hours by the time that passes, which differ when the clocks change."""
+    """The moments that a delay such as "in 2 weeks" may mean.
+
+    Days go by the calendar, and hours by the time that passes, which differ when the clocks change.
+    """
     sign = -1 if "ago" in parts["delay"] else 1
     day, elapsed = now.date(), timedelta()
     for written, unit in re.findall(r"(?:([\d.,]+) )?(?!and)\b([a-z]+)", parts["delay"]["span"]):

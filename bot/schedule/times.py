@@ -1,4 +1,4 @@
-"""The one time that a person means, or a question back to them."""
+"""Reads the one time that a person means, or raises a question back to them."""
 
 import re
 from collections.abc import Sequence
@@ -25,7 +25,7 @@ _ZONE = re.compile(
 
 
 class TwoReadings(UserError):
-    """The words could mean any of these times."""
+    """Raised when the words could mean more than one time. `choices` has them."""
 
     def __init__(self, choices: Sequence[When]) -> None:
         listed = "; ".join(written_moment(when.first) for when in choices)
@@ -34,7 +34,7 @@ class TwoReadings(UserError):
 
 
 def split(text: str, now: datetime) -> tuple[Phrase, str]:
-    """The time, which opens the text or else ends it, and the rest."""
+    """Split a text into its time, which opens it or else ends it, and the rest."""
     openings = "|".join(words.opening for words in VOCABULARIES.values())
     text = re.sub(rf"^(?:{openings})\s+", "", text.strip(), flags=re.IGNORECASE)
     if phrase := phrase_at(text):
@@ -51,7 +51,7 @@ def split(text: str, now: datetime) -> tuple[Phrase, str]:
 
 
 def meant_by(phrase: Phrase, now: datetime) -> When:
-    """Raises TwoReadings, or a UserError for a time that is past or is none."""
+    """The one time ahead that a phrase means. Raises TwoReadings, or a UserError for a time that is past or is none."""
     found = readings(phrase.parts, now) if phrase.whole else []
     ahead = [when for when in found if when.first.timestamp() > now.timestamp()]
     if not found:
@@ -70,7 +70,7 @@ def meant_by(phrase: Phrase, now: datetime) -> When:
 
 
 def time_in(text: str, now: datetime) -> When:
-    """Of a text that is a time and nothing else."""
+    """Read a text that is a time and nothing else."""
     phrase, rest = split(text, now)
     if rest:
         raise UserError(_(UNREADABLE))
@@ -89,7 +89,7 @@ def deadline_in(line: str, written_at: datetime) -> date | None:
 
 
 def _names_a_day(phrase: Phrase, words: str) -> bool:
-    """In prose, 1/2 is a half, "the 3rd" may be a customer, and "sat" a verb."""
+    """Whether a phrase of prose plainly names a day: 1/2 is a half, "the 3rd" may be a customer, and "sat" a verb."""
     if "repeat" in phrase.parts:
         return False
     if "date" in phrase.parts:
@@ -102,7 +102,7 @@ def _names_a_day(phrase: Phrase, words: str) -> bool:
 
 
 def _without_zone(rest: str, now: datetime) -> str:
-    """The installation has one zone. Another's name must not pass for the start of the text."""
+    """Strip the installation's time zone from the start of `rest`. Raises UserError if another zone stands there."""
     zone = _ZONE.match(rest)
     if not zone or ("/" in zone[1] and zone[1] not in available_timezones()):  # as in "Sales/Marketing sync"
         return rest

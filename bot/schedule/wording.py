@@ -10,14 +10,14 @@ SHORTEST_MONTH = 28
 
 
 def written_moment(moment: datetime) -> str:
-    """As in “Mon 4 Jan 2027, 09:00”. An hour that the clocks repeat also gets its zone's letters."""
+    """Write a moment as “Mon 4 Jan 2027, 09:00”. An hour that the clocks repeat also gets its zone's letters."""
     comes_twice = moment.replace(fold=0).utcoffset() != moment.replace(fold=1).utcoffset()
     clock = f"{moment:%H:%M %Z}" if comes_twice else f"{moment:%H:%M}"
     return f"{_weekday(moment.weekday())} {written(moment.date())}, {clock}"
 
 
 def written_repeat(repeat: Repeat) -> str:
-    """As in “every week on Mon, Thu”."""
+    """Write a repeat in words, as in “every week on Mon, Thu”."""
     every = repeat.every
     if repeat.unit == "day":
         return _("every day") if every == 1 else ngettext("every {n} day", "every {n} days", every)

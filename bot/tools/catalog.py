@@ -1,4 +1,4 @@
-"""Every tool."""
+"""Builds the toolbox from the built-in tools and the configured MCP servers."""
 
 from bot.config.file import Config
 from bot.config.settings import Settings

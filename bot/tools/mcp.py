@@ -61,7 +61,10 @@ class Link:
         return self._offered
 
     async def call(self, name: str, arguments: dict[str, Any]) -> str:
-        """Raises ToolError if the server says no, and ConnectionError if it is gone."""
+        """Call a tool and return its text.
+
+        Raises ToolError if the server refuses, and ConnectionError if it is gone.
+        """
         try:
             result = await self._client.call_tool(name, arguments)
         except (ConnectionClosedError, SessionNotFoundError) as error:
@@ -80,7 +83,7 @@ class Link:
 
 @asynccontextmanager
 async def connect(name: str, server: McpServer, home: Path) -> AsyncIterator[Link]:
-    """Raises TimeoutError, or ConnectionError with the cause and the remedy."""
+    """Open a connection to a server. Raises TimeoutError, or ConnectionError with the cause and the remedy."""
     statuses: list[int] = []
     # Kept from the bot's own stderr, where it would break the log's JSON and pass its redaction by.
     with tempfile.TemporaryFile("w+", errors="replace") as stderr:
@@ -109,7 +112,7 @@ async def connect(name: str, server: McpServer, home: Path) -> AsyncIterator[Lin
 
 
 def offerable(tools: list[types.Tool]) -> list[Offered]:
-    """One schema that a provider refuses would fail every turn that is offered it, so such a tool is left out."""
+    """The tools whose schemas providers take. One that they refuse would fail every turn that is offered it."""
     offered = []
     for tool in tools:
         if schema := _usable_schema(tool):
@@ -148,7 +151,10 @@ def _decoded(text: str) -> Any:
 
 
 def _stdio(server: McpServer, home: Path, stderr: TextIO) -> Any:
-    """The SDK passes on only HOME, PATH and the like. The working directory may be a stranger's repository."""
+    """The transport that starts a local server, with its `cwd` taken from the bot's home.
+
+    Our own working directory may be a stranger's repository. The SDK passes on only HOME, PATH and the like.
+    """
     cwd = home / Path(server.cwd or "").expanduser()
     return stdio_client(
         StdioServerParameters(command=server.command, args=server.args, env=server.env, cwd=cwd), stderr

@@ -9,7 +9,7 @@ from bot.config.file import McpServer
 
 
 def sign_in_for(server: McpServer, home: Path) -> UserAuth | None:
-    """None for a server that is local, or that config.json gives credentials for."""
+    """The OAuth sign-in for a server. None for one that is local, or that config.json gives credentials for."""
     if not server.url or urlsplit(server.url).password or "authorization" in map(str.lower, server.headers):
         return None
     # Not encrypted, since the key would lie beside it. Only its owner can read the file, and workers share it.

@@ -1,4 +1,4 @@
-"""read: a place in a document that the chat keeps, or a page that a search returned."""
+"""The `read` tool, which reads a place in a document that the chat keeps, or a page that a search returned."""
 
 import asyncio
 import re

@@ -1,4 +1,4 @@
-"""recall_memory: search what this chat has noted, decided, sent and been told."""
+"""The `recall_memory` tool, which searches what this chat has noted, decided, sent and been told."""
 
 from typing import Any
 

@@ -1,4 +1,4 @@
-"""record_decision: a write, so it runs only after an owner has approved its arguments."""
+"""The `record_decision` tool. It is a write, so it runs only after an owner has approved its arguments."""
 
 from datetime import date
 from typing import Any
@@ -47,7 +47,7 @@ async def _record(scope: Scope, arguments: dict[str, Any]) -> str:
 
 
 def day_ahead(written: str | None, today: date) -> date | None:
-    """A model's review date, if it is one. A slip there is no reason to lose the decision."""
+    """Parse a model's review date. None unless it is a day ahead, since a slip is no reason to lose the decision."""
     try:
         day = date.fromisoformat((written or "")[:10])
     except ValueError:

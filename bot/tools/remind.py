@@ -1,4 +1,4 @@
-"""remind: a write, so the reminder is set only after an owner has approved it."""
+"""The `remind` tool. It is a write, so the reminder is set only after an owner has approved it."""
 
 from typing import Any
 
@@ -20,7 +20,7 @@ async def _vet(scope: Scope, arguments: dict[str, Any]) -> None:
 
 
 async def _set(scope: Scope, arguments: dict[str, Any]) -> str:
-    """It is always a plain reminder: a seat's words are never run as a command."""
+    """Set the reminder. It is always a plain one: a seat's words are never run as a command."""
     async with scope.db.write() as tx:
         run, when = await _read(tx, scope, arguments)
         if when.repeat:
@@ -37,7 +37,10 @@ async def _set(scope: Scope, arguments: dict[str, Any]) -> str:
 
 
 async def _read(tx: Tx, scope: Scope, arguments: dict[str, Any]) -> tuple[Run, When]:
-    """“Tomorrow” counts from when the founder asked, however late the approval comes."""
+    """Check the arguments, and return the run and the reminder's time.
+
+    “Tomorrow” counts from when the founder asked, however late the approval comes.
+    """
     if not (run := await runs.get(tx, scope.run_id)):
         raise ToolError("Nothing was set, because its run is gone.")
     if not arguments["text"].strip():

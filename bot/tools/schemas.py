@@ -12,7 +12,7 @@ _NAMED_SCHEMAS = ("properties", "patternProperties", "$defs", "definitions")
 
 
 def for_models(schema: Schema) -> Schema:
-    """One object with the fields of all its forms, in which every array says what it holds."""
+    """Flatten a schema into one object with the fields of all its forms, in which every array says what it holds."""
     kept = {key: value for key, value in schema.items() if key not in _NOT_AT_THE_TOP}
     properties, required = _fields(schema, schema)
     flat = kept | {"type": "object", "properties": properties} | ({"required": required} if required else {})
@@ -65,7 +65,7 @@ def _resolved(reference: str, root: Schema) -> Any:
 
 
 def _with_items(schema: Any) -> Any:
-    """OpenAI refuses the whole request if any array lacks `items`."""
+    """Give every array in a schema an `items`, since OpenAI refuses the whole request if one lacks it."""
     if isinstance(schema, list):
         return [_with_items(each) for each in schema]
     if not isinstance(schema, dict):

@@ -31,11 +31,11 @@ PATIENCE = 5  # seconds that it waits for one that was away, and between two suc
 
 
 class NoAnswer(ToolError):
-    """The call went out and nothing came back, so a write may have happened all the same."""
+    """Raised when a call went out and nothing came back, so a write may have happened all the same."""
 
 
 def tool_name(server: str, tool: str) -> str:
-    """`server__tool`. Where providers would refuse that, a digest keeps the altered name unique."""
+    """Name a tool `server__tool`. Where providers would refuse that, a digest keeps the altered name unique."""
     name = f"{_plain(server)}__{_plain(tool)}"
     if _plain(tool) == tool and len(name) <= LONGEST_NAME:
         return name
@@ -48,7 +48,10 @@ def _plain(name: str) -> str:
 
 
 class Server:
-    """One task owns the connection, since the SDK must leave it in the task that entered it."""
+    """Keeps one MCP server connected, and lists its tools.
+
+    One task owns the connection, since the SDK must leave it in the task that entered it.
+    """
 
     def __init__(self, name: str, entry: McpServer, settings: Settings) -> None:
         self.name, self._entry, self._settings = name, entry, settings
@@ -61,7 +64,7 @@ class Server:
         self._wait_until = -float("inf")
 
     def may_match(self, pattern: str) -> bool:
-        """Whether any tool of this server could, which is known without starting it."""
+        """Whether any tool of this server could match the pattern, which is known without starting it."""
         prefix, (head, *wild) = f"{_plain(self.name)}__", re.split(r"[*?\[]", pattern)
         return head.startswith(prefix) or (bool(wild) and prefix.startswith(head))
 
@@ -71,7 +74,7 @@ class Server:
         self._ask_for_check()
 
     async def summon(self) -> None:
-        """Give an absent server a moment to come. One that is known to hang gets none."""
+        """Start a server that is not connected, and wait a moment for it, unless it is known to hang."""
         if self._link or self._hangs:
             return
         if time.monotonic() > self._wait_until + PATIENCE:
@@ -143,7 +146,7 @@ class Server:
         return Tool(name, offered.description, offered.schema, run, writes=not reads)
 
     async def _read(self, tool: str, scope: Scope, arguments: dict[str, Any]) -> str:
-        """A server that restarted while idle is noticed only now, and a read is safe to repeat."""
+        """Call a read-only tool, and once more if the connection was lost, as when the server restarted while idle."""
         try:
             return await self._call(tool, scope, arguments)
         except NoAnswer as error:

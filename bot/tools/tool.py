@@ -16,7 +16,7 @@ MOST_BYTES = 45 * 10**6  # in all of them; Telegram takes 50 MB
 
 
 class ToolError(Exception):
-    """Told to the seat, whose turn goes on."""
+    """A tool's failure. The seat is told the message, and its turn goes on."""
 
 
 async def _against_no_source(text: str) -> Checked:
@@ -25,7 +25,7 @@ async def _against_no_source(text: str) -> Checked:
 
 @dataclass(frozen=True)
 class Scope:
-    """On whose behalf a tool runs. A tool sees this chat's data and no other's."""
+    """The run, chat and user on whose behalf a tool runs. A tool sees this chat's data and no other's."""
 
     db: Database
     run_id: int

@@ -44,7 +44,7 @@ class Toolbox:
         return [*(tool.name for tool in self._built_in), WEB_SEARCH]
 
     def check_names(self, patterns: Sequence[str]) -> None:
-        """An MCP server may be absent, but a pattern that can match nothing is a slip."""
+        """Raise UserError for a pattern that matches no built-in tool and names no MCP server, which may be absent."""
         for pattern in patterns:
             if "__" not in pattern and not any(allows([pattern], name) for name in self.own_names):
                 raise UserError(f"{unknown('tool', pattern, self.own_names)} For an MCP server, write server__*.")
@@ -69,7 +69,10 @@ class Toolbox:
         return [tool for name, tool in self._at_hand().items() if allows(patterns, name) and name not in left_out]
 
     def crowded_out(self, patterns: Sequence[str]) -> set[str]:
-        """Servers share the room evenly, and one that needs less leaves the rest to the others."""
+        """The names of the matching tools for which a call has no room.
+
+        Servers share the room evenly, and one that needs less leaves the rest to the others.
+        """
         line = [(0, tool) for tool in self._built_in if allows(patterns, tool.name)]
         for server in self._servers:
             taken = 0
@@ -86,7 +89,7 @@ class Toolbox:
         return left_out
 
     async def find(self, name: str) -> Tool | None:
-        """Its server is checked first, so that an approved write is not spent on a dead connection."""
+        """Look up a tool, checking its server first, so that an approved write is not spent on a dead connection."""
         try:
             async with asyncio.timeout(FIND_SECONDS):
                 await asyncio.gather(*(server.check() for server in self._serving([name])))
@@ -111,12 +114,12 @@ class Toolbox:
 
 
 def _size(tool: Tool) -> int:
-    """A small tool counts as an even share, which keeps their number within bounds too."""
+    """The room that a tool takes in a call: at least an even share, which keeps their number within bounds too."""
     return max(len(tool.as_json), MOST_DESCRIBED // MOST_TOOLS)
 
 
 async def use(tool: Tool, scope: Scope, arguments: dict[str, Any], seconds: float) -> str:
-    """Raises only ToolError."""
+    """Run a tool within `seconds`, and cut a long result. Any failure is raised as a ToolError."""
     try:
         async with asyncio.timeout(seconds):
             result = await tool.run(scope, arguments)

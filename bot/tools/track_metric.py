@@ -1,4 +1,4 @@
-"""track_metric: a write, so a metric is tracked only after an owner has approved its queries."""
+"""The `track_metric` tool. It is a write, so a metric is tracked only after an owner has approved its queries."""
 
 from typing import Any, NamedTuple
 

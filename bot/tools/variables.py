@@ -1,4 +1,4 @@
-"""`${NAME}` in an MCP server's entry."""
+"""Expands `${NAME}` in an MCP server's entry, and redacts the values from its errors."""
 
 import re
 from typing import Any
@@ -31,7 +31,7 @@ def expanded(entry: McpServer, settings: Settings) -> McpServer:
 
 
 def redacted(text: str, entry: McpServer, settings: Settings) -> str:
-    """Whatever a variable is called, it may hold a password, as a database's address does."""
+    """Hide secrets in a text, with the values of the entry's variables: whatever its name, one may hold a password."""
     for name, _ in _VARIABLE.findall(entry.model_dump_json()):
         value = settings.variable(name) or ""
         if len(value) >= 8:

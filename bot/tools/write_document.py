@@ -34,7 +34,7 @@ async def _run(scope: Scope, arguments: dict[str, Any]) -> str:
 
 
 def _without_vote(markdown: str) -> str:
-    """A seat is told to end its answer with its vote, and may end a document so too."""
+    """Drop a vote from a document's end. A seat is told to end its answer with one, and may end a document so too."""
     body, _gap, last = markdown.rstrip().rpartition("\n\n")
     return body if body and "\n" not in last and "%" in last and _VOTE.match(last) else markdown
 

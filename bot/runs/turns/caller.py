@@ -48,7 +48,7 @@ class Caller:
         return self.seconds - self._used
 
     async def reply(self, wanted: Call) -> tuple[Call, Reply]:
-        """The call as it was made, which may be thriftier than the one wanted, and its reply. Raises ModelError."""
+        """Call the model, with retries. Returns the call as made, maybe thriftier, and its reply. Raises ModelError."""
         lacks = self.services.models.lacks[wanted.model.name]
         tries = 0
         while True:
@@ -73,7 +73,10 @@ class Caller:
 
     @asynccontextmanager
     async def on_the_clock(self) -> AsyncIterator[None]:
-        """Only the model's and the tools' time counts, so a slow database never times out a paid answer."""
+        """Count the block against the seat's time.
+
+        Only the model's and the tools' time counts, so a slow database never times out a paid answer.
+        """
         started = time.monotonic()
         try:
             yield

@@ -59,12 +59,12 @@ def fit(call: Call, cap: Decimal, budget: Decimal | None = None) -> Call | None:
 
 
 def least(call: Call) -> Decimal:
-    """What the thriftiest form of it needs."""
+    """The budget that the call's thriftiest form needs."""
     return min(map(reservation, _thriftier(call)))
 
 
 def reservation(call: Call) -> Decimal:
-    """Its worst case, and room to answer if it should ask for tools."""
+    """The budget to reserve for a call: its worst case, and room to answer if it should ask for tools."""
     closing = _closing(call)
     return call.worst_cost + (closing.worst_cost if closing else ZERO)
 
@@ -78,7 +78,7 @@ def _cannot_see(call: Call) -> bool:
 
 
 def _closing(call: Call) -> Call | None:
-    """The least that must follow if this call ends without an answer."""
+    """The smallest call that must follow if this one ends without an answer. None if it cannot end so."""
     if call.last or not (call.tools or call.searches):
         return None
     longest = Reply("", "tools", tokens=call.max_tokens + call.searches * SEARCH_TOKENS + RESULT_TOKENS)
@@ -109,12 +109,12 @@ def _thriftier(call: Call) -> Iterator[Call]:
 
 
 def _shortened(call: Call, tokens: int) -> Call:
-    """With less room, thinking must not take it all."""
+    """Lower the call's output limit to `tokens`, and its effort too, so that thinking does not take all the room."""
     tokens = max(tokens, LEAST_ANSWER)
     return replace(call, max_tokens=tokens, low_effort=True) if tokens < call.max_tokens else call
 
 
 def _cut(result: ToolResult, length: int) -> ToolResult:
-    """Its last line stays, since that closes the fence."""
+    """Shorten a tool's result to `length` characters, keeping its closing tag."""
     body, _newline, fence = result.text.rpartition("\n")
     return replace(result, text=f"{body[:length]}\n{fence}\n{CUT}") if len(body) > length else result

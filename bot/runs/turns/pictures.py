@@ -4,7 +4,7 @@ from bot.core.evidence import Evidence
 
 
 def keeping(evidence: Evidence, number: int) -> Evidence:
-    """With only the first so many optional pictures. Readers put those that matter most first."""
+    """The evidence with only its first `number` optional pictures. Readers put those that matter most first."""
     dropped = [image for image in evidence.images if image.optional][number:]
     if not dropped:
         return evidence

@@ -14,14 +14,20 @@ SETTLES = 0.2  # seconds from a reply's first byte until others can count on its
 
 
 class SharedCache:
-    """A cache is by exact prefix, tools first, so the seats that share one are all shown the same tools."""
+    """Arranges the calls of a run's seats so that they share the provider's prompt cache.
+
+    A cache is by exact prefix, tools first, so the seats that share one are all shown the same tools.
+    """
 
     def __init__(self, services: RunServices, cast: Sequence[Seat]) -> None:
         self._services, self._cast = services, cast
         self._written: dict[Hashable, asyncio.Event] = {}
 
     async def join(self, seat: Seat, call: Call) -> tuple[Call, Callable[[], None]]:
-        """The call as it should be made, once it should. Call the function when its reply has begun, or never will."""
+        """Adapt a call to the shared cache, and wait until the seat that writes the cache has begun.
+
+        Returns the call, and a function to call when its reply has begun, or never will.
+        """
         if not planning.worth_caching(call):
             return call, lambda: None
         group, own = await self._group(seat)
@@ -44,7 +50,10 @@ class SharedCache:
         return call, begun.set
 
     async def _group(self, seat: Seat) -> tuple[Hashable, list[Tool]]:
-        """Seats may differ in the bot's own tools, which the turn enforces. No seat sees another's MCP tools."""
+        """The key that seats must have in common to share a cache, and this seat's tools.
+
+        Seats may differ in the bot's own tools, which the turn enforces. No seat sees another's MCP tools.
+        """
         toolbox = self._services.tools
         tools = [tool for tool in await toolbox.allowed(seat.tools) if not tool.alone]
         served = frozenset(tool.name for tool in tools).difference(toolbox.own_names)

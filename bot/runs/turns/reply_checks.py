@@ -17,7 +17,7 @@ NO_MORE_TOOLS = "No tool can be called now. Answer in plain words from what you 
 
 
 def check(call: Call, reply: Reply, *, has_advised: bool) -> None:
-    """Raises ModelError for a last reply that is no answer."""
+    """Raise ModelError if a turn's last reply is no answer."""
     model = call.model.name
     if reply.stop == "refusal":
         raise ModelError(lambda: _("{model} declined to answer. Put the question another way.", model=model))
@@ -86,5 +86,5 @@ def given_up(wanted: Call, made: Call) -> list[str]:
 
 
 def unfenced(text: str) -> str:
-    """Servers that do not enforce a schema often wrap the JSON in a code block."""
+    """Strip the code block in which servers that do not enforce a schema often wrap the JSON."""
     return text.strip().removeprefix("```json").strip("`").strip()

@@ -44,7 +44,7 @@ def _with_causes(errors: Iterable["ValidationError"]) -> Iterator["ValidationErr
 
 
 def _decode(call: dict[str, Any], error: "ValidationError") -> bool:
-    """Replace a string that stands where the schema wants another type by the JSON in it. False if there is none."""
+    """Decode as JSON, in place, a string that stands where the schema wants another type. False if there is none."""
     if error.validator != "type" or not isinstance(error.instance, str):
         return False
     *way, last = ("arguments", *error.absolute_path)

@@ -57,7 +57,7 @@ class Turn:
             return Failure(step=ask.step, seat=ask.seat, status=error.status, cause=redact(error.words()))
 
     async def _fall_back(self, call: Call, cause: ModelError) -> Answer:
-        """From the start, since no model can take up another's thinking."""
+        """Redo the turn on the fallback model, from the start, since no model can take up another's thinking."""
         await self.journal.settle(self.usage)
         self._replies, self._said, self.usage.proposals, self.usage.attached = [], "", [], {}
         self.usage.fallback, self.usage.fallback_cause = call.model.name, self.services.settings.redact(str(cause))
@@ -99,7 +99,7 @@ class Turn:
         return replace(call, history=(*call.history, Exchange(reply, results, remark="" if results else "Go on.")))
 
     def _keep(self, reply: Reply) -> None:
-        """What a seat writes before a tool call is often its advice."""
+        """Add a reply's text to the answer, since what a seat writes before a tool call is often its advice."""
         self._replies.append(reply)
         text = reply.text.strip()
         self._said = text if text.startswith(self._said) else f"{self._said}\n\n{text}".strip()
