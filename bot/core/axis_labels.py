@@ -41,13 +41,13 @@ def amount(value: float, unit: str, *, digits: int = 3, among: float = 0) -> str
 
 
 def _abbreviated(size: float, digits: int) -> str | None:
-    """None where the language has no short form, as German has none for thousands."""
+    """A number's short form, such as 1.25M. None where the language has none, as German for thousands."""
     short = format_compact_decimal(Decimal(f"{size:.{digits}g}"), locale=spoken(), fraction_digits=digits)
     return short if any(map(str.isalpha, short)) else None
 
 
 def dates_in(labels: Sequence[str]) -> list[date] | None:
-    """None unless every label is an ISO month or day."""
+    """The labels as dates, or None unless every one is an ISO month or day."""
     found = [_ISO_DATE.fullmatch(label) for label in labels]
     try:
         days = [date.fromisoformat(each[1] + (each[2] or "-01")) for each in found if each]
@@ -66,7 +66,7 @@ def _ends_a_month(day: date) -> bool:
 
 
 def calendar_labels(days: Sequence[date], *, months: bool) -> list[str]:
-    """The year stands under the first label, and wherever it changes."""
+    """Label each day or month, with the year under the first label and wherever it changes."""
     labels = []
     for index, day in enumerate(days):
         name = format_date(day, "LLL", spoken()) if months else format_skeleton("MMMd", day, locale=spoken())

@@ -1,4 +1,4 @@
-"""The look that all charts share, and their way to a PNG. matplotlib is imported when the first is drawn."""
+"""The look that all charts share, and their rendering as PNG. matplotlib is imported when the first is drawn."""
 
 import asyncio
 import textwrap
@@ -34,7 +34,7 @@ PHONE = Size()
 
 
 async def png(title: str, height: float, draw: Callable[["Axes"], None]) -> bytes:
-    """Draw for a phone, in a thread."""
+    """Render a chart as a PNG of a phone's width, in a thread."""
     return await asyncio.to_thread(render, title, Size(height=height), draw)
 
 
@@ -65,7 +65,7 @@ def render(title: str, size: Size, draw: Callable[["Axes"], None]) -> bytes:
 
 @cache
 def _families() -> list[str]:
-    """Each letter is drawn in the first that has it."""
+    """Register the fonts and return their family names. Each letter is drawn in the first that has it."""
     from matplotlib.font_manager import fontManager
 
     for path in (fonts.lato(), fonts.lato("Bold"), fonts.noto_cjk()):

@@ -30,7 +30,7 @@ class ChartError(ValueError):
 
 
 class Chart(Frozen):
-    """What to draw. Make one with `of`."""
+    """A chart's title, kind and data. Make one with `of`."""
 
     title: str
     x: Sequence[float] | Sequence[str]
@@ -42,7 +42,7 @@ class Chart(Frozen):
     def of(
         cls, title: object, x: object, series: object, kind: object = "line", unit: object = "", dashed: object = ()
     ) -> Self:
-        """Check what a script passed. Raises ChartError."""
+        """Make a chart from what a script passed. Raises ChartError if that cannot be drawn."""
         if not isinstance(title, str) or not title.strip():
             raise ChartError("A chart's first argument is its title, as text.")
         places, known_kind = _places(x), _kind(kind)
@@ -61,7 +61,7 @@ class Chart(Frozen):
 
     @property
     def receipt(self) -> str:
-        """What a seat is told. It gives no value, since a value that a tool returns counts as a source."""
+        """The reply to the seat that drew the chart. It has no values, since a tool's values count as a source."""
         return f"The chart goes under your answer. A document places it with ![{self.title}](chart)."
 
     def draw(self, size: Size = PHONE, *, titled: bool = True) -> bytes:

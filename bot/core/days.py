@@ -11,7 +11,7 @@ _IN_DIGITS = ["%Y-%m-%d", "%Y.%m.%d", "%Y/%m/%d", "%d.%m.%Y"]  # not 03/04/2027,
 
 
 def day_named(text: str, today: date) -> date:
-    """Today or later. Without a year, the next time that day comes."""
+    """Parse a typed day, which must be today or later, or raise UserError. Without a year, it is the next such day."""
     if _parsed(text, today, "current_period") == today:  # its own date, which “future” puts a year off
         return today
     named = _parsed(text, today, "future")
@@ -29,7 +29,7 @@ def day_named(text: str, today: date) -> date:
 
 
 def written(day: date) -> str:
-    """As in “3 Apr 2027”, in the language being spoken."""
+    """Format a day as in “3 Apr 2027”, in the language being spoken."""
     from babel.dates import format_date
 
     return format_date(day, _("d MMM y"), locale=spoken())  # German puts a dot after the day
@@ -55,7 +55,7 @@ def _parsed(text: str, today: date, prefer: Literal["current_period", "future"])
 
 
 def time_named(text: str) -> time | None:
-    """08:30, 8.30, 8 or 8pm."""
+    """Parse a time of day such as 08:30, 8.30, 8 or 8pm. None if the text is not one."""
     if not (parts := re.fullmatch(r"(?:at )?(\d\d?)(?:[:.](\d\d))? ?(am|pm)?", text.lower())):
         return None
     hour, minute = int(parts[1]), int(parts[2] or 0)

@@ -25,15 +25,15 @@ class SettingsError(UserError):
 
 
 class Refused(UserError):
-    """A gate said no."""
+    """A request that was turned down or could not go on, as when a gate refuses it."""
 
 
 class Declined(UserError):
-    """Not this person's to do, or too late to do it. After a press, only the presser is told."""
+    """An action that is not this person's to take, or comes too late. After a press, only the presser is told."""
 
 
 def ungrouped(error: BaseException) -> BaseException:
-    """The first error in a task group's."""
+    """The first error inside an exception group, or the error itself if it is not a group."""
     return ungrouped(error.exceptions[0]) if isinstance(error, BaseExceptionGroup) else error
 
 

@@ -12,7 +12,7 @@ REPLIED_TO = N_("the message replied to")  # the name of that document, by which
 
 
 def shown_name(name: str) -> str:
-    """A document's, as people read it."""
+    """A document's name as people read it: `REPLIED_TO` is translated."""
     return _(name) if name == REPLIED_TO else name
 
 
@@ -53,7 +53,7 @@ class Said(Frozen):
 
 
 class References(Frozen):
-    """What a run draws from its chat's library, without a word of it."""
+    """Ids of what a run draws from its chat's library, with none of the text."""
 
     as_of: datetime  # nothing newer is told
     since: datetime | None = None  # nor any run from before a fresh start
@@ -116,7 +116,7 @@ class Evidence(Circumstances):
     lines: tuple[Document, ...] = ()  # of the texts above, each with its items, and named if a figure may cite it
 
     def blind(self) -> Self:
-        """Without the founder's name and their words in earlier runs, which would show a seat how they lean."""
+        """A copy without the founder's name and their words in earlier runs, which would show how they lean."""
         documents = tuple(each for each in self.documents if not each.run)
         return self.model_copy(
             update={"documents": documents, "recent": (), "conversation": (), "quote": "", "asker": ""}

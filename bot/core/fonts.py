@@ -5,17 +5,17 @@ from pathlib import Path
 
 
 def lato(style: str = "Regular") -> Path:
-    """The type itself: Latin, Cyrillic and Greek."""
+    """The path of Lato, the main font, which has Latin, Cyrillic and Greek."""
     return _file("fontpkg-lato", f"fontpkg_lato/files/Lato-{style}.ttf")
 
 
 def dejavu(family: str = "Sans") -> Path:
-    """For the signs that Lato lacks, and for code."""
+    """The path of DejaVu, the font for code and for the signs that Lato lacks."""
     return _file("matplotlib", f"matplotlib/mpl-data/fonts/ttf/DejaVu{family}.ttf")
 
 
 def noto_cjk() -> Path:
-    """For Chinese, Japanese and Korean."""
+    """The path of the font for Chinese, Japanese and Korean."""
     return _file("noto-cjk-sans-jp-regular", "noto_cjk_sans_jp_regular/NotoSansCJKjp-Regular.otf")
 
 

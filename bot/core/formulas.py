@@ -1,4 +1,4 @@
-"""TeX, which models write and Telegram does not draw, as plain text."""
+"""Converts TeX, which models write and Telegram does not draw, to plain text."""
 
 import re
 import unicodedata
@@ -32,7 +32,10 @@ _RAISED = str.maketrans("0123456789+-n", "⁰¹²³⁴⁵⁶⁷⁸⁹⁺⁻ⁿ")
 
 
 def formula_at(text: str, at: int) -> tuple[str, int] | None:
-    """A formula's plain form, and its end. `$5 to $10` and `\\[sic\\]` are none, having no TeX in them."""
+    """The TeX formula at `at` as plain text, and where it ends.
+
+    None for `$5 to $10` or `\\[sic\\]`, which hold no TeX.
+    """
     if not (found := _FORMULA.match(text, at)):
         return None
     tex = found[found.lastgroup or 0]
@@ -100,7 +103,7 @@ def _argument(tokens: deque[str]) -> str:
 
 
 def _bracketed(term: str) -> str:
-    """On one line, only brackets show how far a fraction's bar or a root reaches."""
+    """Put a compound term in brackets, to show how far a fraction's bar or a root reaches."""
     return term if re.fullmatch(r"[\w.,$€£%]+|[^\W\d]+( [^\W\d]+)+|\([^()]*\)", term) else f"({term})"
 
 

@@ -42,7 +42,7 @@ class Grid:
         return [self.head, *self.body] if self.headed else list(self.body)
 
     def is_total(self, row: Row) -> bool:
-        """A bold name marks a total, unless every name is bold."""
+        """Whether a row is a total: its first cell is bold, and not every row's is."""
         return _is_bold(row[0]) and self._has_plain_names
 
     @cached_property

@@ -70,7 +70,7 @@ class Child:
         return not self._worn and self._process.poll() is None and time.time() - self._last_used < WARM_SECONDS
 
     async def run(self, job: _Job, answer: Answerer | None) -> Any:
-        """Return or raise what the job does."""
+        """Run a job in this process, and return its result or raise its error. Raises Stopped if it does not finish."""
         try:
             async with asyncio.timeout(job.seconds):
                 reply = await asyncio.to_thread(self._exchange, job)
@@ -130,12 +130,12 @@ async def _run(job: _Job, answer: Answerer | None) -> Any:
 
 @lru_cache(2)
 def _places(loop: asyncio.AbstractEventLoop, asking: bool) -> asyncio.Semaphore:
-    """Jobs that ask have places of their own, since an answer may need another job."""
+    """The semaphore that limits jobs at once. Jobs that ask have their own, since an answer may need another job."""
     return asyncio.Semaphore(AT_ONCE)
 
 
 def serve() -> None:
-    """The child's whole life. It ends when its parent does, or when it has been left alone for long."""
+    """Run the child's loop: read a job, do it, reply. It ends when its parent does, or after long idleness."""
     replies = os.fdopen(os.dup(1), "wb")
     os.dup2(2, 1)  # whatever a library prints must not land in a reply
     if sys.platform == "linux":
@@ -158,7 +158,7 @@ def serve() -> None:
 
 
 def _do(job: _Job, ask: Asker) -> tuple[object, bool]:
-    """The job's result or error, and whether it was heavy."""
+    """Do a job, and return its result or error, and whether it was heavy."""
     faulthandler.dump_traceback_later(job.seconds + 1, exit=True)  # for when the parent was killed first
     began = time.process_time()
     try:

@@ -10,7 +10,7 @@ FORGOTTEN = "(forgotten)"
 
 
 class Item(NamedTuple):
-    """Refers to an item, or to a copy that was made from one, without a word of it."""
+    """A reference to an item, or to a copy that was made from one. It holds none of the item's text."""
 
     kind: str
     id: int
@@ -23,7 +23,7 @@ class Rights(NamedTuple):
     owner: bool
 
     def cover(self, author: int | None) -> bool:
-        """An item with no known author is the owners'."""
+        """Whether this person may change an item by `author`. One with no known author is the owners'."""
         return self.owner or author == self.user_id
 
     def require(self, author: int | None) -> None:
@@ -32,7 +32,7 @@ class Rights(NamedTuple):
 
 
 def blanked(stored: Any, forgotten: Container[Item]) -> Any:
-    """Stored JSON, in which the tool calls and figures that name a forgotten item among their `sources` say nothing."""
+    """A copy of stored JSON, blanking each tool call and figure that has a forgotten item among its `sources`."""
     match stored:
         case {"sources": list(sources)} if any(Item(*each) in forgotten for each in sources):
             is_call = "result" in stored

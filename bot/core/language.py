@@ -22,7 +22,7 @@ _NAMES = {"ukrainian": "uk", "german": "de", "spanish": "es"} | {name.lower(): c
 
 
 def known(wanted: str) -> str | None:
-    """The code of a language that there are words for, from a tag such as `de-AT` or a name typed into the wizard."""
+    """The code of a supported language, from a tag such as `de-AT` or a name typed into the wizard, or None."""
     wanted = wanted.strip().lower()
     code = _NAMES.get(wanted) or re.split("[-_]", wanted)[0]
     return code if code in LANGUAGES else None
@@ -51,12 +51,12 @@ def _(message: str, /, **values: object) -> str:
 
 
 def ngettext(one: str, many: str, n: int, /, **values: object) -> str:
-    """As `_`, in the form that the number calls for. The number is the placeholder `n`."""
+    """Translate as `_` does, in the plural form that `n` calls for. The number is the placeholder `n`."""
     return _Filler().format(_catalogue(spoken()).ngettext(one, many, n), n=n, **values)
 
 
 def translated(words: str) -> str:
-    """For a bundled persona's name or role. A user's own come back as they are."""
+    """Translate a bundled persona's name or role. A user's own come back as they are."""
     return _catalogue(spoken()).gettext(words) if words else words
 
 
@@ -79,7 +79,7 @@ class _Filler(Formatter):
 
 @cache
 def _catalogue(language: str) -> NullTranslations:
-    """Compiled on first use, so that there is no build step to forget."""
+    """Load a language's translations. They are compiled on first use, so there is no build step to forget."""
     if not (path := CATALOGUES / f"{language}.po").is_file():
         return NullTranslations()
     from babel.messages import mofile, pofile

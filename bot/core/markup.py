@@ -1,4 +1,4 @@
-"""Markdown to styled spans, keeping every word. The chat, the terminal and documents draw from these."""
+"""Converts Markdown to styled spans, keeping every word. The chat, the terminal and documents draw from these."""
 
 import re
 from collections.abc import Iterator, Sequence
@@ -36,7 +36,7 @@ class Tree:
 
 
 def tree(markdown: str) -> Tree | None:
-    """None if it is nested so deeply that the parser would drop some of it."""
+    """Parse Markdown. None if it is nested so deeply that the parser would drop some of it."""
     markdown = _tidied(markdown)
     tokens = _parser().parse(markdown)
     if any(token.level >= _DEEPEST - 1 for token in tokens):
@@ -47,7 +47,7 @@ def tree(markdown: str) -> Tree | None:
 
 
 def spans(markdown: str, room: int = PHONE) -> list[Span]:
-    """A table keeps its columns if they fit in `room` letters."""
+    """Convert Markdown to styled spans. A table keeps its columns if they fit in `room` letters."""
     if not (parsed := tree(markdown)):
         return [Span(_tidied(markdown))]
     found = _Walk(parsed.lines, room).blocks(parsed.root.children, "\n\n")
@@ -67,7 +67,7 @@ def wide_tables(markdown: str) -> list[Grid]:
 
 
 def grid(table: Node, lines: Sequence[str]) -> Grid:
-    """Cells come from the source, since the parser drops surplus ones."""
+    """Read a parsed table into a Grid. Cells come from the source, since the parser drops surplus ones."""
     start, end = table.map or (0, 0)
     head, _, *body = (_cells(line) for line in lines[start:end])
     last = min(max(map(len, (head, *body))), len(head) + _MOST_SURPLUS) - 1
@@ -94,7 +94,7 @@ def _parser() -> MarkdownIt:
 
 
 def _signed(state: StateBlock, line: int, end: int, silent: bool) -> bool:
-    """In "- > 50% of sales", "- + 12 customers" and "- # of seats", Markdown would take the sign for a mark."""
+    """A parser rule that keeps a leading sign as text, as in "- > 50% of sales", "- + 12 users" and "- # of seats"."""
     opens_an_item = bool(state.tokens) and state.tokens[-1].type == "list_item_open"
     sign = _SIGN_IN_AN_ITEM if opens_an_item else _SIGN_OPENING_A_LINE
     return bool(sign.match(state.src, state.bMarks[line] + state.tShift[line])) and paragraph(state, line, end, silent)
@@ -161,7 +161,7 @@ class _Walk:
                 yield from inline(node)
 
     def table(self, table: Grid) -> Iterator[Span]:
-        """One that is too wide becomes a list, which is folded away where a picture shows it better."""
+        """Yield a table as aligned lines or, if too wide, as a list, which is folded where a picture is sent too."""
         if (lines := table.aligned(self.room)) is not None:
             yield Span(lines, frozenset({"pre"}))
         elif self.room == PHONE and _is_pictured(table):

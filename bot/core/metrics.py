@@ -15,7 +15,7 @@ ByMonth = dict[date, Decimal]  # a month is its first day
 
 
 class Metric(Frozen):
-    """A metric as it stands."""
+    """A metric's current values and plan, by month."""
 
     id: int
     name: str
@@ -27,7 +27,7 @@ class Metric(Frozen):
 
     @property
     def items(self) -> set[Item]:
-        """Whatever quotes it must go when any of these is forgotten."""
+        """The metric and its readings as items. Whatever quotes it must go when any of these is forgotten."""
         return {Item("metric", self.id), *(Item("reading", each) for each in self.readings)}
 
     @property
@@ -67,7 +67,7 @@ class Metric(Frozen):
         return found
 
     def period(self, month: date, today: date) -> str:
-        """The month's name, which says so if it has not ended."""
+        """The month's name, with "so far" if it is the current month."""
         return _("{month} so far", month=month_name(month)) if month == today.replace(day=1) else month_name(month)
 
     def last_year(self) -> list[date]:
@@ -98,7 +98,7 @@ class Metric(Frozen):
         return f"{self.name}{stale}: {months or 'no value'}"
 
     def _decimals(self, value: Decimal) -> int:
-        """A plan comes from formulas, and would stand as 162.71 beside 153 clinics."""
+        """How many decimals to show. A plan comes from formulas, and must not stand as 162.71 beside 153 clinics."""
         if abs(value) >= 100 and self.values and not any(each % 1 for each in self.values.values()):
             return 0
         return 4 if abs(value) < 1 else 2
@@ -109,7 +109,10 @@ class Metric(Frozen):
         return f"{month:%Y-%m}{so_far} {self.written(self.values[month])}{plan}"
 
     def _distance(self, value: Decimal | None, base: Decimal | None) -> str:
-        """In percent, or in points between percentages. From zero or below a percentage would mislead."""
+        """How far `value` is from `base`: in percent, or in points between percentages.
+
+        It is a plain amount if `base` is not positive or `value` is negative, where a percentage would mislead.
+        """
         if value is None or base is None:
             return ""
         gap = value - base
@@ -127,14 +130,14 @@ def month_before(month: date) -> date:
 
 
 def month_name(month: date) -> str:
-    """As in “Jan 2026”, in the language being spoken."""
+    """Format a month as in “Jan 2026”, in the language being spoken."""
     from babel.dates import format_date
 
     return format_date(month, "LLL y", locale=spoken())
 
 
 def _digits(value: Decimal, decimals: int, *, cents: bool = False) -> str:
-    """Without its sign. With `cents`, 12.5 is 12.50."""
+    """Format a number without its sign. With `cents`, 12.5 is 12.50."""
     from babel.numbers import format_decimal
 
     rounded = abs(value).quantize(Decimal(1).scaleb(-decimals), ROUND_HALF_UP)

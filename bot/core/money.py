@@ -11,6 +11,6 @@ def exact(amount: Decimal) -> Decimal:
 
 
 def dollars(amount: Decimal) -> str:
-    """Cents, or as many places as it takes for a small sum not to read as nothing."""
+    """Format dollars to the cent, or to as many places as it takes for a small sum not to read as nothing."""
     places = 2 if not amount or abs(amount) >= Decimal("0.01") else min(6, 1 - amount.adjusted())
     return f"${amount.quantize(Decimal(10) ** -places, ROUND_HALF_UP):,f}"

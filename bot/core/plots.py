@@ -43,7 +43,7 @@ class Series(Frozen):
 
 @dataclass
 class Plot:
-    """The choices that make one chart legible at one size."""
+    """Lays out and draws one chart at one size."""
 
     title: str
     x: Sequence[float] | Sequence[str]
@@ -88,7 +88,7 @@ class Plot:
 
     @cached_property
     def _positions(self) -> list[float]:
-        """A line keeps the true distances between dates or numbers that are in order."""
+        """Each point's place on the x axis. A line keeps the true distances between ordered dates or numbers."""
         true = [place for place in self.x if isinstance(place, float)]
         if days := dates_in(self._labels):
             months = are_months(days)
@@ -102,12 +102,12 @@ class Plot:
 
     @property
     def _room(self) -> float:
-        """Letters across the plot."""
+        """How many letters fit across the plot."""
         return (self.size.width - 1) * LETTERS
 
     @cached_property
     def _sideways(self) -> bool:
-        """Names cannot be thinned out as months can, so bars lie down when their names do not fit under them."""
+        """Whether bars are horizontal, because their names do not fit under them and cannot be thinned out."""
         are_names = not dates_in(self._labels) and not all(any(map(str.isdigit, each)) for each in self._labels)
         longest = max(_width(wrapped(label, 12)) for label in self._labels)
         crowded = (longest + 1) * len(self._labels) > self._room
@@ -240,7 +240,7 @@ class Plot:
         axes.tick_params(axis="x", pad=7)
 
     def _thinned(self, room: float) -> dict[float, str]:
-        """As many labels as fit in so many letters, by position."""
+        """As many of the x labels as fit in `room` letters, by position."""
         span = max(self._positions) - min(self._positions) + self._has_bars or 1
         is_even = len({round(right - left, 9) for left, right in pairwise(self._positions)}) <= 1
         shown: dict[float, str] = {}

@@ -50,7 +50,7 @@ class AttachedFile(Frozen):
 
 
 class Post(Frozen):
-    """How one message should look."""
+    """One message to send: its text, buttons and file, and how it is delivered."""
 
     text: str  # Markdown: pass other people's words through `literal`
     buttons: Sequence[Sequence[Button]] = ()
@@ -77,7 +77,10 @@ def file_name(wanted: str) -> str:
 
 
 def button(label: str, action: str, *arguments: object) -> Button:
-    """A press goes to the handler routed as `action`. Telegram carries 64 bytes of it all."""
+    """Make a button whose press goes to the handler routed as `action`.
+
+    Telegram allows 64 bytes for the action and its arguments.
+    """
     return Button(label=label, action=":".join(map(str, (action, *arguments))))
 
 
@@ -86,7 +89,7 @@ def rows(buttons: Sequence[Button], width: int) -> list[Sequence[Button]]:
 
 
 def page_turns(action: str, skip: int, size: int, *, more: bool) -> list[Button]:
-    """For a list that runs from new to old. The handler gets the number of entries to skip."""
+    """The Newer and Older buttons of a list that runs from new to old. The handler gets how many entries to skip."""
     newer = [button(_("‹ Newer"), action, max(skip - size, 0))] if skip else []
     return [*newer, button(_("Older ›"), action, skip + size)] if more else newer
 

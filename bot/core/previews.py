@@ -1,4 +1,4 @@
-"""Words still being written. They live in memory only, and a newer preview replaces an older."""
+"""Previews of answers that are still being written. They live in memory only, and a newer replaces an older."""
 
 from collections import defaultdict
 from collections.abc import Callable
@@ -12,7 +12,7 @@ class Previews:
         self._texts: defaultdict[int, dict[int, Callable[[], str]]] = defaultdict(dict)
 
     def of(self, chat_id: int) -> dict[int, Callable[[], str]]:
-        """By outbox id, a function that gives the Markdown: most previews are replaced before anyone asks."""
+        """A chat's previews by outbox id. Each is a function that gives the Markdown, since most are never read."""
         return self._texts.get(chat_id, {})
 
     def set(self, chat_id: int, entry_id: int, text: Callable[[], str]) -> None:

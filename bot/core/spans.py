@@ -21,7 +21,7 @@ def text_of(spans: Sequence[Span]) -> str:
 
 
 def with_addresses(spans: Sequence[Span]) -> list[Span]:
-    """Each link becomes its words and then its address."""
+    """Replace each link with its words, followed by its address in brackets."""
     found = []
     for span, following in zip(spans, [*spans[1:], Span("")], strict=False):
         found.append(replace(span, url=None))
@@ -50,7 +50,7 @@ def break_before(text: str, room: int) -> int:
 
 
 def pieces(spans: Sequence[Span], most: int) -> list[list[Span]]:
-    """Cut into pieces of at most so many characters."""
+    """Cut spans into pieces of at most `most` characters."""
     found, rest, text = [], list(spans), text_of(spans)
     while len(text) > most:
         at = break_before(text, most)

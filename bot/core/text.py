@@ -33,7 +33,7 @@ def storable(text: str) -> str:
 
 
 def visible(text: str) -> str:
-    """Without the characters that a model reads and a person cannot see.
+    """Remove the characters that a model reads and a person cannot see.
 
     One joiner or variation selector stays where a script or an emoji needs it.
     """
@@ -57,7 +57,7 @@ def shorten(text: str, most: int) -> str:
 
 
 def digest(secret: str) -> str:
-    """What is stored in place of a code or a token, so that a copy of the database lets nobody in."""
+    """Hash a code or a token for storing, so that a copy of the database lets nobody in."""
     return hashlib.sha256(secret.encode(errors="replace")).hexdigest()
 
 

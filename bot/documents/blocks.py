@@ -33,7 +33,7 @@ class DocumentError(ValueError):
 
 @dataclass(frozen=True)
 class Heading:
-    """Level 1 is the highest below the title."""
+    """A heading. Level 1 is the highest below the title."""
 
     spans: Sequence[Span]
     level: int
@@ -51,7 +51,7 @@ class Passage:
 
 @dataclass(frozen=True)
 class Divider:
-    """A new slide. Pages have their headings, and need none."""
+    """A break that starts a new slide. Pages have their headings, and need none."""
 
 
 Block = Heading | Passage | Grid | Chart | Divider
@@ -107,7 +107,10 @@ def _as_meant(markdown: str) -> str:
 
 
 def _subtitle(blocks: Sequence[Block]) -> Sequence[Span]:
-    """A short line that is no sentence, such as a company and a date, or a heading with nothing under it."""
+    """The subtitle that the first block gives, if any.
+
+    That is a short line that is no sentence, such as a company and a date, or a heading with nothing under it.
+    """
     match blocks:
         case [Heading() as first, Divider(), *_] if first.level > 1:
             return first.spans
@@ -139,7 +142,7 @@ class _Reader:
     unknown_pictures: list[str] = field(default_factory=list)
 
     def blocks(self, parent: Node, like: Passage | None = None) -> Iterator[Block]:
-        """`like` is how a paragraph looks here."""
+        """Yield the blocks inside a node. `like` is how a paragraph looks here."""
         like = like or Passage(())
         for node in parent.children:
             match node.type:
@@ -161,7 +164,10 @@ class _Reader:
                 like = replace(like, kind="text")
 
     def _list(self, node: Node, depth: int) -> Iterator[Block]:
-        """Items keep their numbers, which may be days, as in "15. April". Only "1. 1. 1." is counted up."""
+        """Yield a list's items.
+
+        They keep their numbers, which may be days, as in "15. April". Only "1. 1. 1." is counted up.
+        """
         numbers = [int(item.info or 1) for item in node.children]
         if set(numbers) == {1}:
             numbers = list(range(1, len(numbers) + 1))
@@ -169,7 +175,7 @@ class _Reader:
             yield from self.blocks(item, Passage((), "numbered" if item.info else "bullet", depth, number))
 
     def _prose(self, node: Node, like: Passage) -> Iterator[Block]:
-        """A picture stands by itself, even where it was written inside a paragraph."""
+        """Yield a heading or a paragraph. A chart becomes a block of its own, even from inside a paragraph."""
         spans: list[Span] = []
         for child in node.children[0].children if node.children else ():
             if child.type == "image" and (chart := self._chart(child)):
@@ -216,12 +222,15 @@ def _passages(spans: Sequence[Span], like: Passage) -> Iterator[Passage]:
 
 
 def spelled_out(grid: Grid) -> Grid:
-    """With each link as its words and its address."""
+    """The table with each link written as its words and its address."""
     rows = [[_as_text(cell) for cell in row] for row in (grid.head, *grid.body)]
     return Grid(rows[0], rows[1:])
 
 
 def _as_text(spans: Sequence[Span]) -> list[Span]:
-    """With no link, so that nothing in a document acts or hides where it leads. `&#12;` is decoded only by now."""
+    """Spell out links and drop unprintable characters.
+
+    Nothing in a document may act or hide where it leads, and `&#12;` is decoded only by now.
+    """
     printable = (Span(_UNPRINTABLE.sub("", span.text), span.styles) for span in with_addresses(spans))
     return [span for span in printable if span.text]

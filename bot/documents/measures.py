@@ -59,7 +59,10 @@ class FittedTable:
 
 
 def fitted(grid: Grid, width: float, size: float, smallest: float) -> list[FittedTable]:
-    """Type shrinks until no word or figure need be broken. Past `smallest`, the columns go into several tables."""
+    """Fit a table to `width`, shrinking its type until no word or figure need be broken.
+
+    Past `smallest`, the columns go into several tables.
+    """
     columns = [_Column(grid, at) for at in range(len(grid.head))]
     least = sum(column.least for column in columns)
     if least * smallest <= width or len(columns) <= 2:
@@ -72,7 +75,7 @@ def fitted(grid: Grid, width: float, size: float, smallest: float) -> list[Fitte
 
 
 class _Column:
-    """The least and the most that a column can use, for each point of type."""
+    """The least and the most width that a column can use, for each point of type."""
 
     def __init__(self, grid: Grid, at: int) -> None:
         self.at, self.right = at, grid.right[at]

@@ -58,7 +58,7 @@ def write(content: Content, *, one_page: bool = False) -> Pdf:
 
 
 def _at_scale(content: Content, setter: Typesetter, scale: float) -> tuple[bytes, int]:
-    """To be set smaller, it is laid out on a larger page, which is then shrunk."""
+    """Render the PDF at a scale, and count its pages. To be set smaller, it is laid out larger and then shrunk."""
     margin, width, height = MARGIN / scale, look.TEXT_WIDTH / scale, (PAGE_HEIGHT - 2 * MARGIN) / scale
 
     def begin_page(canvas: Canvas, document: Any) -> None:

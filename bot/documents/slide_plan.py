@@ -65,7 +65,10 @@ def plan(title: Sequence[Span], blocks: Sequence[Block]) -> Iterator[SlidePlan]:
 
 
 def _sections(title: Sequence[Span], blocks: Sequence[Block]) -> list[tuple[Sequence[Span], list[Block]]]:
-    """The highest headings that have content start slides. Lower ones are bold lines on a slide."""
+    """Split blocks into sections at dividers and at the highest headings that have content.
+
+    Lower headings are bold lines on a slide.
+    """
     shown = [block for block in blocks if not isinstance(block, Divider)]
     levels = [
         one.level for one, after in pairwise(shown) if isinstance(one, Heading) and not isinstance(after, Heading)
@@ -126,7 +129,7 @@ class _Stack:
 
     @property
     def _room(self) -> float:
-        """Below what the slide has, and a gap."""
+        """The height left on the slide, below its content and a gap."""
         return self._column.height - self._used - (GAP if self._used else 0)
 
     def _make_room(self, height: float) -> None:

@@ -113,7 +113,7 @@ def _set_foot(shape: Any) -> None:
 
 
 def _set_opener(layout: Any) -> None:
-    """The cover is dark, and a section's first slide is tinted."""
+    """Style the layout of the cover, which is dark, or of a section's first slide, which is tinted."""
     dark = layout.name == COVER
     layout.element.set("showMasterSp", "0")
     background = f"<p:bgPr>{_fill('tx2' if dark else 'bg2')}<a:effectLst/></p:bgPr>"

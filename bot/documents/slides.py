@@ -23,7 +23,7 @@ MOST_SLIDES = 200
 
 
 def write(content: Content) -> tuple[bytes, int]:
-    """The file, and its number of slides."""
+    """Write a deck, and return the file and its number of slides."""
     blocks, subtitle = content.blocks, content.subtitle
     first = blocks[0] if content.title and blocks else None
     if (
@@ -164,7 +164,7 @@ def _add_chart(slide: Any, box: Box, chart: Chart, *, titled: bool) -> None:
 
 
 def _add_foot(slide: Any, title: str, number: int) -> None:
-    """A slide shows its layout's footer and number only if it has copies of them."""
+    """Copy the layout's footer and number onto a slide, which shows them only if it has its own copies."""
     for shape in slide.slide_layout.placeholders:
         kind = shape.placeholder_format.type.name
         if kind in ("FOOTER", "SLIDE_NUMBER"):

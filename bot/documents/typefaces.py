@@ -12,7 +12,7 @@ from bot.core import fonts
 
 @cache
 def typeface(style: str) -> TTFont:
-    """Regular, Bold, Italic or BoldItalic; or Sans, for signs, and SansMono, for code."""
+    """Load and register a font: Regular, Bold, Italic or BoldItalic; or Sans, for signs, and SansMono, for code."""
     path = fonts.dejavu(style) if style.startswith("Sans") else fonts.lato(style)
     registerFont(font := TTFont(style, str(path)))
     return font

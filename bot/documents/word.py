@@ -126,7 +126,7 @@ class _Writer:
                 font.size = Pt(size)
 
     def _list_of(self, item: Passage, style: str) -> int:
-        """Word counts on through a document, unless each list is given a count of its own."""
+        """The id of the numbering for a list item. Word counts on through a document unless each list has its own."""
         list_id, expected = self._counting.get(item.depth, (0, -1))
         if item.number != expected:
             numbering = self._document.part.numbering_part.element

@@ -70,7 +70,7 @@ def element(xml: str) -> Any:
 
 
 def _describe(document: Document, title: str) -> None:
-    """The library's own template names its author, has a thumbnail, and opens as an old version's file."""
+    """Set the document's title, language and version, and clear the template's author and thumbnail."""
     about = document.core_properties
     about.title, about.author, about.comments, about.language = title, "", "", spoken()
     about.created = about.modified = datetime.now(UTC)

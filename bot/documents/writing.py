@@ -49,7 +49,7 @@ async def write(name: str, markdown: str, charts: Sequence[Chart] = (), *, one_p
 
 
 async def make(name: str, markdown: str, charts: Sequence[Chart] = ()) -> File:
-    """As `write`, for a caller that wants only the file."""
+    """Write a document as `write` does, and return only the file."""
     return (await write(name, markdown, charts)).file
 
 
@@ -63,7 +63,7 @@ async def table_pictures(grid: Grid) -> list[bytes]:
 
 
 def written(name: str, markdown: str, charts: Sequence[Chart] = (), one_page: bool = False) -> Written:
-    """The work itself. Each writer is imported when it is needed, since their libraries are slow to load."""
+    """Make the document in this process. Each writer is imported when needed, since its library is slow to load."""
     path = PurePath(name)
     content = parse(markdown, charts, path.stem)
     pages, lost_letters = None, False

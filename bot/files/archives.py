@@ -1,4 +1,4 @@
-"""Zips, and the zips that Office files are. Nothing is ever unpacked to disk."""
+"""Unpacks zips, and checks the zips that Office files are. Nothing is ever unpacked to disk."""
 
 import contextlib
 import io

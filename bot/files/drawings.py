@@ -15,7 +15,7 @@ def words(element: Any) -> str:
 
 
 def chart(root: Any) -> Iterator[str]:
-    """Every kind of chart keeps a copy of the cells that it was drawn from."""
+    """Yield a chart's title and data as lines, from the copy of its cells that every kind of chart keeps."""
     titles = (words(title) or title.findtext(".//{*}v") for title in root.iter("{*}title"))
     yield f"Chart: {'; '.join(filter(None, titles))}".strip()
     shown = None
@@ -31,7 +31,7 @@ def chart(root: Any) -> Iterator[str]:
 
 
 def smartart(root: Any) -> Iterator[str]:
-    """An outline, since what stands under what is the meaning of an org chart."""
+    """Yield a SmartArt diagram as an indented outline, since what stands under what is an org chart's meaning."""
     texts = {point.get("modelId"): words(point) for point in root.iter("{*}pt")}
     links = [link for link in root.iter("{*}cxn") if link.get("type", "parOf") == "parOf"]
     below = defaultdict(list)

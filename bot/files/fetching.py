@@ -41,7 +41,7 @@ def is_public(address: IPv4Address | IPv6Address) -> bool:
 
 
 async def fetch(link: str, *, private: bool) -> Upload:
-    """Raises `Unreadable`. With `private`, any address will do."""
+    """Download a link, or raise `Unreadable`. Only with `private` may it lead to a private address."""
     try:
         async with asyncio.timeout(limits.LINK_SECONDS):
             return await _follow(link, private)
@@ -74,7 +74,10 @@ async def _addresses(url: httpx2.URL, private: bool) -> list[str]:
 
 
 async def _get(link: str, url: httpx2.URL, addresses: list[str], trusted: ssl.SSLContext) -> Upload | httpx2.URL:
-    """The file, or where it has moved to. A name could resolve differently a second time, so an address is dialled."""
+    """Request a URL, and return the file or where it has moved to.
+
+    It connects to the checked `addresses`, since a name could resolve differently a second time.
+    """
     headers = {"Host": url.netloc.decode(), "User-Agent": f"council-bot/{__version__}"}
     try:
         async with (
@@ -109,7 +112,7 @@ async def _body(response: httpx2.Response) -> bytes:
 
 
 def _upload(link: str, url: httpx2.URL, response: httpx2.Response, data: bytes) -> Upload:
-    """A page is named by its link, and a file so that its name says what kind it is."""
+    """Make an Upload of a response. A page is named by its link, and a file so that its name shows its kind."""
     kind = response.headers.get("content-type", "").partition(";")[0].strip().lower()
     if kind in _PAGES:
         return Upload(link, data, web_page=True)

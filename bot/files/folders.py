@@ -12,7 +12,10 @@ from bot.files.upload import Upload
 
 
 def collect(paths: Sequence[Path]) -> list[Upload]:
-    """A file that is named is always taken. A folder gives its files, without hidden or ignored ones or links."""
+    """Read the files at these paths.
+
+    A file that is named is always taken. A folder gives its files, without hidden or ignored ones or links.
+    """
     try:
         files: dict[Path, Path] = {}
         for path in paths:
@@ -37,7 +40,7 @@ def _files(path: Path) -> list[Path]:
 
 
 def _inherited(folder: Path) -> GitIgnores:
-    """The rules from above `folder`, up to the root of its repository."""
+    """The git-ignore rules from above `folder`, up to the root of its repository."""
     ignores = GitIgnores()
     root = next((each for each in [folder, *folder.parents] if (each / ".git").exists()), None)
     if root:

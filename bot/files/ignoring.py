@@ -33,7 +33,7 @@ class GitIgnores:
 
 
 def _is_valid(pattern: str) -> bool:
-    """Git passes over a malformed pattern, where pathspec raises."""
+    """Whether pathspec accepts a pattern. It raises on a malformed one, which git passes over."""
     try:
         GitIgnoreSpec.from_lines([pattern])
     except (ValueError, re.error):

@@ -19,7 +19,7 @@ _GOOGLE = re.compile(
 
 
 def download_address(link: str) -> str:
-    """A Google Sheets or Dropbox link opens a page, and has a neighbour that gives the file."""
+    """The address of the file behind a Google Sheets or Dropbox link. Any other link is returned as it is."""
     if sheet := _GOOGLE.fullmatch(link):
         root = "https://docs.google.com/spreadsheets/d"
         return (
@@ -54,7 +54,7 @@ async def fetch_sheet(link: str, *, private: bool) -> Upload:
 
 
 def fingerprint(data: bytes) -> str:
-    """The same for two downloads of one workbook, which differ in when they were packed."""
+    """Hash a file so that two downloads of one workbook match, though they were packed at different times."""
     with suppress(zipfile.BadZipFile), zipfile.ZipFile(io.BytesIO(data)) as archive:
         parts = (part for part in archive.infolist() if not part.filename.startswith(("docProps/", "meta.xml")))
         data = repr(sorted((part.filename, part.CRC, part.file_size) for part in parts)).encode()
@@ -62,7 +62,7 @@ def fingerprint(data: bytes) -> str:
 
 
 def _suffix_of(data: bytes) -> str:
-    """For a server that does not say what it sends."""
+    """Guess .xlsx or .csv from the content, for a server that does not say what it sends. Empty if neither."""
     if data.startswith(b"PK\3\4"):
         return ".xlsx"
     first_line = data[:4096].lstrip().partition(b"\n")[0]

@@ -17,13 +17,13 @@ _LINK = re.compile(rf"(?<![A-Za-z0-9@./-])(?:{_START})[^\s<>\"“”«»，。�
 
 
 def links_in(text: str) -> list[str]:
-    """In order, each once. An address in code is an example, not a request."""
+    """The links in a text, in order, each once. An address in code is an example, and is left out."""
     found = (_trimmed(link).partition("#")[0] for link in _LINK.findall(_CODE.sub(" ", text)))
     return list(dict.fromkeys(link if re.match("(?i)https?:", link) else f"https://{link}" for link in found))
 
 
 async def read_links(text: str, *, private: bool) -> list[Part]:
-    """A link that cannot be read gives a note, never an error."""
+    """Fetch and read the links in a text. A link that cannot be read gives a note, never an error."""
     links = links_in(text)
     wanted, surplus = links[: limits.MAX_LINKS], links[limits.MAX_LINKS :]
     parts: list[Part] = []
@@ -41,7 +41,7 @@ async def read_links(text: str, *, private: bool) -> list[Part]:
 
 
 async def read_link(link: str, *, private: bool) -> list[Part]:
-    """Raises `Unreadable`."""
+    """Fetch and read one link. Raises `Unreadable`."""
     from bot.files.fetching import fetch
 
     file = await fetch(link, private=private)
@@ -60,7 +60,7 @@ async def _parts_or_note(link: str, private: bool) -> list[Part]:
 
 
 def _trimmed(link: str) -> str:
-    """Without the punctuation of the sentence around it. A bracket that the link itself opened stays."""
+    """Strip the sentence's punctuation from the end of a link. A bracket that the link itself opened stays."""
     link = link.partition("](")[0]
     bare = link.rstrip(".,;:!?'’*…)]")
     unclosed = bare.count("(") - bare.count(")")

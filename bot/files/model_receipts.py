@@ -19,7 +19,10 @@ MOST_INPUTS, MOST_RESULTS = 6, 4
 
 
 async def with_outline(file: Upload, parts: list[Part]) -> list[Part]:
-    """A job of its own, so that the tables are kept whatever the engine does."""
+    """Add a financial model's outline to its tables, and a note on whether what-ifs work.
+
+    It is a job of its own, so that the tables are kept whatever the engine does.
+    """
     looks_like_one = any(isinstance(part, SentTable) and part.name.endswith("_figures") for part in parts)
     if file.suffix not in SUFFIXES:
         remedy = _("For what-ifs through its formulas, send {name} as XLSX.", name=file.name)
@@ -36,7 +39,7 @@ async def with_outline(file: Upload, parts: list[Part]) -> list[Part]:
 
 
 async def changes_between(old: bytes, new: bytes) -> str:
-    """In plain text. Empty if there are none, or if the two cannot be compared."""
+    """Describe in plain text what changed between two workbooks. Empty if nothing did, or they cannot be compared."""
     try:
         inputs, results = await isolated(_differences, old, new, seconds=SECONDS)
     except (WorkbookError, Stopped):

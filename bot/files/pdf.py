@@ -96,7 +96,7 @@ def _characters(textpage: pdfium.PdfTextPage) -> str:
 
 
 def _annotations(page: pdfium.PdfPage) -> Iterator[str]:
-    """Comments, and what was typed into a form. Neither is in the page's text."""
+    """Yield a page's comments and filled-in form fields, which are not in its text."""
     for index in range(pdfium.raw.FPDFPage_GetAnnotCount(page)):
         annotation = pdfium.raw.FPDFPage_GetAnnot(page, index)
         kind = pdfium.raw.FPDFAnnot_GetSubtype(annotation)

@@ -57,7 +57,7 @@ def is_illustrated(marks: set[Graphic], text: str) -> bool:
 
 
 def _has_bars(shapes: Sequence[Graphic]) -> bool:
-    """Three boxes that stand on one line, at three heights. A table's cells have the same height."""
+    """Whether three boxes stand on one line at three heights, as bars do and a table's cells do not."""
     tops = defaultdict(set)
     for shape in shapes:
         tops[shape.bottom].add(shape.top)
@@ -77,7 +77,7 @@ def _is_box(path: pdfium.PdfObject) -> bool:
 
 
 def _bounds(thing: pdfium.PdfObject) -> list[int]:
-    """On the page. pdfium gives them within the group that holds the thing."""
+    """An object's bounds on the page. pdfium gives them within the group that holds it."""
     bounds = thing.get_bounds()
     while thing.container:
         thing = thing.container

@@ -1,4 +1,4 @@
-"""Tables in a PDF. Its plain text drops blank cells, which moves an amount under the wrong heading."""
+"""Finds the tables in a PDF. Its plain text drops blank cells, which moves an amount under the wrong heading."""
 
 import itertools
 import re
@@ -27,7 +27,7 @@ class PageColumn:
         return min(self.right, cell.right) - max(self.left, cell.left)
 
     def holds(self, cell: WordGroup) -> bool:
-        """A long label that reaches into a column of amounts is not in it."""
+        """Whether a cell is in this column. A long label that only reaches into a column of amounts is not."""
         return self.overlap(cell) > (0.4 * (cell.right - cell.left) if self.has_amounts else 0)
 
 
@@ -99,7 +99,7 @@ def written_into(text: str, tables: list[PageTable]) -> str:
 
 
 def _tables(lines: list[Line]) -> Iterator[PageTable]:
-    """A table ends at a long stretch of words, or at the header of another."""
+    """Group lines into tables. A table ends at a long stretch of words, or at the header of another."""
     table: PageTable | None = None
     between: list[Line] = []
     for line in lines:
@@ -120,7 +120,7 @@ def _tables(lines: list[Line]) -> Iterator[PageTable]:
 
 
 def _header(above: list[Line]) -> list[Line]:
-    """The last lines of several cells, above any captions."""
+    """The header among the lines above a table: the last lines of several cells, above any captions."""
     upwards = itertools.dropwhile(lambda line: len(line) < 2, above[: -_CAPTION_LINES - 2 : -1])
     several = itertools.takewhile(lambda line: len(line) > 1, upwards)
     return list(itertools.islice(several, _HEADER_LINES))[::-1]
@@ -163,7 +163,7 @@ def _paired(columns: list[PageColumn], empty: list[PageColumn]) -> list[PageColu
 
 
 def _column_of(cell: WordGroup, columns: list[PageColumn]) -> PageColumn:
-    """The one that holds most of it, or else the nearest."""
+    """The column that holds most of a cell, or else the nearest."""
     if _AMOUNT.fullmatch(cell.text):
         return max(columns, key=lambda column: (column.has_amounts and column.holds(cell), column.overlap(cell)))
     return max(columns, key=lambda column: (column.holds(cell), column.overlap(cell)))

@@ -27,7 +27,7 @@ Line = list[WordGroup]
 
 
 def lines(page: pdfium.PdfPage, textpage: pdfium.PdfTextPage, text: str) -> list[Line]:
-    """`text` has one character for each of the page's."""
+    """Group a page's words into lines of cells, from the top. `text` has one character for each of the page's."""
     rotation = page.get_rotation()
     words = [_word(textpage, found, rotation) for found in re.finditer(r"\S+", text)]
     found: list[Line] = []
@@ -70,7 +70,7 @@ def _cells(words: Line, text: str) -> Line:
 
 
 def _is_sign(group: Line, following: WordGroup) -> bool:
-    """Accountants set a currency's sign at the far left of its amount's column."""
+    """Whether `group` is a lone currency sign before an amount. Accountants set it at the column's far left."""
     text = "".join(word.text for word in group)
     return len(text) == 1 and unicodedata.category(text) == "Sc" and bool(re.match(r"[-–—(\d]", following.text))
 

@@ -41,7 +41,7 @@ def embedded(name: str, found: Sequence[tuple[str, bytes]], small: int, *, optio
 
 
 def is_template(uses: int, pages: int) -> bool:
-    """What most pages have is a logo or a background."""
+    """Whether a picture is on most pages, and so is a logo or a background."""
     return uses > max(pages / 2, 2)
 
 
@@ -70,7 +70,7 @@ def _open(data: bytes) -> PIL.Image.Image:
 
 
 def encode(name: str, picture: PIL.Image.Image, *, optional: bool = False) -> Image:
-    """On white, and without the camera's metadata."""
+    """Encode a picture small enough for a model, on white and without the camera's metadata."""
     if picture.mode.startswith("I;16"):
         picture = picture.point(lambda level: level / 256)  # converting would clip it to white
     picture = picture.convert("RGBA" if picture.has_transparency_data else "RGB")
@@ -82,7 +82,10 @@ def encode(name: str, picture: PIL.Image.Image, *, optional: bool = False) -> Im
 
 
 def _encodings(picture: PIL.Image.Image) -> Iterator[tuple[str, bytes]]:
-    """Ever smaller. PNG keeps small print sharp, and a coarse JPEG keeps more of it than a shrunken one."""
+    """Yield ever smaller encodings of a picture.
+
+    PNG keeps small print sharp, and a coarse JPEG keeps more of it than a shrunken one.
+    """
 
     def saved(kind: str, **options: int) -> tuple[str, bytes]:
         data = io.BytesIO()

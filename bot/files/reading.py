@@ -34,7 +34,10 @@ class Reading:
 
 
 async def read(uploads: Sequence[Upload], linked: Sequence[Part] = ()) -> Reading:
-    """Raises `UserError`, naming the file, for one that cannot be read or that goes over a limit."""
+    """Read a request's files into documents, images and tables, and add the parts already read from its links.
+
+    Raises `UserError`, naming the file, for one that cannot be read or that goes over a limit.
+    """
     files = await _unzipped(uploads)
     parts: list[Part] = []
     skipped: dict[str, list[str]] = {}  # names, by reason

@@ -77,7 +77,10 @@ def _shapes(shapes: Iterable[Any]) -> Iterator[str]:
 
 
 def _pictures(slide: Any) -> Iterator[tuple[bytes, float, str]]:
-    """Each with its area and its description. Some tools save a picture as a shape's fill, or as the background."""
+    """Yield each picture of a slide, with its area and description.
+
+    Some tools save a picture as a shape's fill, or as the background.
+    """
     for picture in slide.element.iter(qn("a:blip")):
         link = slide.part.rels.get(picture.get(qn("r:embed")))
         if not link or link.is_external:

@@ -53,7 +53,7 @@ def _workbook(file: Upload) -> list[Part]:
 
 
 def _receipt(file: Upload, built: Built) -> list[Part]:
-    """What was read, then one note of each kind, doubts first. Seats are told the others."""
+    """The receipt's lines: what was read, then one note of each kind, doubts first. Seats are told the others."""
     if built.is_model:
         read = ngettext("Read {name}: {n:,} figure.", "Read {name}: {n:,} figures.", built.figures, name=file.name)
     else:

@@ -46,12 +46,12 @@ class Upload:
 
     @property
     def is_workbook(self) -> bool:
-        """Of a spreadsheet, and by its content: a bank's "XLS" is often text."""
+        """Whether a spreadsheet is a workbook rather than text, by its content: a bank's "XLS" is often text."""
         return self.data.startswith((b"PK\3\4", b"\xd0\xcf\x11\xe0"))
 
 
 class Unreadable(Exception):
-    """The reason and the remedy, to follow the file's name and a colon."""
+    """A file cannot be read. The message is the reason and the remedy, to follow the file's name and a colon."""
 
 
 def damaged() -> Unreadable:
@@ -67,5 +67,5 @@ def empty() -> Unreadable:
 
 
 def aside(text: str) -> str:
-    """Sets what a reader tells the seats apart from the document's own words."""
+    """Bracket a reader's remark to the seats, to set it apart from the document's own words."""
     return f"⟦{' '.join(text.split())}⟧"

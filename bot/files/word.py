@@ -64,7 +64,10 @@ def _markdown(document: Any) -> str:
 
 
 def _number_as_word_does(document: Any) -> None:
-    """A struck-out clause and a bare section break take no number, and "Section 1.01" keeps its zero."""
+    """Adjust the document so that its clauses are numbered as in Word.
+
+    A struck-out clause and a bare section break take no number, and "Section 1.01" keeps its zero.
+    """
     for paragraph in document.element.xpath("//w:p[w:pPr[w:sectPr or w:rPr/w:del or w:rPr/w:moveFrom]]"):
         if not paragraph.xpath(".//w:t[not(ancestor::w:moveFrom)]"):
             paragraph.remove(paragraph.pPr)
@@ -95,7 +98,7 @@ def _write_comments(document: Any) -> int:
 
 
 def _mark_pictures(document: Any) -> tuple[list[tuple[str, bytes]], int]:
-    """Those worth seeing, and how many others there are."""
+    """Mark the pictures worth seeing in the text. Returns them, and how many others there are."""
     found: list[tuple[str, bytes]] = []
     small = 0
     for picture in document.element.xpath(_PICTURES):
@@ -117,7 +120,7 @@ def _margins(document: Any) -> Iterator[str]:
 
 
 def _remark(beside: Any, text: str) -> None:
-    """At the end of the paragraph, so that the clause still reads as a sentence."""
+    """Add a remark at the end of an element's paragraph, so that the clause still reads as a sentence."""
     paragraph = next(beside.iterancestors(qn("w:p")), None)
     if paragraph is None:
         paragraph = OxmlElement("w:p")

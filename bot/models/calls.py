@@ -60,7 +60,10 @@ class Model:
 
     @property
     def on_responses(self) -> bool:
-        """From GPT-5.6 on, Chat Completions refuses tools beside reasoning."""
+        """Whether it is called through OpenAI's Responses API.
+
+        From GPT-5.6 on, Chat Completions refuses tools beside reasoning.
+        """
         version = re.match(r"gpt-(\d(?:\.\d+)?)(?!\w)", self.id)
         return (
             self.provider.name == "openai" and version is not None and tuple(map(int, version[1].split("."))) >= (5, 6)
@@ -84,7 +87,7 @@ class ToolSpec:
 
     @cached_property
     def as_json(self) -> str:
-        """For measuring the room that it takes."""
+        """The tool as JSON, for measuring the room that it takes."""
         return json.dumps([self.name, self.description, self.schema], ensure_ascii=False)
 
 
@@ -107,7 +110,7 @@ class ToolCall:
 
 @dataclass(frozen=True)
 class ToolResult:
-    """What a tool call came to."""
+    """The result of a tool call."""
 
     call: ToolCall
     text: str
@@ -139,7 +142,10 @@ class Exchange:
 
 @dataclass(frozen=True)
 class Call:
-    """Rules, images and evidence are the same for every seat and come first, so that a cache can serve them."""
+    """One request to a model.
+
+    Rules, images and evidence are the same for every seat and come first, so that a cache can serve them.
+    """
 
     model: Model
     rules: str
@@ -171,7 +177,10 @@ class Call:
 
     @property
     def form(self) -> str:
-        """The schema in words. Many servers only constrain the output by one, and the model never sees its fields."""
+        """An instruction that spells out the answer's schema.
+
+        Many servers only constrain the output by a schema, and the model never sees its fields.
+        """
         return f"Answer with JSON that fits this schema: {json.dumps(schema_of(self.shape))}" if self.shape else ""
 
     @cached_property
@@ -181,7 +190,10 @@ class Call:
 
     @cached_property
     def worst_cost(self) -> Decimal:
-        """After each search the model reads everything again, and only Anthropic promises that from its cache."""
+        """The most that the call can cost.
+
+        After each search the model reads everything again, and only Anthropic promises that from its cache.
+        """
         searches = 0 if self.last else self.searches
         passes = [self.size + done * SEARCH_TOKENS for done in range(searches + 1)]
         price, rest = self.model.price, Usage(output=self.max_tokens, searches=searches)
@@ -237,6 +249,6 @@ class Backend(Protocol):
     """A way to call one provider's models."""
 
     async def stream(self, call: Call, meter: Meter) -> Reply:
-        """Raises ModelError, and never retries."""
+        """Make the call, reporting its progress to `meter`. Raises ModelError, and never retries."""
 
     async def close(self) -> None: ...

@@ -1,4 +1,4 @@
-"""From a name that a person typed to a priced model on a provider that has a key."""
+"""Resolves a name that a person typed to a priced model on a provider that has a key."""
 
 import asyncio
 import importlib
@@ -81,7 +81,7 @@ class Catalog:
             raise SettingsError(f"COUNCIL_FALLBACK_MODEL is {self._fallback}. {error}") from None
 
     def get(self, name: str) -> Model:
-        """A model that can be called now."""
+        """Resolve a name to a model that can be called now. Raises UserError if there is none."""
         model = self.describe(name)
         if not model.provider.ready:
             raise NoKey(
@@ -127,11 +127,11 @@ class Catalog:
         return model if model.id in names else next(map(self.get, filter(self.usable, kin)), model)
 
     async def ping(self, model: Model) -> None:
-        """The smallest call that proves a key and a model's name. Raises ModelError."""
+        """Make the smallest call that proves a key and a model's name. Raises ModelError."""
         await self.trial(Call(model, "Be brief.", "Say OK.", max_tokens=16))
 
     async def trial(self, call: Call) -> Reply:
-        """A small call outside any run, and so outside the ledger. Raises ModelError."""
+        """Make a small call outside any run, and so outside the ledger. Raises ModelError."""
         backend, lacks = await self.backend(call.model), self.lacks[call.model.name]
         while True:
             call = call.without(lacks)
@@ -145,7 +145,7 @@ class Catalog:
                     raise
 
     def learn(self, call: Call, error: ModelError) -> bool:
-        """Whether the server refused only a feature, which later calls will then do without."""
+        """If the server refused only a feature, note it so that later calls do without. Returns whether it did."""
         if not error.lacks or not call.uses(error.lacks):
             return False
         self.lacks[call.model.name].add(error.lacks)

@@ -1,4 +1,4 @@
-"""Where servers that speak Chat Completions stray from it, and the library does not follow."""
+"""Workarounds for servers that stray from Chat Completions in ways that pydantic-ai does not handle."""
 
 from collections.abc import AsyncIterator
 from decimal import Decimal
@@ -40,7 +40,7 @@ class _Stream(OpenAIStreamedResponse):
 
 
 class CompatibleModel(OpenAIChatModel):
-    """A model on any such server."""
+    """A model on any server that speaks Chat Completions."""
 
     @property
     def streamed_response_cls(self) -> type[OpenAIStreamedResponse]:

@@ -134,7 +134,7 @@ def _parameters(call: Call, schema: dict[str, Any] | None, most_searches: int | 
 
 
 def _was_cut(call: Call, counted: int) -> bool:
-    """Ollama drops what does not fit its context, and only the count of tokens shows it."""
+    """Whether the server dropped part of the prompt. Ollama does so silently, and only the token count shows it."""
     sent = [call.rules, call.evidence, call.task]
     sent += [result.text for exchange in call.history for result in exchange.results]
     return 0 < counted < 0.7 * sum(len(_WORD.findall(text)) for text in sent)

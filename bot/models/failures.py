@@ -38,7 +38,7 @@ class Unavailable(ModelError):
 
 
 class Transient(Unavailable):
-    """It may pass, so the same call is worth making again."""
+    """A failure that may pass, so the same call is worth making again."""
 
     def __init__(self, words: Callable[[], str], retry_after: float | None = None) -> None:
         super().__init__(words)

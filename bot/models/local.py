@@ -23,7 +23,7 @@ REPETITION_PENALTY = 1.15  # without one, a tiny model repeats a sentence until 
 
 
 def require_engine() -> None:
-    """Raises UserError, with the remedy, if mistral.rs is not installed."""
+    """Check that mistral.rs is installed. Raises UserError, with the remedy, if it is not."""
     if importlib.util.find_spec("mistralrs"):
         return
     if (platform.system(), platform.machine()) == ("Darwin", "x86_64"):

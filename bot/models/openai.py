@@ -87,7 +87,7 @@ class Client:
 
 
 class _WithoutBounds(OpenAIJsonSchemaTransformer):
-    """Claude refuses a schema with bounds, and gateways pass them on. The answer is still checked against them."""
+    """Removes a schema's bounds, which Claude refuses and gateways pass on. The answer is still checked by them."""
 
     def transform(self, schema: dict[str, Any]) -> dict[str, Any]:
         for bound in _BOUNDS if self.strict else ():

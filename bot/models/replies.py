@@ -1,4 +1,4 @@
-"""What pydantic-ai has read from a provider, in our terms."""
+"""Converts pydantic-ai's responses to our `Reply` and `Usage`."""
 
 import json
 from typing import Any
@@ -18,7 +18,10 @@ _STOPS: dict[Any, Any] = {
 
 
 def is_whole(response: messages.ModelResponse) -> bool:
-    """A stream that ends early raises nothing. A gateway may end a whole one with usage and no reason."""
+    """Whether the response arrived complete.
+
+    A stream that ends early raises nothing. A gateway may end a whole one with usage and no reason.
+    """
     if response.finish_reason == "error":
         return False
     if _details(response).get("finish_reason") or response.finish_reason == "content_filter":
@@ -27,7 +30,7 @@ def is_whole(response: messages.ModelResponse) -> bool:
 
 
 def usage(response: messages.ModelResponse) -> Usage | None:
-    """None if the provider has counted nothing."""
+    """The tokens and searches that a response is billed for. None if the provider has counted nothing."""
     counted = response.usage
     if not counted.input_tokens and not counted.output_tokens:
         return None

@@ -23,7 +23,7 @@ _XML_ARGUMENT = re.compile(r'<parameter(?:=| name=")([\w.-]+)"?>\n?(.*?)\n?</par
 
 
 def split_thinking(text: str, *, begins_thinking: bool = False) -> tuple[str, str]:
-    """The thinking at the start of a text, and the rest. Many servers put the opening tag in the prompt."""
+    """Split a text into the thinking at its start and the rest. Many servers put the opening tag in the prompt."""
     if end := _first_use(_THINKING_ENDS, text):
         thinking = text[: end.start()].lstrip()
         opening = _first_use(_THINKING_BEGINS, thinking)

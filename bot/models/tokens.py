@@ -9,7 +9,7 @@ _SMALL_CYRILLIC = "абвгдеєжзиіїйклмнопрстуфхцчшщы�
 
 
 def at_most(text: str) -> int:
-    """A bound, for the caps: a token for each byte, less what every tokenizer saves on words.
+    """An upper bound on a text's tokens, for the caps: one for each byte, less what every tokenizer saves on words.
 
     Of three common letters in a row, counting a word's space as one, at least two share a token.
     """
@@ -19,7 +19,10 @@ def at_most(text: str) -> int:
 
 
 def likely(text: str, *, claude: bool) -> int:
-    """An estimate. Claude takes about 2.6 characters a token of prose and 1.2 of a CSV, and others 4.3 and 1.6."""
+    """Estimate a text's tokens.
+
+    Claude takes about 2.6 characters a token of prose and 1.2 of a CSV, and others 4.3 and 1.6.
+    """
     data = text.encode(errors="replace")
     words = len(data.translate(None, _DENSE))
     bytes_of_words, bytes_of_dense = (2.75, 1.2) if claude else (4.8, 1.6)

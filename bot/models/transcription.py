@@ -54,7 +54,7 @@ class Heard:
 
 @dataclass(frozen=True)
 class Transcriber:
-    """A model that hears, with its price."""
+    """A speech-to-text model, with its price."""
 
     model: Model
     per_hour: Decimal = ZERO  # where the price is not the model's, by the token
@@ -64,7 +64,7 @@ class Transcriber:
         return exact(self.per_hour * seconds / 3600) + self.model.price.of(tokens)
 
     async def hear(self, name: str, audio: bytes, seconds: int) -> Heard:
-        """Raises ModelError."""
+        """Transcribe a recording. Raises ModelError."""
         if self.model.local:
             return Heard(spoken(await _on_this_machine(self.model, audio)), seconds)
         answer = await _on_a_server(self.model, name, audio)
@@ -78,7 +78,7 @@ class Transcriber:
 
 
 def transcriber(name: str | None, models: Catalog, config: Config) -> Transcriber:
-    """Raises UserError for one that cannot be called, or has no known price."""
+    """The transcriber of that name, or the default. Raises UserError if it cannot be called or has no known price."""
     name = name or (HOSTED if models.providers["openai"].ready else LOCAL)
     provider_name, _slash, model_id = name.partition("/")
     if not (provider := models.providers.get(provider_name.lower())):
@@ -159,7 +159,7 @@ def _upload_name(name: str, audio: bytes) -> str:
 
 
 async def _on_this_machine(model: Model, audio: bytes) -> str:
-    """In a process of its own, which can be stopped at any moment and gives its memory back."""
+    """Transcribe with Whisper in a child process, which can be stopped at any moment and gives its memory back."""
     pipe, command = asyncio.subprocess.PIPE, (sys.executable, "-P", "-m", "bot.models.whisper", model.id)
     process = await asyncio.create_subprocess_exec(*command, stdin=pipe, stdout=pipe, stderr=pipe)
     try:

@@ -1,4 +1,7 @@
-"""`python -m bot.models.whisper MODEL`: a recording on stdin, its words on stdout, a failure as stderr's last line."""
+"""Transcribes a recording with Whisper.
+
+`python -m bot.models.whisper MODEL`: a recording on stdin, its words on stdout, a failure as stderr's last line.
+"""
 
 import io
 import sys
@@ -37,7 +40,7 @@ def decode(recording: bytes) -> Any:
 
 
 def has_speech(samples: Any) -> bool:
-    """Speech rises and falls, and silence, hum and hiss do not. Whisper makes up words for all three."""
+    """Whether the loudness rises and falls as speech does. Whisper makes up words for silence, hum and hiss."""
     import numpy
 
     frames = samples[: len(samples) // FRAME * FRAME].reshape(-1, FRAME)

@@ -41,7 +41,7 @@ class Appearance:
 
 
 def grids(data: bytes) -> dict[str, Grid]:
-    """By sheet; a lone sheet has no name. None if anydoc refuses the file, whose values are still good."""
+    """Each sheet's displayed cells, by its name; a lone sheet has no name. Empty if anydoc refuses the file."""
     try:
         blocks = anydoc.to_document(data).blocks
     except anydoc.ConvertError:

@@ -34,7 +34,7 @@ class Export:
 
 @dataclass(frozen=True)
 class Appended:
-    """What appending the last of several exports comes to."""
+    """The result of appending the last of several exports."""
 
     key: str | None
     summary: str  # of them all
@@ -42,7 +42,10 @@ class Appended:
 
 
 def append(exports: Sequence[Export]) -> Appended:
-    """Raises BadTable if the last cannot be added up with the others."""
+    """Work out the key, summary and repeated rows of appending the last export to the others.
+
+    Raises BadTable if it cannot be added up with them.
+    """
     from bot.tables import duck
 
     remarks = _remarks(exports)
@@ -88,7 +91,7 @@ def load_history(db: "DuckDBPyConnection", name: str, exports: Sequence[Export])
 
 
 def as_one(exports: Sequence[Export]) -> bytes:
-    """Several that were appended, as one Parquet file."""
+    """Join several appended exports into one Parquet file."""
     from bot.tables import duck
 
     with duck.connect() as db:
@@ -121,7 +124,10 @@ def _stack(db: "DuckDBPyConnection", exports: Sequence[Export]) -> dict[str, set
 
 
 def _join(db: "DuckDBPyConnection", name: str, kinds: dict[str, set[str]], exports: Sequence[Export]) -> None:
-    """A row gives way to a later one with its key. With no key, only to its equal, and only if it has a date."""
+    """Make the table `name` from `_stacked`, without the rows that a later export replaces.
+
+    A row gives way to a later one with its key. With no key, only to its equal, and only if it has a date.
+    """
     from bot.tables.duck import quoted
 
     columns = ", ".join(map(quoted, kinds))
@@ -142,7 +148,7 @@ def _join(db: "DuckDBPyConnection", name: str, kinds: dict[str, set[str]], expor
 
 
 def _key(db: "DuckDBPyConnection", kinds: dict[str, set[str]], last: int) -> str | None:
-    """The column that tells a row of the last export as one that an earlier export had, though it has changed."""
+    """The column that identifies a row across exports, even when the row has changed. None if there is none."""
     from bot.tables.duck import quoted
 
     def holds(condition: str, rows: str = "_stacked") -> bool:
@@ -178,7 +184,7 @@ def _dates(kinds: dict[str, set[str]]) -> list[str]:
 
 
 def _remarks(exports: Sequence[Export]) -> dict[str, str]:
-    """The remarks on their columns, which must agree on each one's currency."""
+    """Merge the exports' remarks on their columns. Raises BadTable if they disagree on a column's currency."""
     remarks: dict[str, str] = {}
     for export in exports:
         for name, _type, remark in summary.columns(export.summary):

@@ -1,4 +1,4 @@
-"""A sheet is cut into blocks: each has a title, a header of any number of rows, and a body."""
+"""Cuts a sheet into blocks, each with a title, a header of any number of rows, and a body."""
 
 import itertools
 from collections.abc import Iterator
@@ -48,7 +48,7 @@ def find(sheet: Sheet) -> list[Block]:
 
 
 def _without_figures_beside_periods(sheet: Sheet, filled: list[int]) -> Sheet:
-    """An assumption may share its row with the years of another table. Without it, that row is a plain header."""
+    """Blank an assumption that shares its row with another table's years, so that the row is a plain header."""
     lines = list(sheet.lines)
     cells = [sheet.row(index) for index in filled]
     for place, row in enumerate(cells):
@@ -86,7 +86,7 @@ def _starts(sheet: Sheet, filled: list[int]) -> Iterator[int]:
 
 
 def _ends_a_list(row: Row) -> bool:
-    """A total or a caption sets the next header apart as well as a gap does."""
+    """Whether a row is a total or a caption, which sets the next header apart as well as a gap does."""
     return rows.is_named_total(row) or (len(rows.filled(row)) == 1 and not rows.figures(row))
 
 
@@ -100,7 +100,10 @@ def _worth_a_look(filled: list[int]) -> list[int]:
 
 
 def _is_header(row: Row, behind: list[Row], ahead: list[Row], apart: bool) -> bool:
-    """Periods over figures are a header anywhere. Words are one only after a gap, and if they name the columns."""
+    """Whether a row begins a new header.
+
+    Periods over figures are a header anywhere. Words are one only after a gap, and if they name the columns.
+    """
     if rows.has_figures(row):
         return apart and rows.is_counting(row) and is_period(f"{row[rows.first(row)]} 1")
     below = next(filter(rows.has_figures, ahead), [])
@@ -144,7 +147,7 @@ def _block(sheet: Sheet, filled: list[int]) -> Block:
 
 
 def _anchor(head: dict[int, Row]) -> int:
-    """A row of the header, or else the first row of data."""
+    """The index of a row of the header, or else of the first row of data."""
     at, *rest = _spanning(head)
     if len(rest) > 1 and at + 1 not in head and not _is_data(head, rest[0]) and _is_data(head, rest[1]):
         at = rest[0]  # the first was a title, set apart by an empty row

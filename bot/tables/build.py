@@ -59,7 +59,7 @@ def build(source: str, sheets: list[Sheet], missing: Sequence[Note] = ()) -> Bui
 def _add_sheet(
     db: DuckDBPyConnection, built: Built, label: str, source: str, sheet: Sheet, room: int
 ) -> list[FigureRow]:
-    """Returns the sheet's figures, unless its flat table holds them all."""
+    """Add a sheet's flat tables to `built`. Returns the sheet's figures, unless its flat table holds them all."""
     if not (found := blocks.find(sheet)):
         raise BadTable(_("it is empty. Export it again."))
     main, *others = _by_header(sheet, found)
@@ -94,7 +94,10 @@ def _add_sheet(
 
 
 def _by_header(sheet: Sheet, found: list[Block]) -> list[list[Block]]:
-    """The main blocks come first: a statement's transactions, or else the earliest that no others dwarf."""
+    """Group the blocks by header, with the main group first.
+
+    That is a statement's transactions, or else the earliest group that no others dwarf.
+    """
     groups: dict[tuple[str, ...] | int, list[Block]] = {}
     for place, block in enumerate(found):
         groups.setdefault(tuple(block.labels) or place, []).append(block)

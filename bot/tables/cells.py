@@ -14,7 +14,7 @@ _NEWLINE = "\x1e"  # stands in for a line break within a cell, so that nothing n
 
 
 def load(db: DuckDBPyConnection, sheet: Sheet, blocks: list[Block]) -> list[str]:
-    """Returns the names of the columns."""
+    """Load the blocks' rows into the table `cells`, and return the names of its columns."""
     labels, start = blocks[0].labels, blocks[0].body.start
     body: list[str] = []
     for block in blocks:
@@ -48,7 +48,7 @@ def load(db: DuckDBPyConnection, sheet: Sheet, blocks: list[Block]) -> list[str]
 
 
 def _joined(lines: list[str]) -> str:
-    """Each line gets an empty first cell, since DuckDB would skip a blank one and miscount the rows."""
+    """Join lines for DuckDB. Each gets an empty first cell, since it would skip a blank line and miscount the rows."""
     text = f"\n{BETWEEN}".join(["", *lines])
     if text.count("\n") > len(lines):
         text = f"\n{BETWEEN}".join(["", *(line.replace("\n", _NEWLINE) for line in lines)])
@@ -56,7 +56,7 @@ def _joined(lines: list[str]) -> str:
 
 
 def _tidied(cell: str, text: str) -> str:
-    """Each step costs a pass over every cell, so it is taken only if the text needs it."""
+    """SQL that tidies a cell. Each step costs a pass over every cell, so it is taken only if the text needs it."""
     if _NEWLINE in text:
         cell = f"replace(trim({cell}, ' {_NEWLINE}'), '{_NEWLINE}', chr(10))"
     elif f"{BETWEEN} " in text or f" {BETWEEN}" in text or " \n" in text or text.endswith(" "):
@@ -67,7 +67,10 @@ def _tidied(cell: str, text: str) -> str:
 
 
 def _refuse_shifted_rows(lines: Iterable[tuple[int, str]], labels: int, delimiter: str) -> None:
-    """An unquoted `1,200` is two cells, and moves the rest of its row under the wrong labels."""
+    """Raise BadTable if a row has more cells than the header.
+
+    An unquoted `1,200` is two cells, and moves the rest of its row under the wrong labels.
+    """
     for row, line in lines:
         cells = line.rstrip(f"{BETWEEN} ").count(BETWEEN) + 1
         if cells > labels and not rows.is_marked_total(line.split(BETWEEN), labels):

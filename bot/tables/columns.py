@@ -51,7 +51,7 @@ def convert(
 
 
 def _options(db: DuckDBPyConnection, column: str, label: str) -> list[Conversion]:
-    """One conversion, or two that fit equally well."""
+    """The ways to read a column: one conversion, or two that fit equally well."""
     spellings = _spellings(db, column)
     missing = [each for each in spellings if numbers.MISSING.fullmatch(each.example)]
     present = [each for each in spellings if each not in missing]
@@ -70,7 +70,7 @@ def _options(db: DuckDBPyConnection, column: str, label: str) -> list[Conversion
 
 
 def _spellings(db: DuckDBPyConnection, column: str) -> list[_Spelling]:
-    """A million cells have only a few spellings, so Python can afford to look at one example of each."""
+    """Group a column's cells by spelling. A million cells have only a few, so Python can look at one of each."""
     shape = "cell"
     for digit in "012345678":
         shape = f"replace({shape}, '{digit}', '9')"

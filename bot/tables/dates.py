@@ -61,7 +61,7 @@ def is_period(cell: str) -> bool:
 
 @lru_cache(2**14)
 def to_date(cell: str) -> date | None:
-    """The day that it names, or its month's first. None if it could be either of two."""
+    """The day that a cell names, or its month's first. None if it names none, or could be either of two."""
     cell = _translated(cell, _foreign([cell]))
     days = set()
     for order in _ORDERS:
@@ -83,7 +83,7 @@ def conversions(column: str, examples: Sequence[str]) -> list[Conversion]:
 
 
 def from_day_numbers(column: str, label: str, examples: Sequence[str]) -> list[Conversion]:
-    """Excel's dates without their format, such as 46037. Only the column's label tells them from amounts."""
+    """The conversion for a column of Excel's day numbers, such as 46037. Only its label tells them from amounts."""
     if not _DATE_LABEL.fullmatch(label) or not all(re.fullmatch(r"[345]\d{4}", example) for example in examples):
         return []
     note = Note(N_("Column {column} has Excel's day numbers, read as dates."), {}, doubt=True)

@@ -47,7 +47,7 @@ def _rows(text: str, delimiter: str, *, strict: bool = False, most: int = MAX_RO
 
 
 def _delimiter(sample: str) -> str:
-    """The one that splits the rows best. (`csv.Sniffer` is misled by titles and decimal commas.)"""
+    """The delimiter that splits the rows best. (`csv.Sniffer` is misled by titles and decimal commas.)"""
     sample = _COMMENT.sub("", sample.lstrip()) or sample  # an analytics export may be mostly comments
     first, *rest = sample.strip().split("\n", 100)[:100]
     if "," not in first and all(is_number(line.strip()) for line in rest if line.strip()):
@@ -57,7 +57,7 @@ def _delimiter(sample: str) -> str:
 
 
 def _fit(sample: str, delimiter: str) -> tuple[bool, int, int] | None:
-    """How well it splits: whether it gives a header, how much of the text becomes numbers, how many rows are even."""
+    """Score a delimiter: whether it gives a header, how much of the text becomes numbers, how many rows are even."""
     rows = [row for row in _rows(sample, delimiter, most=100) if row]
     widths = Counter(len(row) for row in rows if len(row) > 1)
     width, even = widths.most_common(1)[0] if widths else (0, 0)

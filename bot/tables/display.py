@@ -16,7 +16,7 @@ def line(values: Iterable[object], widest: int) -> str:
 
 
 def letters(column: int) -> str:
-    """Column 0 is A, and 26 is AA."""
+    """A column's letters: 0 is A, and 26 is AA."""
     return (letters(column // 26 - 1) if column >= 26 else "") + chr(ord("A") + column % 26)
 
 

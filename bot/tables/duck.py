@@ -38,7 +38,7 @@ def quoted(name: str) -> str:
 
 @contextmanager
 def scratch(data: bytes = b"") -> Iterator[str]:
-    """The path of a file in memory. One on disk would outlive a kill, and so what the founder has had forgotten."""
+    """Yield the path of a temporary file in memory. One on disk would outlive a kill, and keep forgotten data."""
     files, path = MemoryFileSystem(), f"{SCRATCH}:///{uuid.uuid4().hex}"
     files.pipe_file(path, data)
     try:
@@ -48,7 +48,7 @@ def scratch(data: bytes = b"") -> Iterator[str]:
 
 
 def parquet(db: duckdb.DuckDBPyConnection, table: str, headings: Mapping[str, str] | None = None) -> bytes:
-    """`headings` are the file's own, by column, and are kept for showing the table to people."""
+    """A table as Parquet. `headings` are the file's own, by column, and are kept for showing the table to people."""
     options = "FORMAT parquet, COMPRESSION zstd, COMPRESSION_LEVEL 1, USE_TMP_FILE false"
     if headings:
         options += f", KV_METADATA {{headings: {literal(json.dumps(headings).encode().hex())}}}"
@@ -58,7 +58,7 @@ def parquet(db: duckdb.DuckDBPyConnection, table: str, headings: Mapping[str, st
 
 
 def latest_date(db: duckdb.DuckDBPyConnection, parquet: bytes) -> date | None:
-    """In a table's first column of dates."""
+    """The latest date in a table's first column of dates, or None."""
     with scratch(parquet) as path:
         rows = db.read_parquet(path)
         dated = (

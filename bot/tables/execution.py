@@ -35,7 +35,7 @@ class QueryTables:
 
 
 class UnknownTable(QueryError):
-    """The query names something that is not there."""
+    """The query names a table, function or file that it cannot reach."""
 
 
 class Rows(NamedTuple):
@@ -47,7 +47,7 @@ class Rows(NamedTuple):
 
 
 def run(contents: QueryTables, sql: str, most: int, room: int) -> Rows:
-    """Returns up to `most` rows."""
+    """Run one SELECT, and return up to `most` rows. Raises QueryError if it fails or exceeds `room` characters."""
     import duckdb
 
     from bot.tables import spellings

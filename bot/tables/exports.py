@@ -37,7 +37,7 @@ def same_columns(one: Dataset | Listed, other: Dataset | Listed) -> bool:
 
 
 def is_older(sent: Tables, kept: Sequence[Listed]) -> bool:
-    """By the dates in their names, or else by those in their rows."""
+    """Whether the sent file is older than the kept one, by the dates in their names, or else in their rows."""
     name, other = sent[0].source, kept[0].source
     if file_names.is_earlier(name, other) or file_names.is_earlier(other, name):
         return file_names.is_earlier(name, other)
@@ -96,7 +96,7 @@ def stand_ins(kept: Sequence[Listed]) -> dict[str, Listed]:
 
 
 def _flat(tables: Tables) -> list[Dataset | Listed]:
-    """Without the table of figures, whose columns are the same in every file."""
+    """A file's tables without its table of figures, whose columns are the same in every file."""
     return [table for table in tables if not _is_figures(table)]
 
 
@@ -117,6 +117,6 @@ def _overlap(one: Dataset | Listed, other: Dataset | Listed) -> float:
 
 
 def _columns(table: Dataset | Listed) -> set[str]:
-    """Without those that only one month's stray cells may have called for."""
+    """A table's column names, without `_row` and those that only one month's stray cells may have called for."""
     names = {column.name for column in summary.columns(table.summary)} - {"_row"}
     return names - {f"{name}_{beside}" for name in names for beside in ("text", "unit")}

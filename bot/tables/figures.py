@@ -36,7 +36,7 @@ _TYPES = {"_row": "INTEGER", "date": "DATE", "value": "DOUBLE", "is_total": "BOO
 
 
 class FigureRow(NamedTuple):
-    """A row of the table."""
+    """One figure, as a row of the table of figures."""
 
     row: int
     sheet: str
@@ -79,7 +79,7 @@ def _around_header(sheet: Sheet, block: Block) -> dict[int, Row]:
 
 
 def _title(sheet: Sheet, block: Block) -> str:
-    """The nearest captions, and the header's corner unless it only names the labels below it."""
+    """A block's title: the nearest captions, and the header's corner unless it only names the labels below it."""
     captions = [" ".join(rows.filled(row)) for row in map(sheet.row, block.above) if not rows.has_figures(row)]
     corner = rows.filled(block.labels)[:1] if block.across else []
     parts = [each.strip("#-= ") for each in (*captions[-2:], *corner) if each in captions or not dates.is_period(each)]
@@ -152,7 +152,7 @@ def _numbers(row: Row, convention: Convention) -> dict[int, numbers.CellNumber]:
 
 
 def _convention(sheet: Sheet, body: dict[int, Row]) -> Convention:
-    """The one that reads more cells, or else the delimiter's."""
+    """The decimal convention that reads more cells, or else the one that the delimiter suggests."""
     cells = list(itertools.chain(*body.values()))
     usual: Convention = "decimal comma" if sheet.delimiter == ";" else "decimal point"
     conventions: list[Convention] = [usual, "decimal point", "decimal comma"] if sheet.delimiter else [usual]
@@ -188,5 +188,8 @@ def _is_name(cell: str) -> bool:
 
 
 def _currency(*texts: str) -> str:
-    """As in "Revenue (EUR)". A percent sign there says nothing of whether 5% is written as 5 or as 0.05."""
+    """The currency that labels name, as in "Revenue (EUR)".
+
+    A percent sign is ignored, since it says nothing of whether 5% is written as 5 or as 0.05.
+    """
     return next((unit for unit in re.findall(numbers.UNIT, " ".join(texts)) if unit != "%"), "")

@@ -35,7 +35,7 @@ _ENGLISH_MONTHS = ["Jan", "Feb", "Mar", "Apr", "May", "Jun", "Jul", "Aug", "Sep"
 
 @dataclass(frozen=True, order=True)
 class NamedDate:
-    """When a name says that its file is from. What it does not say is zero."""
+    """The date in a file's name. A part that the name does not give is zero."""
 
     year: int
     month: float
@@ -45,7 +45,7 @@ class NamedDate:
 
 @dataclass(frozen=True)
 class FileName:
-    """A name, taken apart."""
+    """A file's name, split into its words and its date."""
 
     words: tuple[str, ...]  # those that are no date and no copy mark
     moment: NamedDate | None  # the latest that it names
@@ -101,7 +101,7 @@ def without_date(table: str, file: str) -> str:
 
 
 def _numbered_month(word: re.Match[str]) -> str:
-    """`mar` and `märz` are `§03`."""
+    """Replace a month's name with its number: `mar` and `märz` become `§03`."""
     english = months.in_english([word[0]]).get(word[0])
     return f"§{_ENGLISH_MONTHS.index(english) + 1:02}" if english else word[0]
 

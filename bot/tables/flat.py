@@ -30,7 +30,7 @@ class Flat:
 
 
 def build(db: DuckDBPyConnection, source: str, sheet: Sheet, blocks: list[Block]) -> Flat:
-    """The blocks have the same header."""
+    """Build one typed table from blocks that have the same header."""
     first = blocks[0]
     sources = cells.load(db, sheet, blocks)
     notes = totals.remove_remarks(db, sources, first.labels)
@@ -62,7 +62,7 @@ class _Typed(NamedTuple):
 
 
 def _type(db: DuckDBPyConnection, sheet: Sheet, block: Block, sources: list[str]) -> _Typed:
-    """Make the table `typed`."""
+    """Make the table `typed` from `cells`, giving each column a name and a type."""
     labels = _labels(db, sources, block.labels)
     headings = dict(zip(sources, map(" ".join, block.headings), strict=False))
     names: list[str] = []
@@ -95,7 +95,10 @@ def _type(db: DuckDBPyConnection, sheet: Sheet, block: Block, sources: list[str]
 
 
 def _strays(db: DuckDBPyConnection, added: list[str]) -> Iterator[Note]:
-    """A column of strays goes again if it held only the word of a total that has been left out."""
+    """Yield a note for each added column of stray cells, and drop the added columns that are empty.
+
+    One is empty if it held only the word of a total that has been left out.
+    """
     for name in added:
         column, _mark, kind = name.rpartition("_")
         found = db.execute(

@@ -19,7 +19,7 @@ _DAY_ZERO = datetime(1899, 12, 30)  # noqa: DTZ001
 
 
 def missing_results(data: bytes) -> dict[str, Results]:
-    """By sheet. An ordinary workbook is only glanced at."""
+    """Compute the results that a workbook was saved without, by sheet. An ordinary workbook is only glanced at."""
     found: dict[str, Results] = defaultdict(dict)
     if _may_lack_results(data):
         from bot.workbooks import missing_results

@@ -42,7 +42,10 @@ def nearer(known: dict[int, str], above: Row, row: Row) -> dict[int, str]:
 
 
 def _spread(sheet: Sheet, index: int, row: Row, lowest: Row) -> Row:
-    """An upper heading covers its merged cells. Otherwise it reaches to the next one, or to an empty column."""
+    """Repeat each upper heading over the columns that it covers.
+
+    It covers its merged cells, or else reaches to the next heading or to an empty column.
+    """
     spread = list(row)
     for start in (column for column, cell in enumerate(row) if cell):
         last = sheet.merged_to.get((index, start), len(row) - 1)

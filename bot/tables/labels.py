@@ -13,7 +13,7 @@ from bot.tables.rows import Row
 
 
 class Labelled(NamedTuple):
-    """A figure's place in its row."""
+    """A figure's column, with the label and unit that its row gives it."""
 
     column: int
     label: str
@@ -21,7 +21,7 @@ class Labelled(NamedTuple):
 
 
 def side_by_side(body: dict[int, Row], headings: Headings) -> list[dict[int, Row]]:
-    """Each table's rows, with the others' cells left empty."""
+    """Split rows into the tables that stand side by side, each with the others' cells left empty."""
     starts = [0, *_starts(body, headings)]
     tables: dict[int, dict[int, Row]] = {start: {} for start in starts}
     for index, row in body.items():
@@ -36,7 +36,7 @@ def side_by_side(body: dict[int, Row], headings: Headings) -> list[dict[int, Row
 
 
 def in_row(row: Row, numbers: dict[int, CellNumber], periods: Collection[int]) -> Iterator[Labelled]:
-    """Each number, and each word that stands under a period."""
+    """Yield the label of each number in a row, and of each word that stands under a period."""
     words: list[str] = []
     unit, used = "", False
     for column, cell in enumerate(row):

@@ -17,12 +17,15 @@ def is_month(word: str) -> bool:
 
 
 def is_filler(word: str) -> bool:
-    """A weekday, or a word like the "de" of "3 de marzo"."""
+    """Whether a word in a date is a weekday, or one like the "de" of "3 de marzo"."""
     return word.lower() in _words(f"{' '.join(calendar.day_name).lower()} year skip")
 
 
 def in_english(cells: Iterable[str]) -> dict[str, str]:
-    """The months in the cells, longest first, in the language that knows most: "listopad" is not one month in all."""
+    """Map the month names in the cells to English, longest first.
+
+    They are read in the one language that knows most of them, since "listopad" is not the same month in all.
+    """
     words = {word for cell in cells for word in WORD.findall(cell) if is_month(word)}
     if not words:
         return {}

@@ -10,7 +10,7 @@ _RESERVED = "all analyse analyze case check column default group limit offset or
 
 
 def identifier(label: str, fallback: str, reserved: Container[str] = ()) -> str:
-    """`Net MRR (%)` is `net_mrr_pct`. Letters of any script are kept."""
+    """Make a SQL name of a label: `Net MRR (%)` is `net_mrr_pct`. Letters of any script are kept."""
     text = unicodedata.normalize("NFKC", label).lower().replace("%", " pct ")
     words = "".join(char if char != "_" and f"_{char}".isidentifier() else " " for char in text).split()
     name = "_".join(words)[:60].rstrip("_") or fallback

@@ -72,7 +72,7 @@ def parse(cell: str, convention: Convention) -> CellNumber | None:
 
 
 def _meaning(dress: str) -> tuple[Decimal, str] | None:
-    """The factor and the unit."""
+    """The factor and the unit that a dress such as `($#)` stands for. None if it is unknown or ambiguous."""
     unit = next(iter(UNIT.findall(dress)), "")
     parts = _DRESS.fullmatch(dress.replace(unit, "", 1).replace(" ", ""))
     if not parts or (parts["scale"] in ("m", "mm", "b", "к", "tn") and not unit):  # minutes, metres or tonnes

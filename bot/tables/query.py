@@ -131,7 +131,7 @@ async def query(
 
 
 async def _tables_named(db: Database, chat_id: int, sql: str) -> set[str]:
-    """Where several words are tables' names, one may only be a column's, and so DuckDB's parser is asked."""
+    """The tables that a query names. Where several words match, one may be a column, so DuckDB's parser is asked."""
     names = await db.look(datasets.names, chat_id)
     words = {word for word in words_in(sql) if word in names or word.removesuffix(HISTORY) in names}
     if len(words) > 1:

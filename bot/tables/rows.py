@@ -52,7 +52,7 @@ def is_marked_total(row: Row, width: int) -> bool:
 
 
 def has_figures(row: Row) -> bool:
-    """Years that head columns are no figures, but a rent of 2000 is."""
+    """Whether a row holds figures. Years that head columns do not count, but a rent of 2000 does."""
     numbers = [cell for cell in row if is_number(cell)]
     if not numbers:
         return False
@@ -65,7 +65,7 @@ def has_figures(row: Row) -> bool:
 
 
 def is_counting(row: Row) -> bool:
-    """As a cohort table's labels do: 0, 1, 2…"""
+    """Whether a row's numbers count up by one, as a cohort table's labels do: 0, 1, 2…"""
     numbers = [cell for cell in row if is_number(cell)]
     return len(numbers) > 2 and all(a.isdecimal() and b == str(int(a) + 1) for a, b in itertools.pairwise(numbers))
 
@@ -94,7 +94,7 @@ def periods_over_figures(row: Row, ahead: list[Row]) -> list[int]:
 
 
 def _are_neighbours(one: str, other: str) -> bool:
-    """Rents of 2000 and 2040 are not."""
+    """Whether two periods can be neighbours. Numbers must differ by one, so rents of 2000 and 2040 cannot."""
     return not (one.isdecimal() and other.isdecimal()) or abs(int(one) - int(other)) == 1
 
 

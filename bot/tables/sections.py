@@ -60,7 +60,7 @@ def _directly_above(first: int, unclosed: list[int], amounts: list[int]) -> int 
 
 
 def _is_empty_account(caption: int, ends: dict[int, int]) -> bool:
-    """In a section whose subsections have totals, a line with neither figures nor a total is no caption."""
+    """Whether a seeming caption is an account with no figures, as it is among subsections that have totals."""
     outer = max((each for each, end in ends.items() if each < caption < end), default=None)
     return outer is not None and any(outer < each < ends[outer] for each in ends)
 

@@ -84,7 +84,7 @@ class Table:
 
 
 def plainer(text: str) -> str:
-    """With ordinary spaces and digits, and no invisible marks."""
+    """The text with ordinary spaces and digits, and no invisible marks."""
     for odd, plain in _PLAINER.items():  # `str.translate` is many times slower
         text = text.replace(odd, plain)
     return text

@@ -1,4 +1,4 @@
-"""A filter on 'Porto' misses PORTO, and its result gives no sign of that. This finds such other spellings."""
+"""Finds other spellings of the values in a query: a filter on 'Porto' silently misses PORTO."""
 
 import re
 from collections.abc import Iterable
@@ -12,7 +12,7 @@ _MOST = 10
 
 
 def missed(db: DuckDBPyConnection, tables: Iterable[str], sql: str) -> tuple[str, ...]:
-    """Each value that a query quotes in another spelling, as `sales.city = 'PORTO'`."""
+    """The stored values that differ from a quoted one only in spelling, each as `sales.city = 'PORTO'`."""
     texts = {text.replace("''", "'") for text in _LITERAL.findall(sql) if any(map(str.isalpha, text))}
     if not texts:
         return ()

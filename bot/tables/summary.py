@@ -34,7 +34,10 @@ def write(
     notes: Sequence[str],
     room: int = 12_000,
 ) -> str:
-    """The first line can stand alone. All rows are shown if they fit in `room` characters."""
+    """Describe a table's columns and rows for seats.
+
+    The first line can stand alone. All rows are shown if they fit in `room` characters.
+    """
     table = db.table(name)
     size = len(table)
     lines = [shorten(f"{count(size, 'row')} from {origin}: {', '.join(table.columns[1:])}", 160), "Columns:"]

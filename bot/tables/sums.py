@@ -52,7 +52,10 @@ def find(lines: Sequence[RowFigures]) -> list[Total]:
 
 
 def _totals(lines: Sequence[RowFigures]) -> list[Total]:
-    """Each total stands in for its parts from there on, so that subtotals add up to a grand total."""
+    """Find the lines that are sums of others.
+
+    Each total stands in for its parts from there on, so that subtotals add up to a grand total.
+    """
     totals = []
     pending: list[RowFigures] = []
     for line in lines:

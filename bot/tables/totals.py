@@ -91,7 +91,7 @@ def _closing(db: DuckDBPyConnection, columns: list[str], named: Rows) -> dict[in
 def _lines(
     db: DuckDBPyConnection, kinds: dict[str, str], named: list[int], closing: dict[int, int]
 ) -> list[RowFigures]:
-    """Each row that may be a total is a line, and so is each run of rows between them."""
+    """The lines to search for totals: each row that may be one, and the sums of each run of rows between them."""
     counts = ", ".join(f"count({name})" for name in kinds)
     [(size, first, last, *filled)] = db.execute(
         f"SELECT count(*), min(_row), max(_row), {counts} FROM typed"
@@ -125,7 +125,10 @@ def _lines(
 
 
 def _redundant(totals: list[Total], lines: list[RowFigures], across: bool) -> set[int]:
-    """A list's totals are left out. A statement's stay, since its gross profit is a line like any other."""
+    """The rows of the totals to leave out.
+
+    A list's totals are left out. A statement's stay, since its gross profit is a line like any other.
+    """
     rows = {total.line.row for total in totals}
     footer = itertools.takewhile(lambda line: line.sparse, reversed(lines))  # a balance may follow the total
     ends = {line.row for line in (lines[0], lines[-1], *footer)}
@@ -139,7 +142,10 @@ def _redundant(totals: list[Total], lines: list[RowFigures], across: bool) -> se
 
 
 def _says_so(cells: list[str], under_values: bool) -> bool:
-    """A filtered export's total does not add up. But a customer may be called Total Wine."""
+    """Whether a row is a total by its label alone, as a filtered export's is, which does not add up.
+
+    A customer called Total Wine is not one.
+    """
     label, *rest = cells
     if re.fullmatch(rf"({sums.WORD}) ?:?", label, re.IGNORECASE):
         return all(is_number(cell) or len(cell) <= 3 for cell in rest)
@@ -147,7 +153,7 @@ def _says_so(cells: list[str], under_values: bool) -> bool:
 
 
 def _footnotes(db: DuckDBPyConnection) -> Iterator[tuple[int, list[str]]]:
-    """Comments, and lone words at the very end that are set apart or stand under dates or numbers."""
+    """Yield the footnotes: final comments, and final lone words that are set apart or stand under dates or numbers."""
     last = _rows(db, "ORDER BY _row DESC LIMIT 20")
     data = next((row for row, cells in last.items() if not _is_remark(cells)), None)
     if data and len(last[data]) > 1:

@@ -25,7 +25,7 @@ class TableView:
 
 
 async def rows(exports: Sequence[Export], skip: int, most: int) -> TableView:
-    """Raises Stopped."""
+    """Read up to `most` rows of a table after `skip`, in a child process. Raises Stopped."""
     return await isolated(_rows, exports, skip, most, seconds=SECONDS)
 
 
@@ -40,7 +40,7 @@ def is_of_figures(summary: str) -> bool:
 
 
 def sheet_as_displayed(grid: str) -> list[list[str]]:
-    """The cells of what seats are told of a sheet, under its columns' letters. Empty if a part was left out."""
+    """Parse the grid that seats are shown into cells, under its columns' letters. Empty if a part was left out."""
     lines = grid.split("\n")[1:]
     if not lines or lines[-1].startswith("("):
         return []

@@ -31,7 +31,7 @@ def add_to(
 
 
 def _denoised(value: Any) -> Any:
-    """Without what binary arithmetic leaves beyond Excel's fifteen digits."""
+    """Round a value to Excel's fifteen digits, dropping the noise of binary arithmetic."""
     if isinstance(value, float) and not value.is_integer():
         return float(f"{value:.15g}") if abs(value) > 1e-9 else 0.0
     return [_denoised(each) for each in value] if isinstance(value, list) else value
@@ -44,7 +44,7 @@ def _comparable(value: Any) -> Any:
 
 
 def _numbers(cells: Any) -> Any:
-    """Without the empty cells, which IRR and MIRR skip in Excel. The engine counts each as a period with no cash."""
+    """Drop a range's empty cells, which IRR and MIRR skip in Excel. The engine counts each as a period with no cash."""
     if not isinstance(cells, list):
         return cells
     return [[each] for row in cells for each in row if each is not None] or cells
@@ -65,7 +65,7 @@ def _nearest(on_guess: Callable[[], None], sought: Any, among: Any, direction: f
 
 
 def _range_named(contents: Contents, text: Any, sheet: float) -> Any:
-    """For INDIRECT, since the engine is told no names."""
+    """Resolve a defined name to its range for INDIRECT, since the engine is told no names."""
     return (contents.definition(text, contents.sheets[int(sheet)]) or text) if isinstance(text, str) else text
 
 
@@ -123,7 +123,10 @@ class _Figures:
         return number - 1462 if self._contents.epoch.year == 1904 and "%" not in figure else number
 
     def criterion(self, value: Any, sheet: float, row: float, column: float) -> Any:
-        """A date to be equalled may be a label among labels, which the engine finds only if it cannot read it."""
+        """Read a criterion, such as ">5%", turning its figure into a number.
+
+        A date to be equalled may be a label among labels, which the engine finds only if it cannot read it.
+        """
         if not isinstance(value, str):
             return value
         figure = value.lstrip("<>=")
@@ -144,6 +147,6 @@ class _Figures:
 
 
 def _at(grid: list[list[Any]], row: int, column: int) -> Any:
-    """A single row or column is repeated to fit."""
+    """The value at a row and column of an array. A single row or column is repeated to fit."""
     line = grid[row if len(grid) > 1 else 0]
     return line[column if len(line) > 1 else 0]

@@ -10,7 +10,7 @@ _CORNER = re.compile(r"(?:(\$?)([A-Za-z]{1,3}))?(?:(\$?)(\d{1,7}))?")
 
 
 class Cell(NamedTuple):
-    """Rows and columns count from 1."""
+    """A cell's address. Rows and columns count from 1."""
 
     sheet: str
     row: int
@@ -68,7 +68,7 @@ class Area(NamedTuple):
         )
 
     def shaped_like(self, other: "Area") -> "Area":
-        """From the same first cell."""
+        """An area of `other`'s size that starts at this one's first cell."""
         bottom, right = self.top + other.height - 1, self.left + other.width - 1
         return self._replace(bottom=min(bottom, LAST_ROW), right=min(right, LAST_COLUMN))
 
@@ -104,7 +104,7 @@ def area_at(sheet: str, place: str, down: int = 0, across: int = 0) -> Area | No
 
 
 def runs_of(cells: Iterable[Cell]) -> list[Area]:
-    """The same cells, with neighbours in a row joined."""
+    """Group cells into areas, joining neighbours in a row."""
     runs: list[Area] = []
     for cell in sorted(cells):
         if runs and (runs[-1].sheet, runs[-1].top, runs[-1].right + 1) == cell:

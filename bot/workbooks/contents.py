@@ -14,14 +14,14 @@ class WorkbookError(ValueError):
 
 
 class ErrorValue(str):
-    """Such as #DIV/0!"""
+    """A cell's error, such as #DIV/0!"""
 
 
 Value = float | str | bool | None  # a date is a number of days
 
 
 class Formula(NamedTuple):
-    """A formula that was copied along a row is stored once, and each copy says how far it has moved."""
+    """A cell's formula. One that was copied along a row is stored once, and each copy says how far it has moved."""
 
     text: str
     down: int = 0
@@ -41,7 +41,7 @@ class NamedTable(NamedTuple):
 
 @dataclass
 class Contents:
-    """`values` has the constants, and each formula's saved result."""
+    """A workbook's cells, names and settings. `values` has the constants, and each formula's saved result."""
 
     sheets: list[str]
     values: dict[Cell, Value] = field(default_factory=dict)

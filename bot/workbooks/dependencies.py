@@ -9,7 +9,10 @@ _WIDE = 64  # columns: a wider range is filed once for its sheet, and not under 
 
 
 class Dependencies:
-    """Errs on the side of "can": every branch counts, and every cell that a lookup might pick."""
+    """The graph of which formulas read which cells.
+
+    It errs on the side of too many: every branch counts, and every cell that a lookup might pick.
+    """
 
     def __init__(self, reads: Mapping[Cell, Collection[Area]]) -> None:
         self._reads = reads

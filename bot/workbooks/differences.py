@@ -33,7 +33,7 @@ def differences(old: FinancialModel, new: FinancialModel) -> tuple[list[str], li
 def change_line(
     label: str, area: Area, before: Mapping[Cell, Value], after: Mapping[Cell, Value], contents: Contents
 ) -> str:
-    """Such as "Churn (Inputs!B4): 2% → 4%"."""
+    """Describe one change, such as "Churn (Inputs!B4): 2% → 4%"."""
 
     def shown(values: Mapping[Cell, Value]) -> str:
         texts = [_readable(cell, values.get(cell), contents) for cell in area.cells()]

@@ -18,7 +18,10 @@ _BETWEEN_COMMAS = re.compile(r"(?:'[^']*'|[^,])+")  # a sheet's name may have a 
 
 
 def edited_copy(data: bytes, model: FinancialModel, changes: Mapping[Cell, Value]) -> bytes:
-    """A formula that is refused loses its result, and Excel computes it on opening."""
+    """A copy of the XLSX file with these changes and their results.
+
+    A formula that is refused loses its result, and Excel computes it on opening.
+    """
     package, contents = Package(data), model.contents
     formulas = (cell for cell, formula in contents.formulas.items() if not formula.text.startswith("PIVOT("))
     fresh = dict.fromkeys(formulas) | model.results(changes) | dict(changes)
@@ -92,7 +95,7 @@ class _Grid:
 
 
 def _unshare(group: str, grid: _Grid, contents: Contents) -> None:
-    """The cell that holds a copied formula's text is about to lose it, so each copy gets its own."""
+    """Give each copy of a shared formula its own text, since the cell that holds the text is about to lose it."""
     for cell, element in grid.cells.items():
         for formula in _children(element, "f"):
             if formula.getAttribute("si") == group:
@@ -118,7 +121,7 @@ def _put(cell: Element, value: Value, *, is_result: bool) -> None:
 
 
 def _edited_chart(xml: bytes, values: Mapping[Cell, Value], contents: Contents) -> bytes:
-    """A chart keeps a copy of its numbers, which is what a phone's preview draws."""
+    """Update a chart's own copy of its numbers, which is what a phone's preview draws."""
     document = parseString(xml)
     for copy in document.getElementsByTagNameNS("*", "numCache"):
         assert isinstance(copy.parentNode, Element)

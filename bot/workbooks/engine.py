@@ -17,7 +17,10 @@ _KINDS = {text: kind for kind, text in _ERRORS.items()}
 
 
 class FormulaEngine:
-    """Recomputes only what has changed since it last computed. A cell with no formula here keeps its saved value."""
+    """Computes a workbook's formulas, redoing only what has changed.
+
+    A cell with no formula here keeps its saved value.
+    """
 
     def __init__(self, contents: Contents, formulas: Mapping[Cell, str], now: datetime, *, iterate: bool) -> None:
         self._contents, self._formulas = contents, formulas
@@ -37,7 +40,7 @@ class FormulaEngine:
             self._book.set_formula(*cell, formula)
 
     def compute(self, changes: Mapping[Cell, Value]) -> None:
-        """With these changes in place of the last ones."""
+        """Recompute the workbook with these changes in place of the last ones."""
         values = {cell: value for cell, value in changes.items() if repr(value) != repr(self._changed.get(cell, ...))}
         for cell in self._changed.keys() - changes.keys():
             if cell in self._formulas:

@@ -59,7 +59,7 @@ _SINGLE_ARGUMENTS = {
 
 
 def takes_a_number(name: str, place: int) -> bool:
-    """Or a criterion. Excel converts text there."""
+    """Whether a function takes a number or a criterion as this argument. Excel converts text there."""
     return place == 0 if name == "TEXT" else name not in _TAKING_TEXT and takes_one_value(name, place)
 
 

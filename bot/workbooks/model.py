@@ -25,7 +25,7 @@ REPEATS_BEFORE_FOCUS = 30
 
 
 class FinancialModel:
-    """`now` is what TODAY() and NOW() give."""
+    """A workbook that can be recomputed with some cells changed. `now` is what TODAY() and NOW() give."""
 
     def __init__(self, contents: Contents, now: datetime) -> None:
         self.contents, self._now = contents, now
@@ -49,7 +49,7 @@ class FinancialModel:
         return Dependencies({cell: (*each.reads, *each.may_read) for cell, each in self.translations.items()})
 
     def values(self, changes: Mapping[Cell, Value], cells: list[Cell]) -> list[Value]:
-        """These cells of the saved workbook with these changes. Raises if one of them is refused."""
+        """The values of these cells with these changes. Raises WorkbookError if one of them is refused."""
         refused = self.refused(changes)
         for cell in cells:
             if cell in refused:
@@ -63,7 +63,7 @@ class FinancialModel:
         return found
 
     def results(self, changes: Mapping[Cell, Value]) -> dict[Cell, Value]:
-        """Of every formula that is not refused."""
+        """The result of every formula that is not refused, with these changes."""
         self._focus_on(self.contents.formulas)
         refused, engine = self.refused(changes), self._computed(changes)
         return {cell: engine.value(cell) for cell in self.contents.formulas if cell not in refused}
@@ -130,7 +130,10 @@ class FinancialModel:
         return engine
 
     def _returns_to_start(self, engine: FormulaEngine) -> bool:
-        """A circular reference can remember the last what-if, or hold on to an error."""
+        """Whether the engine returns to its first values when the changes are undone.
+
+        A circular reference can remember the last what-if, or hold on to an error.
+        """
         if self.circular:
             engine.compute({})
         return all(same(engine.value(cell), value) for cell, value in self.circular.items())
@@ -158,7 +161,10 @@ class FinancialModel:
         return [area for cell, area in self._spills.items() if engine.value(cell) != f"{area.height}x{area.width}"]
 
     def _prove(self) -> FormulaEngine | None:
-        """Doubt whatever the engine does not reproduce. Returns that engine, if it can go on to the what-ifs."""
+        """Compute the untouched workbook, and doubt each result that differs from the saved one.
+
+        Returns the engine, if it can go on to the what-ifs.
+        """
         saved = self.contents.values
         as_saved = {cell: text for cell, text in self._live.items() if cell not in self._dated or cell not in saved}
         engine = self._load(as_saved)
@@ -201,7 +207,7 @@ class FinancialModel:
         self._doubt_what_cannot_stand()
 
     def _loop(self, formulas: Mapping[Cell, str]) -> list[Cell]:
-        """The cells of circular references, which an engine that may not go round marks."""
+        """The cells in circular references, found by computing with iteration off."""
         engine = self._load(formulas, iterate=False)
         return [cell for cell in formulas if engine.value(cell) is CIRCULAR]
 

@@ -14,7 +14,7 @@ LONG_LIST, SAMPLE = 200, 10  # lines of one kind on a sheet, and how many of the
 
 
 def outline(model: FinancialModel, sheet: str | None = None, longest: int = LONGEST) -> str:
-    """A line for each input and row. If they do not all fit, each sheet keeps those that matter most."""
+    """Describe a model in a line for each input and row. If not all fit, each sheet keeps those that matter most."""
     values, refused = model.saved_results(), model.refused({})
     rows = [row for row in rows_of(model, values) if sheet in (None, row.area.sheet)]
     seen: Counter[tuple[str, int]] = Counter()
@@ -42,7 +42,7 @@ def outline(model: FinancialModel, sheet: str | None = None, longest: int = LONG
 
 
 def _weight(row: Row) -> int:
-    """The lighter a kind of row, the more of it is told."""
+    """A row's weight in the outline: the lighter a kind of row, the more of it is told."""
     if row.is_main or (row.kind == "inputs" and len(row.cells) == 1 and row.label):
         return 1
     return 3 if row.label or row.kind == "headings" else 10

@@ -14,7 +14,7 @@ _ADDS_UP = re.compile(r"(?:SUM|SUBTOTAL)\([^()]*\)|[\d.-]+|PIVOT\(.*")
 
 
 class Overview(NamedTuple):
-    """How far what-ifs will work."""
+    """A financial model's outline, and how far what-ifs will work on it."""
 
     outline: str
     formulas: int
@@ -23,7 +23,7 @@ class Overview(NamedTuple):
 
 
 def overview(data: bytes) -> Overview | None:
-    """None for a report or a list, whose formulas only add it up."""
+    """Outline a workbook and check its formulas. None for a report or a list, whose formulas only add it up."""
     contents = reader.read(data)
     if not _is_model(contents):
         return None

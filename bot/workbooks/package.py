@@ -9,7 +9,7 @@ SUFFIXES = (".xlsx", ".xlsm", ".xltx")
 
 
 class Package:
-    """Finds each part by the links that lead to it, since programs name them differently."""
+    """An opened XLSX file. It finds each part by the links that lead to it, since programs name them differently."""
 
     def __init__(self, data: bytes) -> None:
         self.archive = zipfile.ZipFile(io.BytesIO(data))

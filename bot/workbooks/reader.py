@@ -58,7 +58,7 @@ def _read_settings(workbook: Element, contents: Contents) -> None:
 
 
 def _formats(package: Package) -> dict[str, Literal["date", "percent"]]:
-    """The styles that show a number as one of these."""
+    """The styles that show a number as a date or a percentage, by their index."""
     found: dict[str, Literal["date", "percent"]] = {}
     for styles in map(package.xml, package.linked(package.main, "styles")):
         codes = {each.get("numFmtId"): each.get("formatCode", "") for each in styles.iterfind("{*}numFmts/*")}
@@ -145,7 +145,7 @@ def _read_tables_and_comments(package: Package, part: str, sheet: str, contents:
 
 
 def _read_pivots(package: Package, part: str, sheet: str, contents: Contents) -> None:
-    """Their cells look like constants, and go stale when their source changes."""
+    """Record a pivot table's cells as formulas. They look like constants, but go stale when their source changes."""
     for pivot in package.linked(part, "pivotTable"):
         for cache in map(package.xml, package.linked(pivot, "pivotCacheDefinition")):
             for source in cache.iterfind(".//{*}worksheetSource"):

@@ -9,7 +9,10 @@ _TABLE_PART = re.compile(r"\[((?:'.|[^][])+)]")
 
 
 def areas_of(reference: str, at: Cell, down: int, across: int, contents: Contents) -> list[Area]:
-    """One area, or one on each sheet of Jan:Dec!B2. Empty for a defined name or for another workbook."""
+    """The area that a reference points at, or one on each sheet of Jan:Dec!B2.
+
+    Empty for a defined name or for another workbook.
+    """
     name, bracket, parts = reference.partition("[")
     if table := contents.tables.get(name.lower()):
         return _in_table(table, bracket + parts, at)
@@ -27,7 +30,7 @@ def areas_of(reference: str, at: Cell, down: int, across: int, contents: Content
 
 
 def as_written(formula: Formula) -> str:
-    """Its text in its own cell, without the equals sign."""
+    """A formula's text as it reads in its own cell, without the equals sign."""
     if not formula.down and not formula.across:
         return formula.text
     from openpyxl.formula.translate import Translator

@@ -28,7 +28,7 @@ class Term(NamedTuple):
 
 
 class Uncomputable(Exception):
-    """Says what, as in "it uses …"."""
+    """The engine cannot compute a formula. The message names the obstacle, to follow "it uses …"."""
 
 
 def is_calculated_with(terms: list[Term], place: int) -> bool:
@@ -60,7 +60,7 @@ def joined(terms: list[Term], reads: list[Area], contents: Contents) -> Term:
 
 
 def _case_can_differ(sides: list[str], contents: Contents) -> bool:
-    """The engine ignores case only in ASCII."""
+    """Whether the sides of a comparison may differ in case outside ASCII, which the engine does not ignore."""
     is_mixed = contents.mixes_case or any('EACH("UPPER"' in side or 'EACH("LOWER"' in side for side in sides)
     return is_mixed and sides[1] in ("=", "<>") and not any(map(_is_plain, sides[::2]))
 
@@ -77,7 +77,7 @@ def _is_calculated(area: Area, contents: Contents) -> bool:
 
 
 def _split(texts: list[str], operators: tuple[str, ...]) -> list[str]:
-    """These operators, and what stands between them."""
+    """Split a formula's pieces at these operators, keeping the operators."""
     sides = [""]
     for text in texts:
         if text in operators:
@@ -88,13 +88,19 @@ def _split(texts: list[str], operators: tuple[str, ...]) -> list[str]:
 
 
 def one_cell(name: str, call: Term, single: bool) -> Term:
-    """INDEX(row, 0) is the whole row. Excel takes the cell in line with the formula, where the engine would spill."""
+    """Narrow a call that may give a range to one cell, where one value is expected.
+
+    INDEX(row, 0) is the whole row. Excel takes the cell in line with the formula, where the engine would spill.
+    """
     may_be_range = call.is_array or (name in ("INDEX", "OFFSET", "INDIRECT") and not call.area)
     return Term(f"(@({call.text}))", passes=call.passes) if single and may_be_range else call
 
 
 def measured(name: str, area: Area, single: bool) -> Term:
-    """ROW, COLUMN, ROWS and COLUMNS. The engine gives only the first row's number, and sees cycles that are none."""
+    """Work out ROW, COLUMN, ROWS or COLUMNS of an area.
+
+    The engine gives only the first row's number, and sees cycles that are none.
+    """
     start, count = (area.top, area.height) if name.startswith("ROW") else (area.left, area.width)
     if name.endswith("S"):
         return Term(str(count))
@@ -118,7 +124,7 @@ def without_noise(name: str, arguments: list[Term], contents: Contents) -> list[
 
 
 def called(name: str, arguments: list[Term], single: bool) -> Term:
-    """A call of a trusted function. `single` says that Excel expects one value of it."""
+    """Translate a call of a trusted function. `single` says that Excel expects one value of it."""
     texts = [each.text for each in arguments]
     repeats = any(each.is_array and functions.takes_one_value(name, place) for place, each in enumerate(arguments))
     if name in ("IPMT", "PPMT") and texts[5:] not in ([], [""], ["0"]):
@@ -160,13 +166,19 @@ def called(name: str, arguments: list[Term], single: bool) -> Term:
 
 
 def _steps_of_any_size(name: str, number: str, step: str) -> str:
-    """A step of 0 gives 0, but FLOOR fails unless its number is 0 too. A negative one takes no positive number."""
+    """The formula for how many steps CEILING or FLOOR rounds, where the step may be zero or negative.
+
+    A step of 0 gives 0, but FLOOR fails unless its number is 0 too. A negative one takes no positive number.
+    """
     count = f"{number}/IF({step}=0,{f'--({number}=0)' if name == 'FLOOR' else 1},{step})"
     return count if name.endswith(".MATH") else f"{count}+IF({step}<0,IF({number}>0,#NUM!,0),0)"
 
 
 def _with_criteria(name: str, texts: list[str]) -> str:
-    """The engine reads ">5%" as text. Its sums and averages leave out a cell that is an error, where MAXIFS fails."""
+    """Write a call such as SUMIF so that it treats percentages and errors as Excel does.
+
+    The engine reads ">5%" as text. Its sums and averages leave out a cell that is an error, where MAXIFS fails.
+    """
     texts = [
         f'"{found[1]}{float(found[2]) / 100:.15g}"' if (found := _PERCENT_CRITERION.fullmatch(text)) else text
         for text in texts
@@ -180,7 +192,10 @@ def _with_criteria(name: str, texts: list[str]) -> str:
 
 
 def _inexact_lookup(name: str, arguments: list[Term]) -> str:
-    """Where a list is out of order the engine finds nothing, which IFERROR would hide. Its LOOKUP stops at any text."""
+    """Rewrite an inexact lookup to use NEAREST, or return "" for any other call.
+
+    Where a list is out of order the engine finds nothing, which IFERROR would hide. Its LOOKUP stops at any text.
+    """
     texts = [each.text for each in arguments]
     if name == "MATCH" and texts[2:] in ([], ["1"], ["-1"], ["TRUE"]):
         return f"IFNA(MATCH({','.join(texts)}),NEAREST({','.join(texts)}))"

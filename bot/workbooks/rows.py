@@ -38,7 +38,7 @@ class Row:
 
 
 def rows_of(model: FinancialModel, values: dict[Cell, Value]) -> Iterator[Row]:
-    """Of the visible sheets, in their order. A number that no formula reads is left out."""
+    """Yield the rows of the visible sheets, in order. A number that no formula reads is left out."""
     contents = model.contents
     shown = {sheet: number for number, sheet in enumerate(contents.sheets) if sheet not in contents.hidden_sheets}
     filled = (
@@ -54,7 +54,7 @@ def rows_of(model: FinancialModel, values: dict[Cell, Value]) -> Iterator[Row]:
 
 
 def label_of(cell: Cell, contents: Contents) -> str:
-    """The nearest words to its left. Failing those, the words right after it and the heading above it."""
+    """A cell's label: the nearest words to its left, or else the words right after it and the heading above it."""
 
     def words(cells: Iterable[Cell]) -> str:
         texts = (text for each in cells if isinstance(text := contents.values.get(each), str))
@@ -67,7 +67,7 @@ def label_of(cell: Cell, contents: Contents) -> str:
 
 
 def range_label(area: Area, contents: Contents) -> str:
-    """A row is named by the words to its left, and a column by its heading, which a whole column includes."""
+    """A range's label: the words to the left of a row, or the heading of a column, which a whole column includes."""
     if area.height == 1:
         return label_of(area.first._replace(column=max(area.left, 2)), contents)
     heading = contents.values.get(area.first._replace(row=max(area.top - 1, 1)))
@@ -103,7 +103,7 @@ def _split(line: list[Cell], values: dict[Cell, Value], model: FinancialModel, s
 
 
 def _is_headings(line: list[Cell], values: dict[Cell, Value], contents: Contents) -> bool:
-    """Words, dates, or years or months counted one by one."""
+    """Whether a line is headings: words, dates, or years or months counted one by one."""
     numbers = [
         value for cell in line if isinstance(value := values[cell], float) and contents.formats.get(cell) != "date"
     ]
@@ -115,7 +115,7 @@ def _is_headings(line: list[Cell], values: dict[Cell, Value], contents: Contents
 
 
 def _switches(model: FinancialModel) -> set[Cell]:
-    """Text that steers a formula, such as the name of a scenario."""
+    """The cells whose text steers a formula, such as the name of a scenario."""
     steering = {"IF", "IFS", "SWITCH", "MATCH", "XMATCH", "XLOOKUP", "VLOOKUP", "HLOOKUP"}
     formulas = (each for each in model.translations.values() if each.functions & steering)
     read = {area.first for each in formulas for area in each.reads if area.size == 1}

@@ -10,13 +10,13 @@ _Kind, _Part = formualizer.TokenType, formualizer.TokenSubType
 
 
 class Reference(NamedTuple):
-    """To a cell, a range, a name or a table."""
+    """A reference to a cell, a range, a name or a table."""
 
     written: str
 
 
 class FunctionCall(NamedTuple):
-    """Plain brackets have no name."""
+    """A call of a function, or plain brackets, which have no name."""
 
     name: str
     arguments: list["Expression"]
@@ -26,7 +26,7 @@ Expression = list[Reference | FunctionCall | str]  # a string is an operator or 
 
 
 def parse(formula: str) -> Expression:
-    """Raises ValueError if it is no formula."""
+    """Parse a formula into an Expression. Raises ValueError if it is no formula."""
     try:
         tokens = formualizer.tokenize(f"={formula.removeprefix('=')}").tokens()
     except formualizer.TokenizerError as error:

@@ -36,7 +36,10 @@ class Translation:
 
 
 def translate_all(contents: Contents) -> dict[Cell, Translation]:
-    """Checking for text such as "1,000" is slow, so only the formulas that may meet some in place of a number do."""
+    """Translate every formula of a workbook.
+
+    Checking for text such as "1,000" is slow, so only the formulas that may meet some in place of a number do.
+    """
     found = {cell: translate(cell, formula, contents) for cell, formula in contents.formulas.items()}
     figures = [cell for cell, value in contents.values.items() if isinstance(value, str) and texts.is_figure(value)]
     figures += [cell for cell, each in found.items() if each.quotes_a_figure]
