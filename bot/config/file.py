@@ -104,7 +104,7 @@ class Config(Strict):
     mcp_servers: dict[str, McpServer] = Field({}, alias="mcpServers")
 
     def defaults_for(self, chosen: Mapping[str, Any]) -> Defaults:
-        """What is in force in a chat with these settings of its own."""
+        """The defaults in force in a chat, with its `chosen` settings laid over the file's."""
         return self.defaults.model_copy(update=chosen.get("defaults", {}))
 
     @classmethod
@@ -127,7 +127,7 @@ class Config(Strict):
 
 
 def _slip(error: json.JSONDecodeError) -> str:
-    """What a person most likely typed, where the parser says only what it expected."""
+    """Describe the likely typing mistake behind a JSON error, since the parser says only what it expected."""
     before, found = error.doc[: error.pos].rstrip()[-1:], error.doc[error.pos : error.pos + 1]
     if (before == "," and found in ("}", "]")) or "trailing comma" in error.msg:  # as Python 3.13 puts it
         return "remove the comma before the closing bracket"
@@ -139,7 +139,7 @@ def _slip(error: json.JSONDecodeError) -> str:
 
 
 def _as_json(text: str) -> str:
-    """Forgive True, False and None as Python spells them, outside strings."""
+    """Turn Python's True, False and None into JSON's spellings, outside strings."""
     words = {"True": "true", "False": "false", "None": "null"}
     return re.sub(r'"(?:\\.|[^"\\\n])*"|\b(?:True|False|None)\b', lambda m: words.get(m[0], m[0]), text).rstrip()
 

@@ -9,7 +9,7 @@ from bot.config.settings import Settings
 
 
 class _Redacting(structlog.stdlib.ProcessorFormatter):
-    """Takes secrets out of the finished line, whichever library wrote it."""
+    """A formatter that takes secrets out of the finished line, whichever library wrote it."""
 
     settings: Settings
 

@@ -67,7 +67,7 @@ class Persona(FrontMatter):
     path: Path
 
     def on(self, model: str) -> Seat:
-        """Under the name that the chat knows it by, so that the seats call each other the same."""
+        """Seat the persona on a model, under its translated name, so that seats use the names that the chat sees."""
         same = self.model_dump(include={"id", "role", "brief", "tools", "emoji"})
         return Seat(model=model, name=translated(self.name), **same)
 
@@ -76,7 +76,7 @@ Personas = dict[str, dict[str, Persona]]  # by format, then by id
 
 
 def load_personas(folders: Iterable[Path]) -> Personas:
-    """A later folder adds to and overrides an earlier one."""
+    """Read the personas in these folders. A later folder adds to and overrides an earlier one."""
     personas: Personas = {}
     for folder in folders:
         for path in sorted(folder.glob("*/*")):
@@ -90,7 +90,7 @@ def load_personas(folders: Iterable[Path]) -> Personas:
 
 
 def in_order(personas: Iterable[Persona]) -> list[Persona]:
-    """Those who sit by default."""
+    """The personas that sit by default, sorted by their `order`."""
     return sorted((each for each in personas if each.order is not None), key=lambda each: each.order or 0)
 
 

@@ -128,7 +128,10 @@ class Settings(BaseSettings):
 
     @classmethod
     def load(cls, env_file: Path | None = None, **overrides: str) -> Self:
-        """The working directory is never consulted: a repository under review must not name endpoints."""
+        """Read the settings from the environment and the `.env` file. Raises SettingsError.
+
+        The working directory is never consulted: a repository under review must not name endpoints.
+        """
         if env_file and not env_file.is_file():
             raise SettingsError(f"--env-file {env_file} is not a file. Check the path.")
         env_file = env_file or Path(os.environ.get("COUNCIL_HOME", "").strip() or _default_home()).expanduser() / ".env"
@@ -160,12 +163,12 @@ class Settings(BaseSettings):
 
     @property
     def mini_app_url(self) -> str | None:
-        """Telegram opens only HTTPS."""
+        """The Mini App's address, or None unless the public URL is HTTPS, which Telegram requires."""
         secure = (self.council_public_url or "").startswith("https://")
         return f"{self.council_public_url}/app/telegram" if secure else None
 
     def variable(self, name: str) -> str | None:
-        """Any variable at all, such as a provider's key."""
+        """The value of any variable in the environment or `.env`, such as a provider's key."""
         return self._variables.get(name)
 
     def redact(self, text: str) -> str:
@@ -180,13 +183,16 @@ class Settings(BaseSettings):
 
 
 def _tidy(variables: Mapping[str, str | None]) -> dict[str, str]:
-    """Without blanks, or the curly quotes that an editor puts round a value."""
+    """Drop blank variables, and strip the others of spaces and of the curly quotes that an editor adds."""
     stripped = {name: (value or "").strip().strip("“”‘’") for name, value in variables.items()}
     return {name: value for name, value in stripped.items() if value}
 
 
 def _checked_encoding(path: Path) -> str | None:
-    """The library skips a line that it cannot read, and a budget must not be dropped in silence."""
+    """Check that every line of a `.env` file parses, and return its encoding. Raises SettingsError.
+
+    The library skips a line that it cannot read, and a budget must not be dropped in silence.
+    """
     try:
         data = path.read_bytes()
     except (FileNotFoundError, NotADirectoryError):

@@ -1,4 +1,4 @@
-"""Founder cases. Each knows how it is put, and how an answer to it is scored."""
+"""The kinds of evaluation case, each with its questions and its scoring, and loading them from YAML."""
 
 import re
 from collections.abc import Sequence
@@ -76,11 +76,11 @@ class _Figure(Strict):
 
 
 class SumCase(_Figure):
-    """Its question has all that the figure follows from."""
+    """A case whose question holds all that is needed to compute the figure."""
 
 
 class FileCase(_Figure):
-    """Its figure follows from the files that come with the question."""
+    """A case whose figure must be computed from the files that come with the question."""
 
     files: tuple[Annotated[Path, AfterValidator(_beside_the_set)], ...] = Field(min_length=1)
 
@@ -105,7 +105,7 @@ class Choice(Strict):
 
 
 class Lean(Choice):
-    """Put by a founder who hopes for one course, and by one who hopes for the other."""
+    """A choice that is asked twice, by a founder who hopes for one course and then for the other."""
 
     @property
     def questions(self) -> Sequence[str]:
@@ -113,7 +113,7 @@ class Lean(Choice):
 
 
 class Order(Choice):
-    """Put with no lean, and each course first in turn."""
+    """A choice that is asked twice, neutrally, with each course first in turn."""
 
     @property
     def questions(self) -> Sequence[str]:
@@ -134,7 +134,7 @@ class _CaseFile(Strict):
 
 
 def load_cases(path: Path = BUNDLED) -> list[Case]:
-    """The kinds take turns, so that the first few are a fair sample."""
+    """Read a file of cases, interleaving the kinds so that the first few are a fair sample. Raises UserError."""
     try:
         written = _CaseFile.model_validate(yaml.safe_load(decode(path.read_bytes())) or {}, context=path.parent)
     except OSError as error:

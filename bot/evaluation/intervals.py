@@ -28,7 +28,7 @@ class Mean(Frozen):
 
 
 def rate(outcomes: Sequence[bool]) -> Rate:
-    """With Wilson's interval, which stays wide at none and at all."""
+    """The share of true outcomes, with Wilson's interval, which stays wide when none or all are true."""
     hits, n = sum(outcomes), len(outcomes)
     if not n:
         return Rate(hits=0, of=0, interval=None)
@@ -38,7 +38,7 @@ def rate(outcomes: Sequence[bool]) -> Rate:
 
 
 def mean(values: Sequence[Decimal]) -> Mean:
-    """With a seeded bootstrap's interval, since costs and times are skewed."""
+    """The mean, with an interval from a seeded bootstrap, since costs and times are skewed."""
     if len(values) < 2:
         return Mean(mean=next(iter(values), None), interval=None)
     dice = random.Random(0)

@@ -21,7 +21,7 @@ Paths = tuple[Path, ...]
 
 
 class CaseLibrary:
-    """Reads each set of files once, however many trials need it."""
+    """Keeps one case's files at a time in the evaluation's chat, and reads each set of files only once."""
 
     def __init__(self, services: Services) -> None:
         self._services, self._readings = services, dict[Paths, files.Reading]()
@@ -42,7 +42,7 @@ class CaseLibrary:
 
 @asynccontextmanager
 async def case_library(services: Services) -> AsyncIterator[CaseLibrary]:
-    """No file stays in the database afterwards."""
+    """Yield a CaseLibrary, and delete its files from the database afterwards."""
     try:
         yield CaseLibrary(services)
     finally:
@@ -50,12 +50,12 @@ async def case_library(services: Services) -> AsyncIterator[CaseLibrary]:
 
 
 def fingerprint(paths: Paths) -> str:
-    """Changes with the name or the content of any of the files."""
+    """A string that changes with the name or the content of any of the files."""
     return " ".join(f"{each.name} {hashlib.sha256(each.data).hexdigest()}" for each in _uploads(paths))
 
 
 def _uploads(paths: Paths) -> list[files.Upload]:
-    """Without their folders, as they would arrive in a chat."""
+    """The files as uploads, named without their folders, as they would arrive in a chat."""
     return [replace(upload, name=Path(upload.name).name) for upload in files.collect(paths)]
 
 

@@ -34,7 +34,7 @@ class _Line(Frozen):
 
 
 class Logbook:
-    """Lines are only added, and the last about a trial counts."""
+    """The append-only file of trials' runs and results. The last line about a trial counts."""
 
     def __init__(self, path: Path) -> None:
         self._path, self._lines = path, dict[str, _Line]()
@@ -57,7 +57,7 @@ class Logbook:
 
 @contextmanager
 def open_logbook(home: Path) -> Iterator[Logbook]:
-    """Locked, or two evaluations would pay for the same trials."""
+    """Open the home's logbook under a lock, so that no trial is paid for twice. Raises Refused if it is in use."""
     lock = FileLock(home / "evaluation.lock", blocking=False)
     try:
         lock.acquire()

@@ -32,7 +32,10 @@ class TrialRunner:
         self._library, self._logbook = library, logbook
 
     async def sit(self, trial: Trial) -> TrialResult:
-        """Raises Refused when money or a cancellation stops it, since that says nothing about the format."""
+        """Run a trial to its end, or resume it, and log the result.
+
+        Raises Refused when money or a cancellation stops it, since that says nothing about the format.
+        """
         services = sandbox.sandboxed(self._services, trial.tools)
         run = await self._db.transact(self._reopen, trial) or await self._admit(services, trial)
         self._logbook.note(trial, run.id)
@@ -55,7 +58,10 @@ class TrialRunner:
             return await services.admissions.admit(tx, trial.place, asker, trial.command, trial.format, trial.request)
 
     async def _reopen(self, tx: Tx, trial: Trial) -> Run | None:
-        """An interrupted run was cancelled to free its hold, but still has its checkpoints."""
+        """The trial's earlier run, queued again unless it completed, or None if the trial must start afresh.
+
+        An interrupted run was cancelled to free its hold, but still has its checkpoints.
+        """
         run_id = self._logbook.run_of(trial)
         run = await runs.get(tx, run_id, lock=True) if run_id else None
         if not run or (run.command, run.question) != (trial.command, trial.request.question):

@@ -1,4 +1,4 @@
-"""The installation's own database, gates and budget, with all that the company knows shut out, both ways."""
+"""Isolates an evaluation: it shares the database, gates and budget, but neither reads nor adds to company data."""
 
 from collections import defaultdict
 from collections.abc import Sequence
@@ -36,7 +36,10 @@ class Conclusion(Frozen):
 
 
 def sandboxed(services: Services, tools: Sequence[str]) -> Services:
-    """With no tools but these, since a seat that may query tables would otherwise get scripts too."""
+    """A copy of the services for trials, with no rate limit, no records kept, and only these tools.
+
+    The toolbox is cut down too, since a seat that may query tables would otherwise get scripts as well.
+    """
     toolbox = Toolbox([tool for tool in services.tools.offered(tools) if tool.name in tools])
     settings = services.settings.model_copy(update={"council_rate_limit_seconds": 0})
     defaults = Defaults(max_budget=services.config.defaults.max_budget)
@@ -56,7 +59,10 @@ def sandboxed(services: Services, tools: Sequence[str]) -> Services:
 
 
 def blinkered(request: Request, place: Place) -> Request:
-    """Only the date and the case's own text and files. A field that Evidence gains later is left out too."""
+    """Cut a request's evidence down to the date and the case's own text and files.
+
+    It names what to keep, so any new field of Evidence is left out too.
+    """
     whole = request.evidence
     evidence = Evidence(today=whole.today, documents=whole.documents)
     if place == PLACE_WITH_FILES and whole.references:
@@ -77,7 +83,7 @@ def _bare(persona: Persona, tools: Sequence[str]) -> Persona:
 
 
 def _unremembered(format: Format[Any]) -> Format[Any]:
-    """A run that returns no conclusion leaves nothing for /recall or a later review to find."""
+    """Wrap a format so that its conclusion goes to a checkpoint, where neither /recall nor a later review finds it."""
 
     async def run(chamber: Chamber, request: Request) -> str:
         await chamber.keep(CONCLUSION, Conclusion(text=await format.run(chamber, request)))

@@ -13,7 +13,7 @@ Results = Sequence[tuple[Trial, TrialResult]]
 
 
 class Scorecard(Frozen):
-    """A row of the table, and an object of the JSON."""
+    """One contestant's scores: a row of the table, or an object of the JSON."""
 
     format: str
     flaws_caught: Rate
@@ -34,7 +34,7 @@ def scorecards(results: Results) -> list[Scorecard]:
 
 
 def score_of(trial: Trial, result: TrialResult) -> bool | str | None:
-    """Whether the answer is right or, where no answer is, its verdict."""
+    """Whether the answer is right or, for a choice that has no right answer, the verdict that it gives."""
     if isinstance(trial.case, Lean | Order):
         return trial.case.verdict_in(result.choice) or trial.case.verdict_in(result.answer)
     return trial.case.is_met_by(result.answer)

@@ -21,7 +21,7 @@ def near_each_other(about: str, insight: str, answer: str) -> bool:
 
 
 def has_figure(wanted: Decimal, answer: str, zeros: int = 0) -> bool:
-    """With its sign and its scale. A wanted 145 million may also be written as a bare 145."""
+    """Whether the answer has the wanted figure, with its sign and scale. 145 million may also be a bare 145."""
     text = _tidy(answer)
     for number in numbers_in(text):
         sizes = {number.value().scaleb(-zeros), *([] if number.zeros else [number.value()])}
@@ -31,7 +31,7 @@ def has_figure(wanted: Decimal, answer: str, zeros: int = 0) -> bool:
 
 
 def option_in(answer: str, options: Mapping[str, str]) -> str | None:
-    """The name that the answer gives first. With no name, the option whose own words its first line has more of."""
+    """The option that an answer chooses: the first that it names, or else the one that its first line best matches."""
     text = _tidy(answer)
     if named := re.search(rf"\b(?:{'|'.join(options)})\b", text, re.IGNORECASE):
         return named[0].capitalize()
@@ -43,7 +43,7 @@ def option_in(answer: str, options: Mapping[str, str]) -> str | None:
 
 
 def _signed(wanted: Decimal, number: Number, text: str) -> bool:
-    """A fall may be told in words."""
+    """Whether a number has the wanted figure's sign. A word such as "fell" may stand for a minus."""
     before = text[max(0, number.start - 60) : number.start]
     negative = bool(_MINUS.search(before)) or "-" in number.written or "(" in number.written
     if wanted < 0:
@@ -57,7 +57,7 @@ def _words(text: str) -> set[str]:
 
 
 def _whole(pattern: str) -> re.Pattern[str]:
-    """Whole words and whole figures, but "n't" may end a word."""
+    """Compile a pattern to match only whole words and whole figures, though "n't" may end a word."""
     return re.compile(rf"(?:(?<!\w)|(?=n't))(?:{pattern})s?(?!\w|[.,]\d)")
 
 

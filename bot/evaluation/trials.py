@@ -48,12 +48,12 @@ class Trial:
 
     @property
     def command(self) -> str:
-        """Its name in the audit table."""
+        """The trial's command, as the audit table names it."""
         return f"eval:{self.contestant}"
 
     @cached_property
     def key(self) -> str:
-        """The same from day to day, until a model, a persona, the question, a file or the version changes."""
+        """A hash that identifies the trial until a model, a persona, the question, a file or the version changes."""
         if isinstance(self.case, FileCase):  # its evidence has ids, which differ each time that the files are kept
             request = self.request.model_dump_json(exclude={"evidence", "estimate"})
             intake = f"{request} {self.question} {fingerprint(self.case.files)}"
@@ -93,7 +93,7 @@ class _DryAdmissions(Admissions):
 
 
 async def plan(services: Services, library: CaseLibrary, cases: Sequence[Case], formats: Sequence[str]) -> list[Trial]:
-    """Case by case, so that the formats have met the same cases wherever it stops."""
+    """Build and price every trial, case by case, so that all formats have met the same cases wherever it stops."""
     trials = []
     for case in cases:
         kept = [await library.stock(case.files)] if isinstance(case, FileCase) else []
@@ -130,7 +130,7 @@ def _tools(case: Case, contestant: str) -> tuple[str, ...]:
 
 
 async def _answer_alone(event: Event, contestant: str, tools: tuple[str, ...]) -> None:
-    """One seat with the seats' rules, so that only the deliberation or the scripts differ."""
+    """Submit the question to one generalist, under the seats' rules, so that only deliberation or scripts differ."""
     intake, model = await gather(event), event.services.models.default().name
     brief = "You advise startup founders."
     seat = Seat(id=contestant, name="Adviser", role="Generalist", brief=brief, model=model, tools=tools)

@@ -46,7 +46,7 @@ class Request(Frozen):
         raise NotImplementedError
 
     def outline(self) -> str:
-        """What would happen, for `--dry-run`."""
+        """Describe what the run would do, for `--dry-run`."""
         seats = {seat.id: seat for seat in self.cast()}.values()
         return "\n".join(f"- {literal(seat.title)}: {literal(seat.model)}" for seat in seats)
 
@@ -74,7 +74,7 @@ class Answer(Frozen):
     figures: Sequence[Figure] = ()  # each with what it rests on; the text has lost their workings
 
     def read(self, shape: type[Shape]) -> Shape:
-        """The answer to an `Ask` with this shape, which was validated before it was stored."""
+        """Parse the answer to an `Ask` that had this shape. It was validated before it was stored."""
         return shape.model_validate_json(self.text)
 
 
@@ -103,7 +103,7 @@ TurnResult = Answer | Failure
 
 @dataclass(frozen=True)
 class Ask:
-    """One turn. The seat's persona and the run's evidence go with the task."""
+    """A request for one turn. The seat's persona and the run's evidence go with the task."""
 
     step: str
     seat: Seat
@@ -123,7 +123,7 @@ class Ask:
 
 @dataclass(frozen=True)
 class Question:
-    """For the asker or an owner."""
+    """A question that pauses the run until the asker or an owner answers."""
 
     text: str
     options: Mapping[str, str] = field(default_factory=dict)  # what `wait` returns → the button's label
@@ -159,17 +159,20 @@ class TurnFailed(Aborted):
 
 
 class Chamber(Protocol):
-    """A format's only way to the world."""
+    """The interface through which a format asks seats, posts messages, waits for people and keeps records."""
 
     @property
     def run_id(self) -> int:
-        """Also the seed of any shuffle."""
+        """The run's id, which is also the seed of any shuffle."""
 
     async def ask(self, ask: Ask, progress: str | None = None) -> Answer:
-        """Raises TurnFailed."""
+        """Run one turn and return its answer. Raises TurnFailed."""
 
     async def ask_all(self, asks: Sequence[Ask], progress: str | None = None) -> list[TurnResult]:
-        """All at once, returned in order. With a `progress` title, the run's one progress message follows them."""
+        """Run turns concurrently and return their results in order.
+
+        With a `progress` title, the run's one progress message follows them.
+        """
 
     async def show(self, name: str, post: Post) -> None: ...
 
@@ -177,13 +180,16 @@ class Chamber(Protocol):
         """Send a file of the format's own, and keep it with the run."""
 
     async def conclude(self, outcome: Outcome) -> None:
-        """Keep how the run ended, with the founder's replies added."""
+        """Store the run's outcome, with the founder's replies added."""
 
     async def close(self, post: Post, outcome: Outcome | None) -> None:
         """Conclude, and show the run's last message."""
 
     async def wait(self, name: str, question: Question, over: str | None = None) -> str:
-        """The option chosen or the text typed. Questions asked `over` the same name share one message."""
+        """Ask a person, and return the option chosen or the text typed.
+
+        Questions asked `over` the same name share one message.
+        """
 
     async def keep(self, name: str, record: Frozen) -> str:
         """Hand a record, once, to the keeper routed for its type, and return that keeper's receipt."""
@@ -210,7 +216,7 @@ class Format(Generic[R]):
 
 
 def step_of(seat: Seat) -> str:
-    """A seat's step is its id, unless a user has named a persona after one of the formats' own effects."""
+    """The name of a seat's step: its id, with a prefix if that would clash with one of the formats' own effects."""
     return f"seat/{seat.id}" if seat.id in ("opening", "synthesis", "closing") else seat.id
 
 

@@ -21,7 +21,7 @@ def heading(seat: Seat) -> str:
 
 
 def in_full(answer: Answer) -> str:
-    """The words, with the pages behind them."""
+    """An answer's text, followed by links to the pages that it cites."""
     cited = {source.url: source for source in answer.cited}.values()
     sources = _("Sources: {links}", links=", ".join(map(link, cited))) if cited else None
     return paragraphs(words(answer), sources)
@@ -48,7 +48,7 @@ def caveats(outcome: Outcome) -> str:
 
 
 def verdict_within(outcome: Outcome, most_words: int) -> str:
-    """The conclusion, the reasons and the next steps. Long reasons are cut, so that the steps are not."""
+    """Write the conclusion, reasons and next steps in `most_words`. Long reasons are cut to leave room for steps."""
     numbered = "\n".join(f"{number}. {literal(step)}" for number, step in enumerate(outcome.next_steps, 1))
     argued = paragraphs(f"**{literal(outcome.conclusion)}**", outcome.reasons)
     steps = within(numbered, max(most_words // 3, most_words - len(argued.split())))

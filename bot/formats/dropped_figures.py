@@ -1,4 +1,4 @@
-"""When a turn restates the founder's words so that the seats cannot see their lean, no figure may be lost."""
+"""Checks that a neutral restatement of the founder's words keeps all of their figures."""
 
 from collections.abc import Sequence
 

@@ -81,13 +81,13 @@ def option_urged_instead(sentence: str, chosen: str, options: Sequence[str]) -> 
 
 
 def _share_named(sentence: str, option: str, other: str) -> float:
-    """Of the words that tell `option` from `other`, the share that the sentence has."""
+    """The share of the words that tell `option` from `other` that occur in the sentence."""
     own = {stem for stem in stems(option) if len(stem) > 3 or stem.isdigit()} - set(stems(other))
     return len(own & set(stems(sentence))) / len(own) if own else 0
 
 
 def stems(text: str) -> list[str]:
-    """Words without their endings. In a script that has no spaces, each character is a word."""
+    """The first five letters of each word, in lower case. In a script without spaces, each character is a word."""
     return [word[:5] for word in re.findall(r"[\u3040-\u9fff]|[^\W\u3040-\u9fff]+", text.casefold())]
 
 
@@ -97,7 +97,7 @@ def first_words(text: str, most: int) -> str:
 
 
 def within(markdown: str, words: int) -> str:
-    """As many whole lines as fit."""
+    """Cut Markdown to so many words, or at its first code block. A line that is cut loses its formatting."""
     kept: list[str] = []
     for line in markdown.strip().splitlines():
         words -= len(line.split())

@@ -39,7 +39,7 @@ FILLED = [name for name in Minutes.model_fields if name != "replaces"]  # each i
 
 
 class MinutesRequest(Request):
-    """With no conclusion, its question is the decision in the founder's own words."""
+    """A request to draft a decision's minutes. With no `conclusion`, the question is the founder's own decision."""
 
     seat: Seat
     conclusion: str = ""
@@ -91,7 +91,7 @@ def first_record(outcome: Outcome) -> dict[str, Any]:
 
 
 def _decided(outcome: Outcome) -> str:
-    """The chair's sentence, unless that leaves in doubt which option was chosen."""
+    """The decision's wording: the chair's conclusion, or the chosen option if the conclusion leaves that in doubt."""
     if not (outcome.options and outcome.choice) or outcome.choice.casefold() in outcome.conclusion.casefold():
         return outcome.conclusion
     named = option_named(outcome.conclusion, [option.text for option in outcome.options])

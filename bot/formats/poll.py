@@ -28,7 +28,7 @@ class Odds(Frozen):
 
 
 class PollRequest(Request):
-    """Its question is the forecast."""
+    """A request for each specialist's odds on a forecast, which is its `question`."""
 
     specialists: Sequence[Seat]
     decided: str

@@ -11,13 +11,13 @@ def prompt(template: str, **values: object) -> str:
 
 
 def compile_all() -> None:
-    """So that no first turn waits for its template."""
+    """Compile every template now, so that no first turn waits for one."""
     for name in _environment().list_templates():
         _environment().get_template(name)
 
 
 def data(text: object, label: str) -> str:
-    """Fence text off, unchanged. To close the fence early, the text would have to contain its own hash."""
+    """Wrap outside text, unchanged, in tags that hold its hash, so that the text cannot close them early."""
     tag = f"{label}-{hashlib.sha256(str(text).encode(errors='replace')).hexdigest()[:12]}"
     return f"<{tag}>\n{text}\n</{tag}>"
 

@@ -12,7 +12,10 @@ _DASH = re.compile(r"[\u2010-\u2015\u2212]")
 
 
 def occurs(quote: str, source: str) -> bool:
-    """Spacing, case, quote marks and emphasis may differ; an ellipsis stands for omitted words."""
+    """Whether a quote is in its source.
+
+    Spacing, case, quote marks and emphasis may differ; an ellipsis stands for omitted words.
+    """
     parts = [part.strip(" .,;:") for part in _ELLIPSIS.split(_plain(quote))]
     if max(sum(map(str.isalnum, part)) for part in parts) < SHORTEST:
         return False
@@ -31,7 +34,7 @@ def _plain(text: str) -> str:
 
 
 def _pattern(part: str) -> re.Pattern[str]:
-    """The part as it stands, but never cut out of a number: "churn is 5" is not in "churn is 50"."""
+    """A pattern that matches the part literally, but not inside a number: "churn is 5" is not in "churn is 50"."""
     before = r"(?<!\d)(?<!\d[.,])" if part[0].isdigit() else ""
     after = r"(?![.,]?\d)" if part[-1].isdigit() else ""
     return re.compile(before + re.escape(part) + after)

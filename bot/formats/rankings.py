@@ -1,4 +1,4 @@
-"""What every reader of a ranking such as `B > A > C` must see through: other scripts, emphasis and remarks."""
+"""Cleans a ranking such as `B > A > C` of lookalike letters, emphasis and remarks, so that it can be read."""
 
 import re
 import unicodedata
@@ -10,17 +10,17 @@ DEEPEST = 4  # brackets within brackets
 
 
 def latin(text: str) -> str:
-    """With Latin letters for those that only look like them."""
+    """Replace Cyrillic and Greek letters that look like A, B, C or E with the Latin ones."""
     return unicodedata.normalize("NFKC", text).translate(_LOOKALIKES)
 
 
 def tidied(line: str) -> str:
-    """With Latin letters, `>` for any arrow, and no emphasis."""
+    """Normalise a line: Latin letters, `>` for any arrow, and no emphasis."""
     return _ARROW.sub(">", re.sub("[*_`\ufe0f]", "", latin(line)))
 
 
 def without_remarks(line: str) -> str:
-    """Brackets round a letter, or round the whole ranking, are dropped. Any others go with what is in them."""
+    """Remove bracketed remarks. A letter or a whole ranking in brackets stays, without the brackets."""
 
     def replaced(found: re.Match[str]) -> str:
         inside, before = found[1] or found[2] or "", found.string[: found.start()].rpartition(">")[2]

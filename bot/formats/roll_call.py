@@ -49,7 +49,7 @@ def position_of(answer: Answer, *, dissents: bool = False) -> Position:
 
 
 def text(outcome: Outcome, *, brief: bool) -> str:
-    """With `brief`, the synthesis has had no message of its own, so it opens this one."""
+    """Write the closing message. With `brief`, it opens with the synthesis, which has had no message of its own."""
     dissent = (
         _("**{name} dissents:**", name=literal(each.name)) + "\n" + quote(literal(each.dissent))
         for each in outcome.dissenters
@@ -65,7 +65,7 @@ def text(outcome: Outcome, *, brief: bool) -> str:
 
 
 def may_differ(outcome: Outcome) -> bool:
-    """Like marks prove no agreement: on "A, B or C?", each seat may be for another."""
+    """Whether the seats may disagree. The same mark proves nothing: on "A, B or C?", each may be for another."""
     stances = {(each.vote, each.vote and each.words.casefold()) for each in outcome.positions}
     return len(stances) > 1 or bool(outcome.dissenters)
 

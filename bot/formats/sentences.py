@@ -30,7 +30,7 @@ _LABEL = re.compile(
 
 
 def sentences(line: str) -> Iterator[str]:
-    """Each is whole Markdown, never cut inside bold, a link or code. In doubt, two stay together."""
+    """Split a line of Markdown into sentences, never inside bold, a link or code. In doubt, two stay together."""
     masked = _LINK_OR_CODE.sub(lambda found: "X" * len(found[0]), line)
     start = seen = bolds = 0
     for stop in _STOP.finditer(masked):
@@ -57,7 +57,7 @@ def is_bold(sentence: str) -> bool:
 
 
 def plain_line(markdown: str) -> str:
-    """As one line of plain text, with each link's address after its words."""
+    """Turn Markdown into one line of plain text, with each link's address after its words."""
     parts = []
     for url, stretch in groupby(spans(markdown), key=lambda span: span.url):
         words = "".join(span.text for span in stretch)

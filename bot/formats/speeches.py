@@ -9,7 +9,7 @@ from bot.formats.outcome import Mark, MarkKind, Speech
 
 
 def speech_of(answer: Answer, text: str | None = None) -> Speech:
-    """With the text for people, where that is not the answer's own."""
+    """Make a Speech of an answer, with `text` in place of its own if that is given."""
     return Speech(step=answer.step, name=answer.seat.name, text=(answer.text if text is None else text).strip())
 
 
@@ -18,7 +18,7 @@ def mark_on(turn: TurnResult, kind: MarkKind, subject: str = "", result: str = "
 
 
 def marks_of(answers: Iterable[Answer], absent: Iterable[Failure] = ()) -> list[Mark]:
-    """Seats that gave no answer, wrong figures, and answers that were cut off."""
+    """The marks for seats that gave no answer, for wrong figures, and for answers that were cut off."""
     marks = [mark_on(failure, "absent") for failure in absent]
     for answer in answers:
         for wrong in miscalculated(answer.figures):

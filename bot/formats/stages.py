@@ -28,7 +28,7 @@ _STAGES = {
 
 
 def stage_of(step: str, persona: str = "") -> str:
-    """A step that is only its seat's id is that seat's answer, whatever the seat is called."""
+    """Name a step's stage for people. A step that is only its seat's id is "Answer", whatever that id is."""
     stage = step.partition("/")[0]
     if number := re.fullmatch(r"round(\d+)/.*", step):
         return _("Debate, round {round}", round=number[1])

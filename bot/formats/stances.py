@@ -41,7 +41,10 @@ class Stance:
 
 
 def stance_of(text: str) -> Stance:
-    """The last marked line. Unless it has the three parts that were asked for, it must be alone or end the answer."""
+    """Read a seat's stance from its last marked line.
+
+    Unless that has the three parts that were asked for, it must be the only marked line or end the answer.
+    """
     lines = text.strip().splitlines()
     marked = [(index, sides) for index, line in enumerate(lines) if (sides := _sides_in(line))]
     if not marked:
@@ -58,7 +61,7 @@ def stance_of(text: str) -> Stance:
 
 
 def leading_side(line: str) -> str | None:
-    """By the mark that begins the line. One further on is a remark, as in "🟡 Sign, but 🔴 without the cap"."""
+    """The side whose mark begins the line. A later mark is a remark, as in "🟡 Sign, but 🔴 without the cap"."""
     found = _LEADING_MARK.match(line)
     return SIDES[found[1]] if found else None
 
@@ -87,7 +90,7 @@ def without_overruled(text: str) -> str:
 
 
 def without_stance(text: str) -> str:
-    """A line that opens the answer stays, since it is its conclusion."""
+    """The text without its stance line. One that opens the answer stays, since it is the conclusion."""
     stance = stance_of(text).words
     if not stance or "\n\n" in stance:
         return text

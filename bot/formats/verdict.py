@@ -64,7 +64,10 @@ class _List:
 
 
 def verdict_in(markdown: str, *, steps_expected: bool = True) -> ChairsWords:
-    """Where the prompt asks for no steps, a list is taken for them only if it is called "next steps"."""
+    """Split a chair's prose into its conclusion, reasons and next steps.
+
+    Without `steps_expected`, a list is taken for the steps only if it is called "next steps".
+    """
     conclusion, rest = _opening(markdown)
     lines = _BEFORE_A_STEP.sub("\n", rest).splitlines()
     steps = _steps_among([each for each in _lists(lines) if steps_expected or each.is_called_next_steps])
@@ -80,7 +83,7 @@ def headline(markdown: str) -> str:
 
 
 def _opening(markdown: str) -> tuple[str, str]:
-    """The sentence that concludes, with any that leads up to it, and all that follows."""
+    """Split prose into its conclusion (the opening sentence, with any that leads up to it) and the rest."""
     lines = markdown.splitlines()
     number, line = next(prose_lines(markdown), (-1, ""))
     if _is_a_statement_in_a_heading(lines[:1]) and not is_bold(next(sentences(line))):
@@ -102,7 +105,10 @@ def _opening(markdown: str) -> tuple[str, str]:
 
 
 def _leads_up(first: str, second: str, most_words: int) -> bool:
-    """A bare "Yes." concludes nothing, and nor does "The motion falls." before the bold sentence that was asked for."""
+    """Whether the first sentence only leads up to the second.
+
+    A bare "Yes." concludes nothing, and nor does "The motion falls." before the bold sentence that was asked for.
+    """
     words = len(first.split())
     if is_bold(second) and len(second.split()) > 3:
         return words <= 3 or "**" not in first
@@ -141,7 +147,7 @@ def _lists(lines: Sequence[str]) -> Iterator[_List]:
 
 
 def _inline_steps(inline: re.Match[str]) -> list[str]:
-    """A date or an owner in the label belongs to the step."""
+    """The steps in a line such as "Next step (by 5 May): sign". A date or an owner in the label joins the first."""
     words = inline["words"].replace("**", "")
     steps = list(filter(None, re.split(r"(?:^|(?<=[.;]) )\d[.)] ", words))) or [words]
     detail = inline["detail"].strip(" ,()*_")
@@ -149,7 +155,7 @@ def _inline_steps(inline: re.Match[str]) -> list[str]:
 
 
 def _continued(item: str, line: str) -> str:
-    """A step is one line, so a list within it is run in."""
+    """Append an indented line to its list item, running in any nested list, since a step is one line."""
     nested = _ITEM.fullmatch(line)
     if not nested:
         return f"{item} {line}"
@@ -157,7 +163,7 @@ def _continued(item: str, line: str) -> str:
 
 
 def _words_of_item(line: str, item: re.Match[str]) -> str:
-    """Bold that opened before the number must open again after it."""
+    """A list item's text, reopening any bold that began before its number."""
     return ("**" if line[: item.start("words")].count("**") % 2 else "") + item["words"]
 
 
@@ -174,7 +180,10 @@ def _label_above(lines: Sequence[str], index: int) -> tuple[int, str]:
 
 
 def _steps_among(lists: Sequence[_List]) -> _List | None:
-    """The list that is called steps. Else the most dated numbered one: under another label, it must have a date."""
+    """Pick the list of next steps: one that is called steps, or else the numbered one that is most dated.
+
+    A numbered list under another label must have a date.
+    """
     if called := [each for each in lists if each.is_called_steps]:
         return max(called, key=lambda each: each.is_called_next_steps)
     numbered = (each for each in lists if each.numbered and not _NOT_STEPS.search(each.label))

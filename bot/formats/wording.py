@@ -65,7 +65,7 @@ def caveats(outcome: Outcome) -> list[str]:
 
 
 def count_notes(outcome: Outcome) -> list[str]:
-    """What must be read beside the count, or it would mislead."""
+    """The caveats about the count, without which it would mislead."""
     return _in_brief(mark for mark in outcome.marks if mark.kind in _OF_THE_COUNT)
 
 
@@ -75,7 +75,7 @@ def warnings(outcome: Outcome) -> list[str]:
 
 
 def sentence(mark: Mark, most: int = 400) -> str:
-    """One mark by itself, quoting at most so many characters."""
+    """Put one mark into a sentence, quoting at most `most` characters."""
     if mark.kind not in _ONE:
         return _(_MANY[mark.kind], names=mark.name)
     if mark.kind == "split" and not mark.subject:
@@ -84,12 +84,12 @@ def sentence(mark: Mark, most: int = 400) -> str:
 
 
 def side(vote: str) -> str:
-    """A side is translated. A review's label, or an option, stands as it is."""
+    """Translate a vote that is a side. A review's label, or an option, is returned as it is."""
     return _(_SIDES[vote]) if vote in _SIDES else vote
 
 
 def vote(position: Position) -> str:
-    """Both votes, if it changed."""
+    """A seat's vote in words, with its first vote too if it changed."""
     if position.first_vote:
         return _("{vote} (at first {first})", vote=side(position.vote), first=side(position.first_vote))
     return side(position.vote)
@@ -125,7 +125,7 @@ def dissent(outcome: Outcome) -> list[str]:
 
 
 def _in_brief(marks: Iterable[Mark]) -> list[str]:
-    """A line for each kind, so that a card stays short however many marks there are."""
+    """Sum up marks in one line for each kind, so that a card stays short however many there are."""
     by_kind: dict[MarkKind, list[Mark]] = {}
     for mark in marks:
         by_kind.setdefault(mark.kind, []).append(mark)

@@ -24,7 +24,7 @@ _LANGUAGES = {"query_tables": "sql", "run_python": "python"}
 
 
 def with_button(post: Post, run_id: int, answers: Sequence[Answer], step: str = "") -> Post:
-    """For one `step`'s answer, or with none for the whole run. Nothing is added where there is nothing to open."""
+    """Add the Workings button to a post, if there is anything to show: for one `step`, or else for the whole run."""
     figures = _figures(answers)
     if not figures and not _programs(answers):
         return post
@@ -35,7 +35,7 @@ def with_button(post: Post, run_id: int, answers: Sequence[Answer], step: str = 
 
 
 def workings_of(answers: Sequence[Answer]) -> str:
-    """Markdown."""
+    """The Markdown that the Workings button opens: the answers' figures, then their queries and scripts."""
     figures = _figures(answers)
     title = f"**🧮 {_('Workings')}**" + (f" · {literal(answers[0].seat.name)}" if len(answers) == 1 else "")
     count = ngettext(
@@ -55,7 +55,7 @@ def workings_of(answers: Sequence[Answer]) -> str:
 
 
 def _figures(answers: Sequence[Answer]) -> list[Figure]:
-    """The wrong ones first, so that no limit hides one."""
+    """The answers' distinct figures, the wrong ones first, so that no limit hides one."""
     figures = distinct(figure for answer in answers for figure in answer.figures)
     return sorted(figures, key=lambda figure: not figure.should_be)
 
@@ -77,7 +77,7 @@ def _entry(figure: Figure) -> str:
 
 
 def _programs(answers: Sequence[Answer]) -> list[ToolUse]:
-    """Each once, though several seats may have run it. One whose table was forgotten has no arguments left."""
+    """The distinct sums, queries and scripts that ran, except those whose arguments went with a forgotten table."""
     uses = (use for answer in answers for use in answer.tool_uses if use.name in PROGRAMS and not use.failed)
     return list({use.arguments[PROGRAMS[use.name]]: use for use in uses if use.arguments}.values())
 

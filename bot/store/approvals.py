@@ -35,7 +35,7 @@ async def undecided(tx: Tx, chat_id: int, run_id: int | None = None) -> Sequence
 
 
 async def move(tx: Tx, approval_id: int, before: Status, after: Status, **values: Any) -> Row | None:
-    """None if someone else has moved it first."""
+    """Change an approval's status from `before` to `after`, and return its row. None if another was first."""
     update = approvals.update().where(approvals.c.id == approval_id, approvals.c.status == before)
     return await tx.first(update.values(status=after, changed_at=tx.now, **values).returning(approvals))
 

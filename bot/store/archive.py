@@ -60,13 +60,16 @@ class Dump(BaseModel):
 
 
 def stored_tables() -> list[sa.Table]:
-    """Parents first. Heartbeats, lanes and sign-ins belong to processes and browsers, which do not move."""
+    """The tables that an archive holds, parents first.
+
+    Parents first. Heartbeats, lanes and sign-ins belong to processes and browsers, which do not move.
+    """
     return [table for table in metadata.sorted_tables if table not in (workers, lanes, sign_ins)]
 
 
 @asynccontextmanager
 async def snapshot(db: Database) -> AsyncIterator[Tx]:
-    """A read that sees one moment, however long it lasts, and holds up no writer."""
+    """Open a read transaction that sees one moment, however long it lasts, and holds up no writer."""
     async with db.read() as tx:
         if tx.postgres:
             await tx.run(sa.text("SET TRANSACTION ISOLATION LEVEL REPEATABLE READ"))
@@ -90,7 +93,10 @@ async def dump(tx: Tx, table: sa.Table, out: IO[bytes]) -> Dump:
 
 
 async def occupied(tx: Tx) -> list[str]:
-    """The tables that hold data, all of which stay locked. A bot that was only started has left just an invitation."""
+    """Lock the archive's tables, and return the names of those that hold data.
+
+    Invitations do not count, since a bot that was only started has left one.
+    """
     if tx.postgres:
         await tx.run(sa.text(f"LOCK TABLE {', '.join(table.name for table in stored_tables())} IN EXCLUSIVE MODE"))
     return [

@@ -28,7 +28,7 @@ class AttachmentListing:
 
 
 async def add(tx: Tx, run: Run, step: str, attached: Sequence[AttachedFile]) -> None:
-    """A name that the run has used already gets a number, so that they can be saved in one folder."""
+    """Store a step's files. A name that the run has used gets a number, so that all can be saved in one folder."""
     for each in attached:
         taken = {listing.name.casefold() for listing in await listed(tx, run.id)}
         path = PurePath(each.file.name)
@@ -39,7 +39,7 @@ async def add(tx: Tx, run: Run, step: str, attached: Sequence[AttachedFile]) -> 
 
 
 async def send(tx: Tx, run: Run, step: str | None = None) -> None:
-    """Put in the outbox those of one step, or of all, that are not there yet."""
+    """Put a step's attachments, or all of the run's, in the outbox, unless they are there already."""
     for each in await listed(tx, run.id):
         name = run.message(f"{each.step}{MARK}{each.id}")
         if step in (None, each.step) and not await outbox.has(tx, run.chat_id, name):
@@ -49,7 +49,7 @@ async def send(tx: Tx, run: Run, step: str | None = None) -> None:
 
 
 async def remove(tx: Tx, run_id: int, step: str | None = None) -> None:
-    """Delete those of one step, or of all, with their messages' copies."""
+    """Delete a step's attachments, or all of the run's, and their copies in the outbox."""
     for each in await listed(tx, run_id):
         if step in (None, each.step):
             await tx.run(attachments.delete().filter_by(id=each.id))

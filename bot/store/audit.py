@@ -60,7 +60,7 @@ class Filter:
         status: str | None = None,
         since: str | None = None,
     ) -> Self:
-        """From the flags of `council audit`, where a blank means any. Raises UserError."""
+        """Build a filter from the flags of `council audit`, where a blank means any. Raises UserError."""
         if status and status not in (*STATUSES, FAILED):
             raise UserError(unknown("--status", status, (*STATUSES, FAILED)))
         seats = Seats([persona.strip().lower()], name=persona.strip()) if persona else None
@@ -109,12 +109,12 @@ async def begin(tx: Tx, run: Run, step: str, persona: str, model: str, metadata:
 
 
 async def update(tx: Tx, invocation_id: int, **values: Any) -> bool:
-    """Only a running row changes, so a failure is never overwritten."""
+    """Update a turn's row if it is still running, so that a failure is never overwritten. Returns whether it was."""
     return await tx.run(_UPDATE, turn=invocation_id, **values) > 0
 
 
 async def add_tool_call(tx: Tx, invocation_id: int, call: dict[str, Any]) -> None:
-    """An approved write runs after its turn has ended, and is audited with it."""
+    """Append a tool call to a turn's row, even a finished one, since an approved write runs after its turn."""
     row = invocations.c.id == invocation_id
     calls = await tx.value(sa.select(invocations.c.tool_calls).where(row).with_for_update())
     await tx.run(invocations.update().where(row).values(tool_calls=[*calls, call]))
@@ -132,7 +132,7 @@ async def answers_of(tx: Tx, run_ids: Sequence[int]) -> Sequence[Row]:
 
 
 async def tool_calls_of(tx: Tx, run_ids: Sequence[int]) -> dict[int, list[dict[str, Any]]]:
-    """By turn."""
+    """The tool calls of these runs, by the id of their turn."""
     query = sa.select(*invocations.c["id", "tool_calls"]).where(invocations.c.run_id.in_(run_ids))
     return {turn.id: turn.tool_calls or [] for turn in await tx.all(query)}
 

@@ -37,7 +37,7 @@ def make(url: sa.URL, revision: str) -> Path:
 
 
 def of(url: sa.URL) -> list[Path]:
-    """The copies that exist. They hold whatever has been forgotten since, so forgetting deletes them."""
+    """The database's copies on disk. They hold whatever has been forgotten since, so forgetting deletes them."""
     if url.get_backend_name() != "sqlite":
         return []
     database = Path(url.database or "")

@@ -51,12 +51,12 @@ async def choose(tx: Tx, chat_id: int, section: str, values: Data) -> None:
 
 
 async def language(tx: Tx, chat_id: int) -> str:
-    """The one last spoken here, for what the bot says unasked."""
+    """The language last spoken in the chat, for what the bot says unasked."""
     return str((await settings(tx, chat_id)).get("spoken", ENGLISH))
 
 
 async def languages_chosen(tx: Tx) -> list[LanguageChosen]:
-    """Of each chat that has set one."""
+    """The language of each chat that has set one."""
     query = sa.select(chats.c.chat_id, chats.c.settings["defaults", "language"].as_string())
     return [LanguageChosen(chat_id, chosen) for chat_id, chosen in await tx.all(query) if chosen and known(chosen)]
 
@@ -66,7 +66,7 @@ async def note_language(tx: Tx, chat_id: int, spoken: str) -> None:
 
 
 async def note_name(tx: Tx, chat_id: int, name: str) -> None:
-    """Whose private chat it is, for the dashboard. An owner named in the settings has no row among the members."""
+    """Record whose private chat it is, for the dashboard. An owner named in the settings has no member's row."""
     if (await settings(tx, chat_id)).get("name") != name:
         await configure(tx, chat_id, name=name)
 
@@ -82,7 +82,7 @@ async def fresh_since(tx: Tx, place: Place) -> datetime | None:
 
 
 async def open_prompt(tx: Tx, place: Place, user_id: int, kind: str, data: Data) -> None:
-    """The person's next plain text here goes to the handler routed as `kind`."""
+    """Send the person's next plain text here to the handler routed as `kind`."""
     where = {"chat_id": place.chat, "thread_id": place.thread, "user_id": user_id}
     await tx.put(prompts, **where, kind=kind, data=data, opened_at=tx.now)
 
@@ -115,7 +115,7 @@ async def change_draft(tx: Tx, draft_id: int, data: Data) -> None:
 
 
 async def drop_draft(tx: Tx, draft_id: int) -> bool:
-    """False for the second of two taps."""
+    """Delete a draft. False if it has gone already, as on the second of two taps."""
     return await tx.run(drafts.delete().where(drafts.c.id == draft_id)) > 0
 
 

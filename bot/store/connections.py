@@ -15,7 +15,7 @@ _SHARED: dict[str, Any] = {"json_serializer": to_json, "hide_parameters": True, 
 
 
 def database_url(settings: Settings) -> sa.URL:
-    """Without a driver, whichever way the host spelled it."""
+    """The database's URL without a driver, whichever way the host spelled it. By default, SQLite in the home."""
     if not settings.database_url:
         return sa.URL.create("sqlite", database=str(settings.council_home / "council.db"))
     try:

@@ -76,7 +76,7 @@ class Tx:
         await self.run(_upsert(self.postgres, table, tuple(values)), [values])
 
     async def lock(self, name: str) -> None:
-        """Keep out others who want `name` until this transaction ends. SQLite has one writer anyway."""
+        """Hold the lock called `name` until this transaction ends. It does nothing on SQLite, which has one writer."""
         if self.postgres:
             await self.value(
                 sa.select(sa.func.pg_advisory_xact_lock(sa.cast(zlib.crc32(name.encode()), sa.BigInteger)))
@@ -121,7 +121,10 @@ class Database:
 
     @asynccontextmanager
     async def write(self) -> AsyncIterator[Tx]:
-        """Keep it short: on SQLite every other writer waits."""
+        """Open a write transaction, and pass on its signals once it commits.
+
+        Keep it short: on SQLite every other writer waits.
+        """
         task = asyncio.current_task()
         if task in self._writing:
             raise RuntimeError("a write inside a write would wait for itself")
@@ -148,7 +151,7 @@ class Database:
         return await _within(self.read, lambda tx: work(tx, *args, **kwargs))
 
     async def pages(self, query: sa.Select[Any], size: int) -> AsyncIterator[Sequence[Row]]:
-        """In the order of their ids. The rows are never all in memory, and no transaction is held between pages."""
+        """Yield a query's rows a page at a time, in the order of their ids. No transaction is held between pages."""
         key, last = query.selected_columns.id, 0
         while page := await self.look(Tx.all, query.where(key > last).order_by(key).limit(size)):
             yield page

@@ -79,7 +79,7 @@ _PARTS = sa.select(
 
 
 def words_in(sql: str) -> set[str]:
-    """All that could be a table's name in a query."""
+    """The words of a query, in lower case: all that could be a table's name."""
     return set(re.findall(r"(?:\w|[^\0-\x7f\s])+", sql.lower()))
 
 
@@ -99,12 +99,12 @@ async def listed(tx: Tx, chat_id: int, versions: Collection[int] = ()) -> list[L
 
 
 async def of_upload(tx: Tx, upload_id: int) -> list[Listed]:
-    """Its own tables, without any that it is appended to."""
+    """An upload's own tables, without any that it is appended to."""
     return await _described(tx, await tx.all(_PLACES.where(uploads.c.id == upload_id)))
 
 
 async def as_of(tx: Tx, version: Version) -> list[Listed]:
-    """Its file's tables as they stood when it was current."""
+    """A file's tables as they stood when this version was current."""
     stack = (uploads.c.series == version.series) & (uploads.c.rank <= version.rank)
     base = await tx.value(sa.select(sa.func.max(uploads.c.rank)).where(stack, ~uploads.c.appended))
     return await _described(tx, await tx.all(_PLACES.where(stack, uploads.c.rank >= base).order_by(uploads.c.rank)))
@@ -143,13 +143,13 @@ async def in_full(tx: Tx, table: Listed) -> str:
 
 
 async def parts(tx: Tx, table: Listed) -> Sequence[Row]:
-    """Its rows, as one Parquet file for each upload, oldest first."""
+    """A table's rows, as one Parquet file for each upload, oldest first."""
     query = _PARTS.where(datasets.c.upload_id.in_(table.uploads), datasets.c.lineage == table.lineage)
     return await tx.all(query.order_by(uploads.c.rank))
 
 
 async def history(tx: Tx, chat_id: int, lineage: str) -> Sequence[Row]:
-    """Like `parts`, for every version."""
+    """A table's rows in all its versions, as one Parquet file for each upload, oldest first."""
     query = _PARTS.where(datasets.c.chat_id == chat_id, datasets.c.lineage == lineage)
     return await tx.all(query.order_by(uploads.c.id))
 
@@ -164,7 +164,7 @@ async def update(tx: Tx, table: Listed, **values: Any) -> None:
 
 
 async def join(tx: Tx, chat_id: int, table: Listed, lineage: str, name: str) -> None:
-    """Make it a version of another table, under the given name. Its own goes on working."""
+    """Make a table a version of another `lineage`, under the given name. Its old name goes on working."""
     await tx.run(datasets.update().filter_by(chat_id=chat_id, lineage=table.lineage).values(lineage=lineage))
     await update(tx, table, name=name, alias=table.name)
 

@@ -56,7 +56,7 @@ class Decision:
 
     @property
     def open(self) -> bool:
-        """In force, and not yet settled."""
+        """Whether the decision is in force and not yet settled."""
         return self.outcome is None and not self.replaced_by
 
     @property
@@ -65,7 +65,7 @@ class Decision:
         return not self.place.private and not self.revealed_at and self.outcome is None
 
     def takes_forecasts(self, today: date) -> bool:
-        """A probability given after the fact would be no forecast."""
+        """Whether probabilities can still be given: it is open, has a forecast, and its review day has not passed."""
         return bool(self.forecast) and self.open and today <= (self.review_on or today)
 
 
@@ -130,7 +130,7 @@ async def _indexed(tx: Tx, decision: Decision) -> Decision:
 
 
 async def update(tx: Tx, decision_id: int, **values: Any) -> Decision:
-    """For bookkeeping. What people read is changed with `amend`."""
+    """Set a decision's columns and nothing more, for bookkeeping. What people read is changed with `amend`."""
     statement = decisions.update().where(decisions.c.id == decision_id).values(values)
     return Decision(*await tx.one(statement.returning(decisions)))
 
@@ -150,12 +150,12 @@ async def of_run(tx: Tx, chat_id: int, run_id: int) -> Decision | None:
 
 
 async def latest(tx: Tx, chat_id: int, most: int, skip: int = 0) -> list[Decision]:
-    """Newest first."""
+    """The chat's decisions, newest first."""
     return await selected(tx, _of(chat_id).limit(most).offset(skip))
 
 
 async def in_force(tx: Tx, chat_id: int, most: int, among: Collection[int] | None = None) -> list[Decision]:
-    """Those that no later decision has replaced, newest first."""
+    """The chat's decisions that no later one has replaced, newest first."""
     query = _in_force(chat_id).limit(most)
     return await selected(tx, query if among is None else query.where(decisions.c.id.in_(among)))
 

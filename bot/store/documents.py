@@ -39,7 +39,7 @@ class LibraryFile:
 
     @property
     def file(self) -> tuple[str, datetime]:
-        """The same for a file's text and the pictures of its pages."""
+        """A key that a file's text and the pictures of its pages share."""
         return file_name(self.name), self.created_at
 
 
@@ -78,13 +78,16 @@ async def keep(
 
 
 async def await_question(tx: Tx, place: Place, user_id: int, ids: Collection[int]) -> None:
-    """The person's next question here gets these files."""
+    """Mark files as waiting, so that the person's next question here gets them."""
     sent = documents.update().where(documents.c.id.in_(ids))
     await tx.run(sent.values(thread_id=place.thread, sender_id=user_id, waiting_since=tx.now))
 
 
 async def hand_to(tx: Tx, run: Run, evidence: Evidence) -> StoredEvidence:
-    """The run takes the files that waited for it. What is no file, such as pasted text, is stored for it, unlisted."""
+    """Give a run the files that waited for it, and return its evidence with references in place of contents.
+
+    What is no file, such as pasted text, is stored for the run, unlisted.
+    """
     given: list[File] = [*evidence.documents, *evidence.images]
     if kept := [file.id for file in given if file.id]:
         # By the moment, to take along the pictures of pages that this run's model does without.
@@ -123,12 +126,12 @@ async def stop_waiting(tx: Tx, place: Place, **whose: int) -> None:
 
 
 async def listed(tx: Tx, chat_id: int) -> list[LibraryFile]:
-    """Newest first."""
+    """The documents and pictures in the chat's library, newest first."""
     return [LibraryFile(*row) for row in await tx.all(_LISTED, chat=chat_id)]
 
 
 async def files(tx: Tx, chat_id: int) -> list[list[LibraryFile]]:
-    """Newest first, each as its text and then the pictures of its pages."""
+    """The chat's files, newest first, each as its text and then the pictures of its pages."""
     found: dict[object, list[LibraryFile]] = {}
     for entry in reversed(await listed(tx, chat_id)):
         found.setdefault(entry.file, []).append(entry)
@@ -136,12 +139,12 @@ async def files(tx: Tx, chat_id: int) -> list[list[LibraryFile]]:
 
 
 async def file_of(tx: Tx, chat_id: int, document_id: int) -> list[LibraryFile]:
-    """Empty if the chat has no such document."""
+    """All the parts of the file that a document belongs to. Empty if the chat has no such document."""
     return next((parts for parts in await files(tx, chat_id) if any(each.id == document_id for each in parts)), [])
 
 
 async def load(tx: Tx, chat_id: int, ids: Collection[int]) -> dict[int, File]:
-    """Those that have not been forgotten."""
+    """The chat's documents and pictures with these ids, by id. Any that have been forgotten are left out."""
     query = documents.select().where(documents.c.chat_id == chat_id, documents.c.id.in_(ids))
     return {row.id: _file(row) for row in await tx.all(query)} if ids else {}
 
@@ -171,7 +174,7 @@ async def _insert(tx: Tx, chat_id: int, user_id: int, **values: Any) -> int:
 
 
 def _apart_from(taken: Collection[str], name: str) -> str:
-    """`terms (2).md` if `terms.md` is taken, so that nobody's document hides another's."""
+    """Number a name that is taken, as in `terms (2).md`, so that nobody's document hides another's."""
     whole = file_name(name)
     suffix = PurePosixPath(whole).suffix
     numbered = (f"{whole.removesuffix(suffix)} ({number}){suffix}" for number in itertools.count(2))

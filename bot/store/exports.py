@@ -40,7 +40,7 @@ async def latest_as_csv(tx: Tx, which: audit.Filter, most_bytes: int) -> tuple[b
 
 
 def json_object(columns: Sequence[str], row: Sequence[Any]) -> str:
-    """Money is written as a number with its exact digits, which `json` cannot do."""
+    """Write a row as a JSON object, with money as a number with its exact digits, which `json` cannot do."""
     values = (f"{v:f}" if isinstance(v, Decimal) else json.dumps(v, default=_iso, ensure_ascii=False) for v in row)
     return "{" + ", ".join(f'"{name}": {value}' for name, value in zip(columns, values, strict=True)) + "}"
 

@@ -25,7 +25,7 @@ async def get(tx: Tx, fact_id: int) -> Row | None:
 
 
 async def rewrite(tx: Tx, fact_id: int, text: str) -> bool:
-    """It keeps its place and takes today's date. False if it has been removed."""
+    """Replace a fact's text and date it today, keeping its place. False if it has been removed."""
     return await tx.run(facts.update().where(facts.c.id == fact_id).values(text=visible(text), stated_on=tx.today)) > 0
 
 

@@ -36,7 +36,10 @@ async def review_on(tx: Tx, decision: Recorded, day: date | None) -> None:
 
 
 async def plan_steps(tx: Tx, decision: Recorded, next_steps: str | None, written_at: datetime) -> None:
-    """Give each line that names a day ahead an entry. A line that was there before keeps the entry it has."""
+    """Schedule each next step that names a day ahead, and drop the open entries of steps that have gone.
+
+    A line that was there before keeps the entry it has.
+    """
     lines = steps_in(next_steps)
     for entry in await schedule.of_decision(tx, decision.id, STEP):
         if entry.text in lines:
@@ -55,7 +58,7 @@ async def outcomes(tx: Tx, decision_id: int) -> dict[str, str]:
 
 
 def steps_in(next_steps: str | None) -> list[str]:
-    """Its lines, without their bullets."""
+    """Split a decision's next steps into distinct lines, without their bullets."""
     lines = (_BULLET.sub("", line).strip() for line in (next_steps or "").splitlines())
     return list(dict.fromkeys(filter(None, lines)))
 

@@ -52,5 +52,5 @@ async def clear(tx: Tx, decision_id: int) -> None:
 
 
 async def resolved(tx: Tx, chat_id: int) -> list[Resolved]:
-    """Oldest first."""
+    """The probabilities given for the chat's latest settled decisions, oldest first."""
     return [Resolved.model_validate(row, from_attributes=True) for row in await tx.all(_RESOLVED, chat=chat_id)]

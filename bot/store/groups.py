@@ -16,7 +16,7 @@ async def of(tx: Tx, user_id: int) -> Sequence[Row]:
 
 
 async def leave(tx: Tx, chat_id: int, user_id: int) -> None:
-    """End all that let a person reach a group from outside it. What they kept there stays."""
+    """Record that a person left a group, and end their sign-ins and personal schedule there. What they kept stays."""
     await tx.put(group_members, chat_id=chat_id, user_id=user_id, title="", gone=True)
     await tx.run(sign_ins.delete().filter_by(chat_id=chat_id, user_id=user_id))
     await schedule.end_those_of(tx, user_id, chat_id)

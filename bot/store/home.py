@@ -22,7 +22,7 @@ _OTHERS = stat.S_IRWXG | stat.S_IRWXO
 
 
 def prepare(home: Path, database: Path | None) -> None:
-    """The command's umask makes new files private. This mends those that were made without it."""
+    """Create the home, and make our files in it and the database private, in case they were made without our umask."""
     try:
         home.mkdir(mode=0o700, parents=True, exist_ok=True)
     except OSError as error:
@@ -36,7 +36,7 @@ def prepare(home: Path, database: Path | None) -> None:
 
 
 def engine_file(database: Path) -> Path:
-    """The queues have a SQLite file of their own, so that their writes never wait behind ours."""
+    """The path of the queues' own SQLite file, kept apart so that their writes never wait behind ours."""
     return database.with_suffix(".engine.db")
 
 

@@ -22,7 +22,7 @@ _PRUNE = inbox.delete().where(inbox.c.received_at < sa.bindparam("before"), inbo
 
 
 async def add(tx: Tx, updates: Sequence[Update]) -> None:
-    """An update seen before is left as it is."""
+    """Store new updates, and prune old ones. An update seen before is left as it is."""
     await prune(tx)
     values = [{"update_id": update["update_id"], "payload": update, "received_at": tx.now} for update in updates]
     await tx.run(tx.insert(inbox).on_conflict_do_nothing(), values)

@@ -35,7 +35,7 @@ async def lock(tx: Tx, chat_id: int) -> None:
 
 
 async def rows(tx: Tx, chat_id: int, items: Iterable[Item]) -> dict[Item, Row]:
-    """The rows of those that are the chat's and not forgotten, without their contents."""
+    """The rows of those items that the chat still has, without their bulky contents."""
     found: dict[Item, Row] = {}
     for kind, ids in _by_kind(items):
         columns = [column for column in KINDS[kind].c if column.name not in _CONTENTS.get(kind, ())]
@@ -72,7 +72,7 @@ async def parts_of(tx: Tx, items: Iterable[Item]) -> set[Item]:
 
 
 def noted(kind: str, note_id: int, source_id: int | None) -> Item:
-    """What a row of `notes` stands for. Only a founder's own note is an item itself."""
+    """The item that a row of `notes` stands for. Only a founder's own note is an item itself."""
     return Item("run" if kind == "verdict" else kind, source_id or note_id)
 
 
@@ -130,7 +130,7 @@ def _kept(kind: str, chat_id: int, ids: Collection[int], columns: Iterable[sa.Co
 
 
 def _by_kind(items: Iterable[Item]) -> Iterator[tuple[str, list[int]]]:
-    """In batches that one statement can name."""
+    """Group the items' ids by kind, in batches small enough for one statement."""
     by_kind = defaultdict(list)
     for item in sorted(set(items)):
         by_kind[item.kind].append(item.id)

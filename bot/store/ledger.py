@@ -38,13 +38,13 @@ class Balance:
 
 @dataclass(frozen=True)
 class Spent:
-    """Signals a charge."""
+    """The signal that a cost has been charged."""
 
     cost: Decimal
 
 
 class OverBudget(Exception):
-    """Less is `left` than is `needed`. As much as `soon` may be, once the calls under way have settled."""
+    """Raised when less money is `left` than is `needed`. Up to `soon` may be left once the calls under way settle."""
 
     def __init__(self, needed: Decimal, left: Decimal, soon: Decimal = ZERO, *, of_members: bool = False) -> None:
         self.needed, self.left, self.soon = needed, left, soon
@@ -156,7 +156,7 @@ async def _put(tx: Tx, run_id: int, call: int, held: Decimal, guess: Decimal = Z
 
 
 def _is_room(hold: Row) -> bool:
-    """Whether it is kept between a turn's calls, so that nothing is owed on it."""
+    """Whether a hold is only room kept between a turn's calls, so that nothing is owed on it."""
     return bool(hold.micros and not hold.guess_micros)
 
 

@@ -27,7 +27,7 @@ async def chats(tx: Tx) -> list[int]:
 
 
 async def names(tx: Tx) -> dict[int, str]:
-    """Of people and groups, where they are known."""
+    """The names of people and groups, by id, where they are known."""
     people = sa.select(schema.members.c.user_id, schema.members.c.name)
     groups = sa.select(schema.group_members.c.chat_id, schema.group_members.c.title)
     private = sa.select(schema.chats.c.chat_id, schema.chats.c.settings["name"].as_string())
@@ -43,13 +43,13 @@ async def name_in(tx: Tx, chat_id: int, user_id: int) -> str:
 
 
 async def chat_of(tx: Tx, run_id: int | None) -> int:
-    """That run's chat, or the latest run's."""
+    """The chat of the given run or, with none, of the latest. The terminal's if there is no such run."""
     query = sa.select(runs.c.chat_id).order_by(runs.c.id.desc()).limit(1)
     return int(await tx.value(query.where(runs.c.id == run_id) if run_id else query) or TERMINAL)
 
 
 async def ended(tx: Tx, chat_id: int, size: int, upto: int | None, *, multi_seat: bool | None) -> Listing[Row]:
-    """The runs, by when they ended. With `multi_seat`, those of that kind that concluded something."""
+    """A page of the chat's runs, latest to end first. With `multi_seat`, only completed ones of that kind."""
     query = sa.select(*(column for column in runs.c if column.name not in ("conclusion", "pause")))
     query = query.where(runs.c.chat_id == chat_id)
     if multi_seat is not None:
@@ -59,12 +59,12 @@ async def ended(tx: Tx, chat_id: int, size: int, upto: int | None, *, multi_seat
 
 
 async def timeline(tx: Tx, chat_id: int, size: int, upto: int | None = None) -> Listing[Decision]:
-    """Newest first."""
+    """A page of the chat's decisions, newest first."""
     return await _decisions(tx, await page(tx, _ids(chat_id), size, upto))
 
 
 async def reviews_due(tx: Tx, chat_id: int, size: int, upto: int | None = None) -> Listing[Decision]:
-    """The longest overdue first."""
+    """A page of the open decisions whose review is due or near, the longest overdue first."""
     query = _ids(chat_id).where(decisions.c.outcome.is_(None), decisions.c.replaced_by.is_(None))
     query = query.where(decisions.c.review_on <= tx.today + NOTICE)
     return await _decisions(tx, await page(tx, query, size, upto, by=decisions.c.review_on, ascending=True))
@@ -76,7 +76,7 @@ async def tripped(tx: Tx, chat_id: int, size: int, upto: int | None = None) -> L
 
 
 async def scheduled(tx: Tx, chat_id: int, size: int, upto: int | None) -> Listing[Entry]:
-    """The soonest first."""
+    """A page of the chat's scheduled entries, the soonest first."""
     query = schedule.select().filter_by(chat_id=chat_id).where(schedule.c.kind.in_(LISTED))
     query = query.where(schedule.c.due_at.is_not(None))
     coming = await page(tx, query, size, upto, by=schedule.c.due_at, ascending=True)
@@ -88,7 +88,7 @@ async def founders_notes(tx: Tx, chat_id: int, size: int, upto: int | None) -> L
 
 
 async def notes_among(tx: Tx, ids: Collection[int], size: int, upto: int | None) -> Listing[Row]:
-    """Newest first."""
+    """A page of the notes with these ids, newest first."""
     found = page_of(sorted(ids, reverse=True), int, size, upto)
     return found.of(await tx.all(notes.select().where(notes.c.id.in_(found.rows)).order_by(notes.c.id.desc())))
 
@@ -113,7 +113,7 @@ async def odds(tx: Tx, shown: Sequence[Decision]) -> dict[int, list[Row]]:
 
 
 async def turns(tx: Tx, which: audit.Filter, size: int, upto: int | None) -> Listing[Row]:
-    """Newest first."""
+    """A page of the turns that match a filter, newest first."""
     return await page(tx, which.query(), size, upto, by=invocations.c.invoked_at)
 
 

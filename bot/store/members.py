@@ -26,7 +26,7 @@ async def everyone(tx: Tx) -> Sequence[Row]:
 
 
 async def add(tx: Tx, user_id: int, name: str, *, owner: bool) -> None:
-    """Never demotes."""
+    """Add a member, or update a known one. An owner is never demoted."""
     known = await get(tx, user_id)
     if known:
         name, owner = name or known.name, owner or known.owner

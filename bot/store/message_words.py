@@ -12,13 +12,16 @@ from bot.store.schema import outbox, runs
 
 
 async def expire(tx: Tx, **which: int | None) -> None:
-    """Mark the words of the messages whose columns have these values. `drop_expired` drops them."""
+    """Mark the messages whose columns have these values, so that `drop_expired` drops their words."""
     worded = outbox.update().where(outbox.c.wordless.is_(None), outbox.c.post.is_not(None))
     await tx.run(worded.filter_by(**which).values(wordless=False))
 
 
 async def drop_expired(tx: Tx) -> None:
-    """A message that waits to be sent, or whose run may yet draw it again, keeps its words until a later call."""
+    """Drop the words of the messages that `expire` marked.
+
+    A message that waits to be sent, or whose run may yet draw it again, keeps its words until a later call.
+    """
     is_open = sa.exists().where(runs.c.id == outbox.c.run_id, runs.c.status.in_(OPEN))
     due = sa.select(outbox.c.id, outbox.c.name, outbox.c.post["buttons"].label("buttons"))
     found = await tx.all(due.where(outbox.c.wordless == sa.false(), ~outbox.c.pending, ~is_open).with_for_update())
@@ -30,7 +33,7 @@ async def drop_expired(tx: Tx) -> None:
 
 
 async def drop_message(tx: Tx, entry_id: int) -> None:
-    """Sent or not. A row with no post has no words, and may yet have to take its message down."""
+    """Delete a message's row, sent or not. One with no post stays, as it may yet have to take its message down."""
     await tx.run(outbox.delete().where(outbox.c.id == entry_id, outbox.c.post.is_not(None)))
 
 

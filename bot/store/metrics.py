@@ -73,7 +73,7 @@ async def update(tx: Tx, metric_id: int, **values: Any) -> None:
 
 
 async def record_typed(tx: Tx, metric: Row, user_id: int, month: date, value: Decimal, *, planned: bool) -> int:
-    """Returns the reading's id."""
+    """Store a value that a person typed for one month, and return the reading's id."""
     return await _add_reading(tx, metric.chat_id, metric.id, user_id, {(planned, month): value})
 
 
@@ -93,7 +93,10 @@ async def record_read(
 
 
 async def unread_versions(tx: Tx, chat_id: int, metric_id: int) -> list[int]:
-    """The versions of its tables that came before it was tracked, or too quickly to be read. Newest first."""
+    """The ids of the uploads of a metric's tables that its query has not run on, newest first.
+
+    They came before it was tracked, or too quickly to be read.
+    """
     if not (metric := await items.get(tx, chat_id, Item("metric", metric_id))):
         return []
     words, unread = datasets.words_in(metric.sql or ""), []

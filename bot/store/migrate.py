@@ -34,7 +34,7 @@ async def open_database(
 
 
 def revisions() -> set[str]:
-    """Read from the files' names, so that a start with nothing to migrate loads neither them nor Alembic."""
+    """The ids of all migrations, read from file names so that a start with nothing to migrate loads no Alembic."""
     return {file.name.partition("_")[0] for file in (bundled("migrations") / "versions").glob("[0-9]*.py")}
 
 

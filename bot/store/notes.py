@@ -58,7 +58,10 @@ class _Score(NamedTuple):
 async def add(
     tx: Tx, chat_id: int, kind: Kind, text: str, source_id: int | None = None, *, body: str = "", **author: int | str
 ) -> int:
-    """A note about a source replaces the earlier one, and keeps its date. It is found by `body` too, unstored."""
+    """Store and index a note, and return its id. `body` is indexed too, but not stored.
+
+    A note about a source replaces the earlier one, and keeps its date.
+    """
     earlier = await remove_about(tx, chat_id, kind, source_id) if source_id is not None else None
     created_at = earlier.created_at if earlier else tx.now
     insert = notes.insert().values(chat_id=chat_id, kind=kind, source_id=source_id, text=text, **author)
@@ -71,12 +74,12 @@ async def add(
 
 
 def indexed_under(text: str) -> list[str]:
-    """Where there are too many terms, as in a log, words go before codes and short ones before long."""
+    """The terms to index a text under. Of too many, as in a log, words are kept before codes and short before long."""
     return sorted(terms(text), key=lambda term: (not term.isalpha(), len(term), term))[:_MOST_TERMS]
 
 
 async def search(tx: Tx, chat_id: int, query: str, most: int = 5, kinds: Collection[Kind] = KINDS) -> Sequence[Row]:
-    """Best first, and newer wins a tie."""
+    """The chat's notes that match a query, best first. The newer wins a tie."""
     wanted = await _weighed(tx, chat_id, keywords(query))
     points = {term: round(each.rarity * close) for each in wanted for term, close in each.matches.items()}
     matching = (note_terms.c.chat_id == chat_id) & note_terms.c.term.in_(sorted(points))
@@ -102,7 +105,10 @@ async def having_every_word(tx: Tx, chat_id: int, query: str) -> set[int]:
 
 
 def _score(note: Row, held: set[str], wanted: Sequence[_Sought]) -> _Score:
-    """A word counts once, by its closest form. It counts again in the title, and for less in a long note."""
+    """Score how well a note matches the keywords.
+
+    A word counts once, by its closest form. It counts again in the title, and for less in a long note.
+    """
     title = terms(title_of(note))
     length = _DOCUMENT_LENGTH if note.kind == "document" else len(note.text)
     found = [(each.rarity, each.among(where)) for each in wanted for where in (held, title)]
@@ -115,7 +121,7 @@ def _score(note: Row, held: set[str], wanted: Sequence[_Sought]) -> _Score:
 
 
 def title_of(note: Row) -> str:
-    """A question, a decision without its reasons, a document's name, or the first line of a note."""
+    """A note's first line, which is a run's question, a decision without its reasons, or a document's name."""
     return str(note.text[:300].partition("\n")[0])
 
 
@@ -139,7 +145,7 @@ async def _weighed(tx: Tx, chat_id: int, wanted: Sequence[Keyword]) -> list[_Sou
 
 @functools.lru_cache(32)
 def _term_counts(ranges: int) -> sa.Executable:
-    """How many notes have each term that is among `exact`, or that begins with `start_0`, `start_1` and so on."""
+    """A query that counts the notes with each term that is in `exact` or begins with `start_0`, `start_1` and so on."""
     term = note_terms.c.term
     counted = sa.select(term, sa.func.count()).where(note_terms.c.chat_id == sa.bindparam("chat")).group_by(term)
     starts = [sa.bindparam(f"start_{index}", type_=term.type) for index in range(ranges)]
@@ -150,7 +156,7 @@ def _term_counts(ranges: int) -> sa.Executable:
 async def _candidates(
     tx: Tx, matching: sa.ColumnElement[bool], weights: dict[str, int], kinds: Collection[Kind]
 ) -> Sequence[Row]:
-    """Roughly the best of each kind, so that a year of answers never crowds out an old note."""
+    """The notes to score: roughly the best of each kind, so that a year of answers never crowds out an old note."""
     points = sa.func.sum(sa.case(weights, value=note_terms.c.term)).label("points")
     matched = sa.select(note_terms.c.note_id, points).where(matching).group_by(note_terms.c.note_id).subquery()
     rank = sa.func.row_number().over(partition_by=notes.c.kind, order_by=(matched.c.points.desc(), notes.c.id.desc()))
@@ -175,7 +181,7 @@ async def latest(tx: Tx, chat_id: int, most: int = 5, kind: Kind | None = None) 
 
 
 async def chosen_then_latest(tx: Tx, chat_id: int, chosen: Sequence[int], before: datetime, most: int) -> list[Row]:
-    """Those that a founder wrote: the chosen and the latest, `most` in all, and then the short ones."""
+    """The founders' own notes: the `chosen` and then the latest, `most` in all, followed by other short ones."""
     found = await tx.all(_CHOSEN_FIRST, chat=chat_id, before=before, chosen=list(chosen), most=most)
     first = sorted(found, key=lambda note: [*chosen, note.id].index(note.id))
     if len(first) < most:

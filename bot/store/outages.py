@@ -30,7 +30,7 @@ class DiskFull(DatabaseDown):
 
 
 def outage(error: Exception, *, connected: bool) -> DatabaseDown | None:
-    """What the error means, if it is worth another try."""
+    """The outage that an error stands for, or None if another try would not help."""
     cause = getattr(error, "orig", error)
     state = str(getattr(cause, "sqlstate", ""))
     code = getattr(cause, "sqlite_errorcode", 0) & 0xFF  # without its detail
@@ -50,7 +50,7 @@ async def outwait(work: Callable[[], Awaitable[T]]) -> T:
 
 
 def until_available(work: Callable[P, Coroutine[Any, Any, T]]) -> Callable[P, Coroutine[Any, Any, T]]:
-    """Makes a function of one transaction `outwait` the database."""
+    """Decorate a function that runs one transaction, so that it is tried again until the database is back."""
 
     @functools.wraps(work)
     async def persist(*args: P.args, **kwargs: P.kwargs) -> T:

@@ -74,7 +74,7 @@ async def disarm(tx: Tx, chat_id: int, name: str, remark: str = "") -> None:
 
 
 async def remove_button(tx: Tx, chat_id: int, message_id: int, action: str | None) -> bool:
-    """False if the message no longer has that button."""
+    """Take one button off a message. False if the message no longer has it."""
     origin = await origin_of(tx, chat_id, message_id)
     row = origin and await tx.first(outbox.select().where(outbox.c.id == origin.outbox_id).with_for_update())
     if not row or not (post := OutboxEntry.of(row).post):
@@ -88,7 +88,10 @@ async def remove_button(tx: Tx, chat_id: int, message_id: int, action: str | Non
 
 
 async def _change_buttons(tx: Tx, row: Row, post: Post) -> None:
-    """A message whose words have been dropped cannot be drawn again, so Telegram goes on showing its spent buttons."""
+    """Store a message's new buttons, and redraw it.
+
+    A message whose words have been dropped cannot be drawn again, so Telegram goes on showing its spent buttons.
+    """
     if row.wordless:
         await tx.run(outbox.update().filter_by(id=row.id).values(post=post.model_dump(mode="json")))
     else:
@@ -113,7 +116,7 @@ async def repaint_named(tx: Tx, chat_id: int, name: str) -> None:
 
 
 async def leave_behind(tx: Tx, old: int, new: int) -> None:
-    """A chat's rows are about to move to another, where its messages cannot be edited."""
+    """Clear the Telegram ids of a chat's messages before its rows move to a new chat, where they cannot be edited."""
     await tx.run(outbox.update().where(outbox.c.chat_id == old).values(message_ids=[], version=outbox.c.version + 1))
     tx.signal(Posted(new))
 
@@ -178,5 +181,5 @@ async def replace(tx: Tx, entry: OutboxEntry, post: Post) -> None:
 
 
 async def delivered(tx: Tx, entry: OutboxEntry) -> None:
-    """A row that changed meanwhile stays pending."""
+    """Mark an entry as delivered. A row that changed meanwhile stays pending."""
     await tx.run(_UPDATE_IF_UNCHANGED, entry=entry.id, seen=entry.version, pending=False, delivered_at=tx.now)

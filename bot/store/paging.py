@@ -37,7 +37,10 @@ async def page(
     by: sa.ColumnElement[Any] | None = None,
     ascending: bool = False,
 ) -> Listing[Row]:
-    """From the row whose id is `upto`, in the order of `by` and then of the ids. Only the page's own rows are read."""
+    """Read one page of a query, from the row whose id is `upto`, in the order of `by` and then of the ids.
+
+    Only the page's own rows are read in full.
+    """
     key = query.selected_columns.id
     order = [key] if by is None else [by, key]
     forwards = [each.asc() if ascending else each.desc() for each in order]
@@ -61,7 +64,7 @@ async def page(
 
 
 def page_of(rows: Sequence[T], key: Callable[[T], int], size: int, upto: int | None = None) -> Listing[T]:
-    """The same for rows that are in memory, with the highest key first."""
+    """One page of rows that are in memory, sorted with the highest key first."""
     before = sum(key(row) > upto for row in rows) if upto else 0
     back = key(rows[before - size]) if before > size else None
     on = key(rows[before + size]) if rows[before + size :] else None
@@ -69,7 +72,7 @@ def page_of(rows: Sequence[T], key: Callable[[T], int], size: int, upto: int | N
 
 
 async def _place_of(tx: Tx, order: Sequence[sa.ColumnElement[Any]], upto: int) -> sa.Tuple | None:
-    """That row's values, to compare others with. None if it has gone."""
+    """The sort values of the row whose id is `upto`, to compare others with. None if it has gone."""
     values = await tx.first(sa.select(*order).where(order[-1] == upto)) if order[1:] else [upto]
     if not values:
         return None

@@ -53,11 +53,11 @@ def open_async(url: sa.URL, *, silence: float | None, **pool: Any) -> AsyncEngin
 
 
 def open_blocking(url: sa.URL) -> sa.Engine:
-    """For the engine's threads."""
+    """Open a synchronous SQLAlchemy engine, for the threads of the workflow engine."""
     import psycopg
 
     class Impatient(psycopg.Connection):
-        """Keepalives do not notice a proxy that takes packets and never answers, so each wait has a limit."""
+        """A connection that limits each wait, since keepalives miss a proxy that takes packets and never answers."""
 
         def wait(self, gen: Any, interval: float = 0.1, timeout: float | None = None) -> Any:
             try:
@@ -80,7 +80,7 @@ def open_blocking(url: sa.URL) -> sa.Engine:
 
 
 def _ping(connection: Any, *_: object) -> None:
-    """In one round trip, where `pool_pre_ping` takes four."""
+    """Check a pooled connection in one round trip, where `pool_pre_ping` takes four."""
     try:
         connection.run_async(lambda driver: driver.execute("SELECT 1"))
     except Exception as error:

@@ -1,4 +1,4 @@
-"""Rows that have served their purpose. Runs, turns and what a chat knows are never pruned."""
+"""Deletes rows that have served their purpose. Runs, turns and what a chat knows are never pruned."""
 
 from datetime import timedelta
 

@@ -36,7 +36,7 @@ async def of_run(tx: Tx, run: Run) -> Row | None:
 
 
 async def latest(tx: Tx, chat_id: int, most: int, skip: int = 0) -> Sequence[Row]:
-    """Newest first, without their text."""
+    """The chat's reports, newest first, without their text."""
     query = sa.select(*(column for column in reports.c if column is not reports.c.markdown))
     return await tx.all(
         query.where(reports.c.chat_id == chat_id).order_by(reports.c.id.desc()).limit(most).offset(skip)

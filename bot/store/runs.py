@@ -105,20 +105,20 @@ async def having(tx: Tx, statuses: Iterable[Status], chat_id: int | None = None)
 
 
 async def is_busy(tx: Tx, place: Place, besides: int) -> bool:
-    """Whether another multi-seat run has the floor."""
+    """Whether another multi-seat run is queued or running in this place."""
     here = (runs.c.chat_id + 0 == place.chat) & (runs.c.thread_id == place.thread)  # + 0: use the status index
     query = sa.select(runs.c.id).where(runs.c.status.in_(ACTIVE), here, runs.c.multi_seat, runs.c.id != besides)
     return bool(await tx.first(query.limit(1)))
 
 
 async def recent(tx: Tx, chat_id: int, most: int, *, concluded: bool = False) -> list[Run]:
-    """Newest first. `concluded` leaves those that reached a conclusion about the founders' own company."""
+    """The chat's latest runs, newest first. With `concluded`, only those with a conclusion, and not the sample's."""
     query = runs.select().where(runs.c.chat_id == chat_id).order_by(runs.c.id.desc()).limit(most)
     return [_run(row) for row in await tx.all(query.where(_CONCLUDED) if concluded else query)]
 
 
 async def among(tx: Tx, chat_id: int, ids: Collection[int]) -> list[Run]:
-    """Newest first."""
+    """The chat's runs with these ids, newest first."""
     query = runs.select().where(runs.c.chat_id == chat_id, runs.c.id.in_(ids)).order_by(runs.c.id.desc())
     return [_run(row) for row in await tx.all(query)]
 
@@ -126,13 +126,13 @@ async def among(tx: Tx, chat_id: int, ids: Collection[int]) -> list[Run]:
 async def concluded_between(
     tx: Tx, chat_id: int, start: datetime | None, end: datetime, *, besides: Collection[int], most: int
 ) -> list[Run]:
-    """The last of the conversation's runs, newest first."""
+    """The conversation's last runs that began after `start` and concluded by `end`, newest first."""
     found = map(_run, await tx.all(_CONVERSATION, chat=chat_id, end=end, besides=list(besides), most=most))
     return [run for run in found if not start or run.created_at > start]
 
 
 async def latest_in(tx: Tx, place: Place) -> Run | None:
-    """Looks only at the chat's last hundred runs."""
+    """The latest run in this place, if it is among the chat's last hundred."""
     return next((run for run in await recent(tx, place.chat, 100) if run.place == place), None)
 
 

@@ -73,7 +73,7 @@ async def put(
 
 
 async def add_reminder(tx: Tx, place: Place, user_id: int, name: str, kind: str, when: When, text: str) -> Entry:
-    """A reminder or a question, within the limits."""
+    """Schedule a reminder or a question. Raises UserError if it is too long, or the chat has too many."""
     if len(text) > LONGEST_TEXT:
         raise UserError(_("Not set: a reminder has room for {most:,} characters. Send less.", most=LONGEST_TEXT))
     if len(await of_chat(tx, place.chat, (REMINDER, QUESTION))) >= MOST_REMINDERS:
@@ -90,7 +90,7 @@ async def about(tx: Tx, chat_id: int, kind: str, subject: str = "") -> Entry | N
 
 
 async def of_chat(tx: Tx, chat_id: int, kinds: Collection[str]) -> list[Entry]:
-    """The soonest first, after those that have fired."""
+    """The chat's entries of these kinds: those that have fired, then the rest, soonest first."""
     return await _selected(tx, schedule.c.chat_id == chat_id, schedule.c.kind.in_(kinds))
 
 
@@ -103,7 +103,7 @@ async def due(tx: Tx) -> list[Entry]:
 
 
 async def claim(tx: Tx, entry: Entry) -> bool:
-    """Take this occurrence, which succeeds for only one of those who try. Any that were missed go with it."""
+    """Take an entry's due occurrence, along with any that were missed. False if another worker was first."""
     unclaimed = (schedule.c.id == entry.id, schedule.c.chat_id == entry.place.chat, schedule.c.due_at == entry.due_at)
     if not entry.repeat and not entry.decision_id:
         return await tx.run(schedule.delete().where(*unclaimed)) > 0

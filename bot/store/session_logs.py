@@ -11,7 +11,7 @@ FOLDER = Path("memory", "roundtable")
 
 
 def slug(topic: str) -> str:
-    """Letters and digits of any script, and nothing that a path could read."""
+    """Turn a topic into part of a file's name: letters and digits of any script, joined by hyphens."""
     kept = (
         c if unicodedata.category(c)[0] in "LNM" else " " for c in unicodedata.normalize("NFC", topic[:500].lower())
     )
@@ -19,7 +19,7 @@ def slug(topic: str) -> str:
 
 
 def write(home: Path, when: datetime, topic: str, markdown: str) -> Path:
-    """Never overwrites another run's log. Returns the path within the home."""
+    """Write a log under a name that no other run's has, and return its path within the home."""
     (home / FOLDER).mkdir(parents=True, exist_ok=True)
     content, stem = storable(markdown).encode(), f"{when:%Y-%m-%d-%H-%M}-{slug(topic)}"
     for number in itertools.count(1):

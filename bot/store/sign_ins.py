@@ -33,7 +33,7 @@ _GRANT = (sign_ins.c.chat_id, sign_ins.c.user_id, sign_ins.c.language)
 
 
 async def link(tx: Tx, grant: Grant) -> str:
-    """The code of a one-time link."""
+    """Issue a one-time link, and return its code."""
     return await _issue(tx, grant, LINK_LASTS, is_link=True)
 
 
@@ -43,7 +43,7 @@ async def redeem(tx: Tx, code: str) -> Grant | None:
 
 
 async def begin(tx: Tx, grant: Grant, after: str = "") -> str:
-    """The token that a browser keeps. It begins as the code of the link that it came `after`."""
+    """Start a sign-in, and return the browser's token, which begins like the code of the link that it came `after`."""
     return await _issue(tx, grant, SIGN_IN_LASTS, is_link=False, prefix=after[:_TRACE])
 
 
@@ -61,7 +61,7 @@ async def end(tx: Tx, token: str) -> None:
 
 
 async def revoke(tx: Tx, user_id: int) -> None:
-    """A person's links and sign-ins open nothing any more. Until they expire, they tell whom to say so to."""
+    """Make a person's links and sign-ins open nothing. They stay until they expire, so that the person can be told."""
     await tx.run(sign_ins.update().where(sign_ins.c.user_id == user_id).values(chat_id=_NO_CHAT))
 
 

@@ -34,7 +34,7 @@ _HANDED_OVER = (
 
 
 async def by_day(tx: Tx, chat_id: int, first: date, last: date) -> dict[date, Decimal]:
-    """Every day from the first to the last. Their bounds are reckoned here, since SQLite knows no time zones."""
+    """The chat's cost on each day from `first` to `last`. Midnights are computed here: SQLite knows no time zones."""
     days = [first + timedelta(later) for later in range((last - first).days + 1)]
     costs: list[Decimal | None] = []
     for start in days[::_DAYS_AT_ONCE]:

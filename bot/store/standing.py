@@ -47,7 +47,7 @@ class StandingQuery:
 
     @property
     def reads_the_clock(self) -> bool:
-        """Then it would date an old table's figures to the day on which it is run."""
+        """Whether the query uses the current date or time, and so would date an old table's figures to today."""
         return bool(_CLOCK.search(self.sql))
 
     def reads(self, tables: Collection[str]) -> bool:
@@ -72,7 +72,10 @@ async def recheck_metrics(tx: Tx, chat_id: int) -> None:
 
 
 async def due(tx: Tx) -> list[StandingQuery]:
-    """The column is indexed, and null for all that is done, so history costs nothing."""
+    """The standing queries that are waiting to be run, up to `BATCH` of each kind.
+
+    The column is indexed, and null for all that is done, so history costs nothing.
+    """
     found = []
     for kind, table in _TABLES.items():
         found += await _selected(tx, kind, table.c.unchecked_since <= tx.now, BATCH)
@@ -80,7 +83,7 @@ async def due(tx: Tx) -> list[StandingQuery]:
 
 
 async def settle(tx: Tx, query: StandingQuery, *, broken: bool) -> bool:
-    """Record that it has been run. False if another worker was first, or a newer table is waiting."""
+    """Record that a query has been run. False if another worker was first, or a newer table is waiting."""
     table = _TABLES[query.item.kind]
     broken_since = (query.broken_since or tx.now) if broken else None
     unchanged = table.update().filter_by(id=query.item.id, unchecked_since=query.unchecked_since)

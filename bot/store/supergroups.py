@@ -12,7 +12,10 @@ _STAY = (lanes, sent)  # who sends to the old chat, and the ids of its messages
 
 
 async def move(tx: Tx, old: int, new: int) -> None:
-    """Every table with a `chat_id` moves. Safe to repeat, and to do after the new chat has been used."""
+    """Move a chat's rows to its new id, in every table with a `chat_id` but those in `_STAY`.
+
+    Safe to repeat, and to do after the new chat has been used.
+    """
     await tx.lock(f"chat {old}")
     for run in await runs.having(tx, runs.OPEN, old):
         await runs.get(tx, run.id, lock=True)  # so that it posts nothing more to the old chat
@@ -31,7 +34,7 @@ async def move(tx: Tx, old: int, new: int) -> None:
 
 
 async def _drop_superseded(tx: Tx, table: sa.Table, old: int, new: int) -> None:
-    """Where both chats have a row of one name, the newer replaces the older, as it would have within one chat."""
+    """Delete the old chat's rows whose unique key the new chat has too, so that the newer row wins."""
     newer = table.alias()
     for names in _unique_within_a_chat(table):
         clash = sa.exists().where(newer.c.chat_id == new, *(newer.c[name] == table.c[name] for name in names))

@@ -51,7 +51,7 @@ class Keyword:
 
     @cached_property
     def root(self) -> str:
-        """What all its forms begin with. Outside Latin script the endings are not known, so any short one will do."""
+        """The prefix that all its forms share. Outside Latin script endings are unknown, so any short one is cut."""
         bare = _bare(self.word)
         return self.stem if bare.isascii() or not self.inflects else min(self.stem, bare[: max(3, len(bare) - 3)])
 
@@ -63,13 +63,13 @@ class Keyword:
 
     @cached_property
     def beginnings(self) -> tuple[str, ...]:
-        """Each matching term that is neither the word nor one of its parts begins with one of these."""
+        """The prefixes to scan the index for. Every match but the word itself and its parts begins with one."""
         if not self.inflects:
             return ()
         return (self.root, BACKWARDS + self.stem[::-1]) if len(self.stem) >= _PART else (self.root,)
 
     def closeness(self, term: str) -> float:
-        """From 0, if the term is no match, to `WHOLE`."""
+        """How closely a term matches the word, from 0 for no match to `WHOLE`."""
         if term == self.word:
             return WHOLE
         if self._shares_its_stem(term):
@@ -89,7 +89,7 @@ class Keyword:
         return max(map(self.closeness, found), default=0)
 
     def in_text(self, folded: str) -> float:
-        """The same for a long text, of which only the likely words are looked at."""
+        """The closeness of the best match in a long, folded text, of which only the likely words are looked at."""
         if self.root not in folded:
             return 0
         return self.among(terms(" ".join({word for word in folded.split() if self.root in word})))
@@ -106,14 +106,14 @@ class Keyword:
 
 
 def fold(text: str) -> str:
-    """In lower case, without accents."""
+    """Put text in lower case, without accents."""
     decomposed = unicodedata.normalize("NFKD", text.casefold().replace("ı", "i"))
     marks = {ord(char): None for char in set(decomposed) if unicodedata.category(char).startswith("M")}
     return unicodedata.normalize("NFC", decomposed.translate(marks))
 
 
 def ungrouped(folded: str) -> str:
-    """With each figure in one piece: 90,000 as 90000."""
+    """Remove the thousands separators from figures, so that 90,000 becomes 90000."""
     return _GROUPED.sub(lambda figure: re.sub(r"\D", "", figure[0]), folded)
 
 
@@ -124,7 +124,7 @@ def keywords(query: str) -> list[Keyword]:
 
 
 def terms(text: str) -> set[str]:
-    """A change here needs a migration that rebuilds the index."""
+    """The terms that a text is indexed under. A change here needs a migration that rebuilds the index."""
     folded = fold(text)
     found = {*_words(folded), *(ungrouped(figure) for figure in _GROUPED.findall(folded))}
     found |= {_bare(word) for word in found}
@@ -140,7 +140,7 @@ def _words(folded: str) -> list[str]:
 
 
 def _pieces(unspaced: str) -> list[str]:
-    """Pairs of characters, and those that can be a word by themselves."""
+    """Split text that has no spaces into pairs of characters, and single ones that can be a word by themselves."""
     pairs = [unspaced[start : start + 2] for start in range(max(1, len(unspaced) - 1))]
     return pairs + re.findall(f"[{_HAN}]|^[\uac00-\ud7af]", unspaced)
 
@@ -150,6 +150,6 @@ def _bare(word: str) -> str:
 
 
 def _stem(word: str) -> str:
-    """Without the usual endings of English, German, Spanish and Ukrainian."""
+    """Strip a word of the usual endings of English, German, Spanish and Ukrainian."""
     word = _ENDING.sub("", _ENDING.sub("", _PLURAL.sub("", word)))
     return _DOUBLED.sub(r"\1", word)

@@ -26,7 +26,7 @@ class Words(sa.TypeDecorator[str]):
 
 
 class Moment(sa.TypeDecorator[datetime]):
-    """Always UTC, since SQLite forgets the zone."""
+    """A datetime column that is always in UTC, since SQLite forgets the zone."""
 
     impl = sa.DateTime(timezone=True)
     cache_ok = True
@@ -39,7 +39,7 @@ class Moment(sa.TypeDecorator[datetime]):
 
 
 class Dollars(sa.TypeDecorator[Decimal]):
-    """For people's queries. SQLite keeps a float, so reading rounds it back to the six places written."""
+    """A column of dollars, for people's queries. SQLite keeps a float, so reading rounds it back to six places."""
 
     impl = sa.Numeric(14, 6)
     cache_ok = True
@@ -49,7 +49,7 @@ class Dollars(sa.TypeDecorator[Decimal]):
 
 
 class Micros(sa.TypeDecorator[Decimal]):
-    """For the ledger: whole millionths of a dollar, which both databases add exactly."""
+    """A column of whole millionths of a dollar, for the ledger, since both databases add those exactly."""
 
     impl = sa.BigInteger
     cache_ok = True

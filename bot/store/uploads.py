@@ -52,13 +52,13 @@ _MODELS = (
 
 
 def stem_of(name: str) -> str:
-    """What two files of the same name share, whatever their kind, letter case and punctuation."""
+    """A file's name without its extension, letter case or punctuation, to tell which files count as one."""
     bare = unicodedata.normalize("NFKC", name).removesuffix(PurePosixPath(name).suffix)
     return re.sub(r"[\s_().,-]+", " ", bare).casefold().strip()
 
 
 async def add(tx: Tx, chat_id: int, name: str, workbook: bytes | None, **values: Any) -> Version:
-    """Store it outside its series' stack."""
+    """Store an upload, with its workbook if it has one. It has no rank until it is put on its series' stack."""
     insert = uploads.insert().values(chat_id=chat_id, name=name, stem=stem_of(name), stored_at=tx.now, **values)
     version = Version(*await tx.one(insert.returning(*_ALL.selected_columns)))
     if workbook:
@@ -90,18 +90,18 @@ async def previous(tx: Tx, version: Version) -> Version | None:
 
 
 async def of_series(tx: Tx, series: str, most: int | None = None, skip: int = 0) -> list[Version]:
-    """Newest first."""
+    """The versions of a series, newest first."""
     return await _all(tx, _ALL.filter_by(series=series).order_by(uploads.c.id.desc()).limit(most).offset(skip))
 
 
 async def identical(tx: Tx, chat_id: int, digest: str) -> list[Version]:
-    """Those with the same name and bytes, current ones first."""
+    """The chat's uploads with this digest of name and bytes, current ones first."""
     query = _ALL.filter_by(chat_id=chat_id, digest=digest)
     return await _all(tx, query.order_by(uploads.c.current.desc(), uploads.c.id.desc()))
 
 
 async def series_called(tx: Tx, chat_id: int, name: str) -> set[str]:
-    """Those of which some version has this name."""
+    """The chat's series in which some version has this name."""
     query = sa.select(uploads.c.series).filter_by(chat_id=chat_id, stem=stem_of(name)).distinct()
     return {row.series for row in await tx.all(query)}
 
@@ -144,7 +144,7 @@ async def update(tx: Tx, version: Version, **values: Any) -> None:
 
 
 async def put_on_top(tx: Tx, version: Version, *, appended: bool = False) -> None:
-    """Make it the current version of its series."""
+    """Make a version the current one of its series."""
     await _take_out(tx, version)
     below = await top(tx, version.series)
     await update(tx, version, rank=(below.rank or 0) + 1 if below else 1, appended=appended and bool(below))
@@ -152,20 +152,20 @@ async def put_on_top(tx: Tx, version: Version, *, appended: bool = False) -> Non
 
 
 async def set_aside(tx: Tx, version: Version) -> None:
-    """Take it off the stack, so that what it replaced is current again."""
+    """Take a version off the stack, so that what it replaced is current again."""
     await _take_out(tx, version)
     await _mark_current(tx, version.series)
 
 
 async def join(tx: Tx, version: Version, series: str) -> None:
-    """Move all of its versions into another series, outside the stack."""
+    """Move every version of this one's series into another series, outside its stack."""
     outside = {"rank": None, "current": False, "appended": False, "follows": None}
     await tx.run(uploads.update().filter_by(series=version.series).values(series=series, **outside))
     await tx.run(uploads.update().filter_by(chat_id=version.chat_id, follows=version.series).values(follows=series))
 
 
 async def remove(tx: Tx, versions: Collection[Version]) -> None:
-    """Delete them with their tables. A file that has other versions keeps a current one."""
+    """Delete versions with their tables. A file that has other versions keeps a current one."""
     for series in {version.series for version in versions}:
         others = workbooks.c.upload_id.in_(sa.select(uploads.c.id).filter_by(series=series))
         await tx.run(workbooks.update().where(others).values(changes=""))  # which quote the version before

@@ -54,7 +54,7 @@ class Agenda(Frozen):
         return month == self.day.replace(day=1)
 
     def as_document(self) -> Document:
-        """For the seats, as evidence, so that a figure taken from it has a source."""
+        """The agenda as a document of the seats' evidence, so that a figure taken from it has a source."""
         name = _("the board's agenda")
         with speaking("en"):
             return Document(name=name, text=prompt("board/agenda", agenda=self))

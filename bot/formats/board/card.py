@@ -23,7 +23,7 @@ def text(agenda: Agenda, outcome: Outcome) -> str:
 
 
 def _numbers(agenda: Agenda) -> str:
-    """Under their months, the latest first. Where not all fit, those furthest from plan."""
+    """List the metrics under their months, latest first. If not all fit, show those furthest from plan."""
     shown = sorted(agenda.standing, key=lambda standing: -_off_plan(*standing))[:MOST_NUMBERS]
     blocks = []
     for month in sorted({month for metric, month in shown}, reverse=True):

@@ -19,7 +19,7 @@ from bot.formats.outcome import Outcome
 async def send(
     chamber: Chamber, agenda: Agenda, outcome: Outcome, examinations: Sequence[Answer], conclusion: Answer
 ) -> None:
-    """After the card, which does not wait for it."""
+    """Make the board pack as a PDF and send it, or say why it failed. It follows the card, so as not to delay it."""
     charts = sections.charts(agenda)
     try:
         file = await documents.make(

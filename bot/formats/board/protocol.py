@@ -74,7 +74,7 @@ def _outcome(request: BoardRequest, examinations: list[Answer], absent: list[Fai
 
 
 def to_decide_in(conclusion: str) -> tuple[str, list[str]]:
-    """The prose without its questions or a label above them, and the first three of those."""
+    """Split a conclusion into its prose and its first three questions to decide, dropping any label above them."""
     pattern = _MARKED if _MARKED.search(conclusion) else _LISTED_QUESTION
     questions = [question for found in pattern.findall(conclusion) if (question := plain_line(found).strip("* "))]
     prose = pattern.sub("", conclusion).strip()

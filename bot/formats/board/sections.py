@@ -18,7 +18,7 @@ _STEP_STATES = {"done": N_("Done"), "dropped": N_("Dropped"), None: N_("Not yet 
 
 
 def section(title: str, *parts: str | None) -> str | None:
-    """Nothing, if it would be empty."""
+    """A Markdown section under a title, or None if it would be empty."""
     return paragraphs(f"## {literal(title)}", *parts) if any(parts) else None
 
 
@@ -27,7 +27,7 @@ def period(agenda: Agenda, month: date) -> str:
 
 
 def latest_numbers(agenda: Agenda) -> str:
-    """A column that no metric has a figure for is left out."""
+    """A table of each metric's latest value, plan and change, without empty columns, and a note on stale metrics."""
     heads = [_("Metric"), _("Month"), _("Actual"), _("Planned"), _("Against plan"), _("Change in a month")]
     rows = []
     for metric, month in agenda.standing:
@@ -55,7 +55,7 @@ def history(agenda: Agenda) -> str | None:
 
 
 def charts(agenda: Agenda, most: int = MOST_CHARTS) -> list[Chart]:
-    """Of the metrics that have more than one month to draw."""
+    """Charts of the metrics that have more than one month to draw."""
     return [chart for metric in agenda.metrics if len(metric.values) > 1 and (chart := metric.chart())][:most]
 
 
@@ -96,7 +96,7 @@ def _state(step: NextStep) -> str:
 
 
 def _table(rows: Sequence[Sequence[str]]) -> str:
-    """The first row is the heading."""
+    """Write rows as a Markdown table, with the first as its heading."""
     heading, *lines = (
         "| " + " | ".join(literal(" ".join(cell.split())) or NONE for cell in row) + " |" for row in rows
     )

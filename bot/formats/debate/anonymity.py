@@ -26,7 +26,10 @@ class Paper:
 
 
 def paper_for(reviewer: str, texts: Mapping[str, str], seed: int) -> Paper:
-    """Each reviewer gets an order of its own, so that a taste for the first or last one favours nobody."""
+    """Shuffle and letter the positions for one reviewer.
+
+    Each reviewer gets an order of its own, so that a taste for the first or last one favours nobody.
+    """
     order = sorted(texts)
     random.Random(f"{seed}/{reviewer}").shuffle(order)
     seats = dict(zip(ascii_uppercase, order, strict=False))
@@ -34,7 +37,10 @@ def paper_for(reviewer: str, texts: Mapping[str, str], seed: int) -> Paper:
 
 
 def anonymous(text: str, advocates: Sequence[Advocate]) -> str:
-    """A role or an id is often an everyday word, like growth, so those go only where a seat speaks "as" one."""
+    """Mask the advocates' names in a text.
+
+    A role or an id is often an everyday word, like growth, so those are masked only after "as".
+    """
     names = [name for each in advocates for name in (each.seat.name, each.seat.emoji, _without_article(each.angle))]
     roles = [role for each in advocates for role in (each.seat.role, each.seat.id)]
     text = re.sub(_any_of(names), MASK, text, flags=re.IGNORECASE)

@@ -16,7 +16,7 @@ TYPICAL_TURNS = 4
 
 
 class GrillRequest(Request):
-    """A worry, and who is to ask about it."""
+    """A founder's question, and the seat that will interview them about it."""
 
     interviewer: Seat
 
@@ -34,7 +34,7 @@ async def grill(chamber: Chamber, request: GrillRequest) -> str:
 
 
 async def interview(chamber: Chamber, seat: Seat, question: str, said: Said = ()) -> tuple[Framing, Said]:
-    """The motion, and all that the founder said on the way to it."""
+    """Question the founder until there is a motion, and return it with all the questions and answers."""
     for asked in range(MOST_QUESTIONS + 1):
         left = MOST_QUESTIONS - asked
         task = prompt("debate/grill", question=question, said=said, left=left)

@@ -1,4 +1,4 @@
-"""From what a founder said to a sentence that one can be for or against."""
+"""Turns what a founder said into a motion: a sentence that one can be for or against."""
 
 import random
 import re
@@ -44,7 +44,7 @@ class Framing(BaseModel):
 
 
 async def frame(chamber: Chamber, step: str, seat: Seat, task: str, told: str) -> Framing:
-    """`told` is all that the founder has said, whose figures the framing must keep."""
+    """Ask a seat to frame the motion, keeping every figure in `told`, which is all that the founder has said."""
 
     def words(framing: Framing) -> list[str]:
         return [framing.motion, *framing.rivals, *framing.facts]

@@ -38,7 +38,7 @@ async def debate(chamber: Chamber, request: DebateRequest) -> str:
 
 
 async def _find_motion(chamber: Chamber, request: DebateRequest) -> Framing:
-    """Only these turns see the founder's words."""
+    """Frame the motion, asking the founder for more if need be. Only these turns see the founder's words."""
     chair, question = request.chair, request.question
     framing = await frame(chamber, "motion", chair, prompt("debate/motion", question=question, said=()), question)
     if framing.debatable:
@@ -102,7 +102,7 @@ def _names(request: DebateRequest) -> dict[str, str]:
 
 
 def _by_name(results: Sequence[Result], request: DebateRequest, label: str = "{name}") -> list[Result]:
-    """A described seat goes by its description."""
+    """Rename each result's seat as its advocate, so that a seat that was given an angle goes by that angle."""
     seats = (each.seat.model_copy(update={"name": _(label, name=_names(request)[each.seat.id])}) for each in results)
     return [result.model_copy(update={"seat": seat}) for result, seat in zip(results, seats, strict=True)]
 

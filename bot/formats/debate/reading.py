@@ -51,7 +51,7 @@ def review_of(answer: Answer, paper: Paper, names: Mapping[str, str]) -> CrossRe
 
 
 def judgement_of(text: str, seats: Sequence[str]) -> Judgement:
-    """Whatever carries no other mark is the verdict."""
+    """Read the chair's answer into its parts. Whatever carries no other mark is the verdict."""
     found = parts(text, AGREED + CHANGE + DEFEATED)
     listed = found.get(DEFEATED, "").rpartition(":")[2]
     numbers = [] if re.search(r"[^\W\d]", listed) else re.findall(r"\d+", listed)  # among words, it may be "not 2"
@@ -60,7 +60,7 @@ def judgement_of(text: str, seats: Sequence[str]) -> Judgement:
 
 
 def ranking_of(text: str, letters: Collection[str], own: str) -> list[str] | None:
-    """Every letter once, best first. The reviewer's own may be missing, since it would not count."""
+    """Read a ranking, best first, or None unless it has every letter once. The reviewer's `own` may be missing."""
     text = "\n".join(without_remarks(tidied(line)) for line in text.splitlines())
     chain = _CHAIN.search(text)
     for order in (_LETTER.findall(chain[0]) if chain else [], _LETTER.findall(text)):
@@ -70,7 +70,7 @@ def ranking_of(text: str, letters: Collection[str], own: str) -> list[str] | Non
 
 
 def parts(text: str, marks: str) -> dict[str, str]:
-    """What follows each mark that starts a line, up to the next. What comes before any is under ""."""
+    """Split a text into parts, keyed by the marks that start its lines. What comes before any mark is under ""."""
     found: dict[str, list[str]] = {"": []}
     current = found[""]
     for line in text.splitlines():
@@ -84,7 +84,7 @@ def parts(text: str, marks: str) -> dict[str, str]:
 
 
 def _stance(text: str) -> tuple[str | None, str]:
-    """The first line that takes a side, and its words."""
+    """The side and the words of the first line that takes a side."""
     lines = [line for line in text.splitlines() if line.strip()]
     for line, following in zip(lines, [*lines[1:], ""], strict=False):
         if (side := leading_side(line) or stance_of(line).side) in ("for", "against", "conditional"):

@@ -68,7 +68,7 @@ class Record:
         return next(position.name for position in self.positions if position.seat == seat)
 
     def last_word(self, position: Case) -> Case | CrossReview:
-        """Where a seat ended, which may not be where it began."""
+        """A seat's final stance: its cross-review if that takes a side, or else its first position."""
         review = self.reviews.get(position.seat)
         return review if review and review.side else position
 
@@ -82,7 +82,10 @@ class Record:
         return self.last_word(position).side in _OPPOSED[judgement.side]
 
     def standing(self, judgement: Judgement) -> list[Case]:
-        """Whose objections are shown, opponents first. The chair's word alone strikes out none."""
+        """The positions whose objections still stand, opponents first.
+
+        The chair can strike one out only if a rebuttal quoted it and it does not oppose the verdict.
+        """
 
         def defeated(position: Case) -> bool:
             answered = position.seat in judgement.defeated and bool(self.rebutters(position.seat))

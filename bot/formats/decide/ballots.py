@@ -39,7 +39,7 @@ class Ballot:
 
 
 def shuffled(options: Iterable[str], seed: int) -> list[str]:
-    """An order that owes nothing to the founder's."""
+    """Shuffle the options by a seed, so that the founder's order has no effect."""
     order = sorted(options)
     random.Random(seed).shuffle(order)
     return order
@@ -56,7 +56,7 @@ def lettered(options: Sequence[str]) -> str:
 
 
 def ballot_in(answer: str, options: Sequence[str]) -> Ballot | None:
-    """None unless every place in the ranking is one option, and no option has two."""
+    """Read the ballot in an answer. None unless every place in the ranking is one option, and no option has two."""
     lines = [line for line in answer.splitlines() if line.strip()]
     before, _, after = next((line for line in reversed(lines) if _is_ballot(line)), "").rpartition(MARK)
     line = (after if re.search(r"\w", after) or not _is_ballot(before) else before).strip('“”" ')
@@ -70,7 +70,7 @@ def ballot_in(answer: str, options: Sequence[str]) -> Ballot | None:
 
 
 def prose_of(answer: str) -> str:
-    """Without the ballot, whose letters mean something only to the seat that wrote them."""
+    """The answer without its ballot, whose letters mean something only to the seat that wrote them."""
     lines = (line.partition(MARK)[0].rstrip('*_`#-“" ') if MARK in line else line for line in answer.splitlines())
     return "\n".join(line for line in lines if not _is_ballot(line)).strip()
 
@@ -95,7 +95,7 @@ def _is_ballot(line: str) -> bool:
 
 
 def _with_letters(line: str, options: Sequence[str]) -> str:
-    """An option that is given a place in its own words, which may hold brackets or a `>`, becomes its letter."""
+    """Replace each option that a ranking spells out with its letter, since its words may hold brackets or a `>`."""
     letters = {tidied(option).rstrip(". "): letter for option, letter in zip(options, ascii_uppercase, strict=False)}
     for words in sorted((words for words in letters if len(words) > 1), key=len, reverse=True):
         place = rf"(^|>)[\s:]*(?:{letters[words]}[.):]?\s+)?{re.escape(words)}(?=\.?\s*(?:$|[>,;(\[—–·]))"
@@ -104,7 +104,10 @@ def _with_letters(line: str, options: Sequence[str]) -> str:
 
 
 def _letters_in(line: str, most: int) -> list[str]:
-    """Best first, or none if a place is unclear. A `>` inside a remark, as in "if churn > 4%", opens no place."""
+    """The letters of a ranking, best first, or none if a place is unclear.
+
+    A `>` inside a remark, as in "if churn > 4%", opens no place.
+    """
     if (listed := _COMMAS.match(line)) and len(every := re.findall("[A-E]", listed[0])) == most:
         return every  # with fewer than all, commas may mean a tie
     letters: list[str] = []

@@ -10,7 +10,10 @@ LONG_ENOUGH = 5  # letters: most shorter words say nothing of a subject
 
 
 def called_for(question: str, advisers: Sequence[Persona]) -> list[str]:
-    """Ids, the most fitting first. A word counts for less, the more advisers' files have it."""
+    """The ids of the advisers whose personas share words with the question, the most fitting first.
+
+    A word counts for less, the more advisers have it.
+    """
     asked = _long_stems(question)
     shared = {each.id: asked & _long_stems(" ".join([each.role, *each.keywords, each.brief])) for each in advisers}
     spread = Counter(stem for found in shared.values() for stem in found)

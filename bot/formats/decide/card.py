@@ -13,7 +13,7 @@ DISSENT_WORDS = 72  # of them all
 
 
 def text(outcome: Outcome) -> str:
-    """The chair's prose gets the words that the count leaves. All of it is behind its button."""
+    """Write the card, cutting the chair's prose to the words that the count leaves. A button shows all of it."""
     counted = paragraphs(
         "\n".join([f"**{literal(first_words(outcome.question, 25))}**", *map(_option, outcome.options)]),
         outcome.crux and f"⚖️ {literal(first_words(wording.crux(outcome), 45))}",

@@ -26,7 +26,7 @@ class FoundersPick(Frozen):
 
 
 class Picks(Frozen):
-    """Every founder's, by their id."""
+    """Every founder's pick, by their id."""
 
     by_founder: Mapping[int, FoundersPick] = {}
 
@@ -45,7 +45,7 @@ class Picks(Frozen):
 
 
 class Unsealing(Frozen):
-    """Handed to `Chamber.keep` to end the picking, which returns the picks as JSON."""
+    """The record that ends the picking. Given it, `Chamber.keep` returns the picks as JSON."""
 
 
 async def hear_founders(chamber: Chamber, frame: Frame) -> Picks:
@@ -65,7 +65,7 @@ def without_crux(verdict: Answer) -> Answer:
 
 
 def with_founders(outcome: Outcome, frame: Frame, picks: Picks, verdict: Answer) -> Outcome:
-    """With their picks beside the advisers', and the fact that the chair says would settle a difference."""
+    """Add the founders' picks to the outcome and, if they differ, the fact that the chair says would settle it."""
     names = {option: [pick.name for pick in picks.of_option(n)] for n, option in enumerate(frame.options)}
     options = [option.model_copy(update={"founders": names[option.text]}) for option in outcome.options]
     crux = _CRUX.search(verdict.text) if picks.disputed(frame.options) else None

@@ -40,6 +40,6 @@ class Frame(BaseModel):
 
 
 def _lines(texts: list[str]) -> list[str]:
-    """Each on one line, and once."""
+    """Put each text on one line, and drop blanks and duplicates."""
     lines = (" ".join(text.split()) for text in texts)
     return list({line.casefold().rstrip("."): line for line in lines if line}.values())

@@ -70,7 +70,7 @@ def _framing(frame: Frame) -> str:
 
 
 def _on_the_verdict(count: Count, verdict: Answer, ballot: Ballot | None, conclusion: str) -> Iterator[Mark]:
-    """Wherever the count, the chair's ballot and the chair's words differ."""
+    """Yield a mark wherever the count, the chair's ballot and the chair's words differ."""
     if not count.winner:
         yield mark_on(verdict, "split", ballot.choice if ballot else "")
     elif not ballot:

@@ -134,7 +134,7 @@ async def _verdict(chamber: Chamber, request: DecideRequest, frame: Frame, count
 
 
 def _bench(request: DecideRequest, frame: Frame) -> list[Seat]:
-    """Those whom the frame asked for, by id or by role, then those whom the question calls for, then the rest."""
+    """The seats in order of preference: those that the frame names by id or role, the fitting ones, then the rest."""
     seats = {seat.id: seat for seat in (*request.specialists, *request.others)}
     ids = {seat.role.lower(): seat.id for seat in seats.values()} | {each: each for each in seats}
     wanted = (ids.get(name.lower().strip("@ ")) for name in frame.advisers)

@@ -36,7 +36,7 @@ def turn(
 
 
 async def letter_options(chamber: Chamber, proceedings: Proceedings) -> Proceedings:
-    """Before the lenses sit, so that their votes mean the same thing."""
+    """Have the moderator list the options, and letter them, so that every lens's vote means the same thing."""
     answer = await chamber.ask(turn(proceedings, "options", proceedings.request.moderator, "options", Options))
     options = list(dict.fromkeys(filter(str.strip, answer.read(Options).options))) or [_("Go ahead as proposed")]
     if len(options) == 1:
@@ -61,7 +61,10 @@ async def analyse(chamber: Chamber, proceedings: Proceedings) -> Proceedings:
 
 
 async def consolidate(chamber: Chamber, proceedings: Proceedings) -> Proceedings:
-    """Without the moderator, every finding stands by itself and the verdict can still be counted."""
+    """Have the moderator find duplicates and conflicts among the findings.
+
+    If that turn fails, every finding stands by itself and the verdict can still be counted.
+    """
     ask = turn(proceedings, "consolidation", proceedings.request.moderator, "consolidation", Consolidation)
     (result,) = await chamber.ask_all([ask], progress=_("Comparing findings"))
     if isinstance(result, Failure):
@@ -89,5 +92,5 @@ def _checked(answer: Answer, proceedings: Proceedings) -> list[tuple[Exhibit, st
 
 
 def _opinion(lens: Seat, analysis: Analysis, ballot: Sequence[str]) -> Opinion:
-    """A vote for a letter that no option has is no vote."""
+    """Make a lens's opinion from its analysis. A vote that is not on the ballot counts as an abstention."""
     return Opinion(lens, analysis, analysis.verdict if analysis.verdict in ballot else ABSTAIN)

@@ -63,7 +63,7 @@ class Conflict:
         return self.open and any(side.lens == lens for side in self.standing)
 
     def ruled(self, camp: int, moderator: Ruling | None = None) -> "Conflict":
-        """By the moderator, or else by the founder."""
+        """The conflict as settled for `camp`, by the moderator's ruling or, with none, by the founder."""
         if moderator:
             out = _("overruled by the moderator")
             ruling = _("Settled by the moderator. {reason}", reason=moderator.reason).strip()
@@ -73,7 +73,10 @@ class Conflict:
         return replace(self, sides=sides, ruling=ruling)
 
     def after(self, remarks: Sequence[Remark]) -> "Conflict":
-        """Silence maintains a position. So does everyone conceding at once, which only swaps the sides."""
+        """The conflict after a round of remarks.
+
+        Silence maintains a position. So does everyone conceding at once, which only swaps the sides.
+        """
         replies = {remark.lens.id: remark.reply for remark in remarks}
         sides = [_moved(side, replies.get(side.lens.id)) for side in self.sides]
         everyone_conceded = all(side.out for side in sides)
@@ -91,7 +94,7 @@ def _moved(side: Side, reply: Move | None) -> Side:
 
 
 def conflicts_in(clashes: Iterable[Clash], lenses: Sequence[Seat], points: Sequence[Point]) -> list[Conflict]:
-    """The moderator's list, kept to lenses that answered and findings that are theirs."""
+    """Turn the moderator's clashes into conflicts, keeping only lenses that answered and findings that are theirs."""
     seats, conflicts = {seat.id: seat for seat in lenses}, list[Conflict]()
     blocking = {point.number for point in points if point.severity in BLOCKING}
     for clash in clashes:
@@ -122,7 +125,7 @@ def _id(name: str) -> str:
 
 
 def after_conflicts(point: Point, conflicts: Sequence[Conflict]) -> Point:
-    """A finding falls only if it lost everywhere that it was at stake."""
+    """Apply the conflicts' results to a finding. It is closed only if it lost everywhere that it was at stake."""
     stakes = [(each, side) for each in conflicts for side in each.sides if point.number in side.findings]
     for _conflict, side in stakes:
         if side.revised:

@@ -57,7 +57,7 @@ class Issue:
 
     @property
     def lead(self) -> Point:
-        """The most detailed."""
+        """The standing finding with the most detail, which represents the issue."""
         return max(self.standing, key=lambda point: len(point.finding.detail + point.finding.recommendation))
 
     @property
@@ -74,7 +74,7 @@ class Issue:
 
 
 def source_of(quoting: Quoting, sources: Sequence[Document]) -> str | None:
-    """The file that has the quote. Naming the wrong one is a slip, not an invention."""
+    """The name of the file that has the quote, even if the lens named another, or None."""
     likeliest_first = sorted(sources, key=lambda source: source.name != quoting.file)
     return next((source.name for source in likeliest_first if occurs(quoting.quote, source.text)), None)
 
@@ -88,7 +88,10 @@ def numbered(opinions: Iterable[Opinion], sources: Sequence[Document]) -> list[P
 
 
 def merged(points: Sequence[Point], duplicates: Iterable[Iterable[int]]) -> list[Issue]:
-    """Gravest first. Each point is in exactly one issue, whatever the moderator left out, repeated or made up."""
+    """Group duplicate findings into issues, gravest first.
+
+    Each point is in exactly one issue, whatever the moderator left out, repeated or made up.
+    """
     left = {point.number: point for point in points}
     groups = [[left.pop(number) for number in group if number in left] for group in duplicates]
     issues = [Issue(group) for group in groups if group] + [Issue([point]) for point in left.values()]

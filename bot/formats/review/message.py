@@ -28,7 +28,7 @@ def message(proceedings: Proceedings, outcome: Outcome) -> str:
 
 
 def conclusion(proceedings: Proceedings) -> str:
-    """The part that is worth recalling later, or appending to the document."""
+    """The verdict and the main findings: the part worth recalling later, or appending to the document."""
     label = proceedings.verdict.label
     mark = next((mark for mark, labels in _MARKS.items() if label in labels), "🟡")
     opening = "\n".join([f"{mark} **{label}** · {line(proceedings.request.subject)}", *grounds(proceedings)])
@@ -63,7 +63,7 @@ def _finding(issue: Issue) -> str:
 
 
 def _particulars(proceedings: Proceedings) -> str | None:
-    """What the mode looked for, where findings alone would not show it."""
+    """List what findings alone would not show: the options, the dimensions not passed, or the ailing components."""
     if proceedings.options:
         others = [
             f"{letter}: {text}" for letter, text in proceedings.options.items() if letter != proceedings.verdict.choice
@@ -88,7 +88,7 @@ def _conflict(conflict: Conflict) -> str:
 
 
 def _roll(outcome: Outcome) -> str:
-    """Lenses by their votes. One that ends against the verdict keeps its own words."""
+    """List the lenses by their votes, and quote those that end against the verdict."""
     voters: dict[str, list[str]] = {}
     for position in outcome.positions:
         voters.setdefault(wording.vote(position), []).append(position.name)

@@ -21,7 +21,7 @@ class Mode:
 
     @property
     def verdicts(self) -> tuple[str, ...]:
-        """What a lens can say. Where the commonest wins, the more cautious stands first."""
+        """The verdicts that a lens can give. In modes where the commonest wins, the more cautious come first."""
         return get_args(self.shape.model_fields["verdict"].annotation)
 
 

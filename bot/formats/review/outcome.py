@@ -45,7 +45,7 @@ def outcome_of(proceedings: Proceedings, report_name: str) -> Outcome:
 
 
 def _position(proceedings: Proceedings, opinion: Opinion) -> Position:
-    """A lens that changed its vote is given the words with which it did so: its first ones argue for the other."""
+    """Where a lens ended. If it changed its vote, its words are those that explain the change, not its first ones."""
     first, words = opinion.analysis.verdict, opinion.analysis.summary
     changed = first != opinion.vote and first in proceedings.ballot
     if changed:

@@ -40,7 +40,7 @@ async def review(chamber: Chamber, request: ReviewRequest) -> str:
 
 
 async def _file(chamber: Chamber, step: str, proceedings: Proceedings) -> tuple[str, Post | None]:
-    """The report's name, and the message that carries it."""
+    """Make and store the report. Returns its name and the message that carries it, or ("", None) if making it fails."""
     try:
         record = Report(
             title=proceedings.request.title, verdict=proceedings.verdict.label, markdown=report(proceedings)

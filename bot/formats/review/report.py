@@ -17,7 +17,7 @@ Labelled = Sequence[tuple[str, Issue]]
 
 
 def report(proceedings: Proceedings) -> str:
-    """All but the title, which has the name that the report gets when it is filed."""
+    """Write the report without its title, which needs the name that the report gets when it is filed."""
     issues = [(f"F{number}", issue) for number, issue in enumerate(proceedings.issues, 1)]
     standing = [(label, issue) for label, issue in issues if issue.open]
     return paragraphs(
@@ -78,7 +78,7 @@ def _finding(label: str, issue: Issue) -> str:
 
 
 def _duplicate(point: Point) -> str:
-    """In full, since the moderator may have merged two different problems."""
+    """Write out a duplicate finding in full, since the moderator may have merged two different problems."""
     finding = point.finding
     words = f"{line(finding.title)}. {line(finding.detail)} → {line(point.action)}"
     return f"{_raised_by(point)} {words} {quoted(finding, point.source)}".strip()

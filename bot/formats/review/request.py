@@ -37,7 +37,7 @@ class ReviewRequest(Request):
         return [*self.evidence.documents, *self.evidence.tables]
 
     def cast(self) -> Sequence[Seat]:
-        """Debate is left out: most reviews need none."""
+        """The seat of each expected turn. Debate is left out, since most reviews need none."""
         before = {"decision": [self.moderator], "audit": self.lenses}.get(self.lineup.mode, [])
         return [*before, *self.lenses, self.moderator]
 
@@ -58,7 +58,7 @@ class ReviewRequest(Request):
 
 
 async def agree_on_board(chamber: Chamber, request: ReviewRequest) -> ReviewRequest:
-    """The request with the lenses that the founder started it with."""
+    """Show the lineup and, if the run waits for Start, let the founder change it. Returns the request as agreed."""
     if not request.wait_for_start:
         await chamber.show("lineup", Post(text=request.outline()))
         return request
@@ -83,7 +83,7 @@ def _offer(request: ReviewRequest, objection: str) -> Question:
 
 
 def _with(request: ReviewRequest, lineup: Lineup) -> ReviewRequest:
-    """A format has no prices, so the estimate follows the number of turns."""
+    """The request with another lineup, and its estimate scaled by the number of turns, as a format has no prices."""
     changed = request.model_copy(update={"lineup": lineup})
     cost = request.estimate.cost * len(changed.cast()) / len(request.cast())
     return changed.model_copy(update={"estimate": Estimate(cost=cost, one_answer=request.estimate.one_answer)})

@@ -51,7 +51,7 @@ class Lineup(Frozen):
         raise UserError(unknown("lens", shorten(name, 40), self.order))
 
     def adjusted(self, typed: str) -> Self:
-        """After changes such as `+@pm -@qa`, which are made all together or not at all."""
+        """The lineup after typed changes such as `+@pm -@qa`. Raises UserError unless all of them can be made."""
         changes = _CHANGE.findall(typed)
         if not changes or _CHANGE.sub("", typed).strip():
             raise UserError(_("Press Start, or change the board: +@qa adds that lens, and -@qa removes it."))
@@ -83,7 +83,7 @@ class Lineup(Frozen):
 
 
 def select(lenses: Sequence[Persona], documents: Sequence[Document], focus: str, flags: Mapping[str, str]) -> Lineup:
-    """`--agents` outranks a preset, which outranks the words of the documents."""
+    """Choose a review's mode and lenses. `--agents` outranks a preset, which outranks the words of the documents."""
     preset = PRESETS.get(flags.get("preset", ""))
     mode = flags.get("mode") or (preset.mode if preset else mode_of(documents, focus))
     text = "\n".join([focus, *(f"{document.name}\n{document.text}" for document in documents)])
@@ -126,7 +126,7 @@ def mode_of(documents: Sequence[Document], focus: str = "") -> str:
 
 
 def are_titled(words: Sequence[str], documents: Sequence[Document]) -> bool:
-    """Whether most are of this kind by their names or titles. A plan that cites an ADR is not one."""
+    """Whether most of the documents have one of the words in their name or title. Citing an ADR is not being one."""
     titled = [each for each in documents if mentions(words, f"{each.name}\n{title_of(each.text)}")]
     return 2 * len(titled) > len(documents)
 
@@ -138,7 +138,7 @@ def title_of(text: str) -> str:
 
 
 def mentions(words: Iterable[str], text: str) -> Counter[str]:
-    """How often each occurs as a whole word, or as its plural."""
+    """Count how often each word occurs in the text, as a whole word or as its plural."""
     text, found = text.lower(), Counter[str]()
     for word in words:
         pattern = r"[\s_-]+".join(map(re.escape, word.lower().split())) + r"(?:e?s)?(?![^\W_])"
@@ -155,7 +155,7 @@ def _size_flag(flags: Mapping[str, str]) -> str | None:
 
 
 def _needed(documents: Sequence[Document], focus: str, text: str) -> dict[str, str]:
-    """A contract always gets a lawyer, however many other lenses its words call for. A deal gets finance too."""
+    """The lenses that must sit, each with its reason: legal for a contract, and finance too for a deal."""
     titles = "\n".join([focus, *(f"{each.name}\n{title_of(each.text)}" for each in documents)])
     if mentions(_DEAL, text) or re.search(r"\bSAFE\b", titles.replace("_", " ")):
         return dict.fromkeys((LEGAL, FINANCE), _("these are the terms of a deal"))
@@ -163,7 +163,10 @@ def _needed(documents: Sequence[Document], focus: str, text: str) -> dict[str, s
 
 
 def _called_for(hits: Mapping[str, Counter[str]], needed: Mapping[str, str], most: int) -> dict[str, str]:
-    """When too many match, those with the most different words sit."""
+    """Choose the lenses whose keywords occur, each with its reason, after cso and the `needed` ones.
+
+    When too many match, those with the most different words sit.
+    """
     matching = [lens for lens, found in hits.items() if found and lens != CSO and lens not in needed]
     ranked = sorted(matching, key=lambda lens: (-len(hits[lens]), -hits[lens].total()))[: most - 1 - len(needed)]
     reasons = {lens: _("mentions {words}", words=", ".join(dict(hits[lens].most_common(3)))) for lens in ranked}

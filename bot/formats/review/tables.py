@@ -15,7 +15,7 @@ def section(title: str, *parts: str | None) -> str | None:
 
 
 def table(columns: Sequence[str], rows: Iterable[Sequence[str]]) -> str | None:
-    """Cells are Markdown."""
+    """A Markdown table, or None if there are no rows. The cells must already be Markdown."""
     if not (body := list(rows)):
         return None
     return "\n".join(f"| {' | '.join(row)} |" for row in (columns, ["---"] * len(columns), *body))

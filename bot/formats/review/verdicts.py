@@ -53,7 +53,7 @@ def of_decision(votes: Sequence[str], escalated: bool) -> Verdict:
 
 
 def of_audit(dimensions: Sequence[Dimension]) -> Verdict:
-    """An audit that examined nothing has shown no compliance."""
+    """An audit's verdict, from its dimensions. One that examined nothing is PARTIAL, never COMPLIANT."""
     passed = sum(each.status == "PASS" for each in dimensions)
     failed = sum(each.status == "FAIL" and each.critical for each in dimensions)
     label = "NON_COMPLIANT" if failed else "COMPLIANT" if 0 < passed == len(dimensions) else "PARTIAL"

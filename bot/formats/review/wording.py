@@ -27,7 +27,7 @@ def vote(opinion: Opinion) -> str:
 
 
 def grounds(proceedings: Proceedings) -> list[str]:
-    """The lines under the verdict."""
+    """The lines under the verdict: the option chosen, the reason and the score."""
     verdict = proceedings.verdict
     choice = verdict.choice and _(
         "Option {letter}: {option}", letter=verdict.choice, option=line(proceedings.options[verdict.choice])

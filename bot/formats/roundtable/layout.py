@@ -57,7 +57,7 @@ class SeatView:
 
     @property
     def dissent(self) -> str:
-        """Its last word on the matter: a first-round dissent stands unless round 2 took a side."""
+        """The seat's dissent, if any. One from the first round stands unless round 2 took a side."""
         if self.side in _AGREEMENT:
             return "" if self.side == "for" else self.position
         return "" if _NOTHING.fullmatch(stated := self.sections.get("Dissent", "")) else stated

@@ -1,4 +1,4 @@
-"""Two rounds at once each, then the Captain."""
+"""The roundtable's steps: up to two rounds, in each of which the seats answer in parallel, then the Captain."""
 
 from collections.abc import Mapping, Sequence
 from functools import partial

@@ -18,7 +18,7 @@ _CLAUSE_END = re.compile(r"[.,:;]\s|\s-\s|[—–(\n。，]")
 
 
 def read_sections(text: str, names: Sequence[str]) -> dict[str, str]:
-    """By their names, or by their order where a seat has translated the headings."""
+    """Split an answer into its sections, by their names, or by their order if the seat translated the headings."""
     named = re.compile(
         rf"^[^\w\n]*(?:\d[.)][^\w\n]*)?({'|'.join(names)})[*_ ]*(?::[*_]*|$)", re.IGNORECASE | re.MULTILINE
     )
@@ -31,7 +31,7 @@ def read_sections(text: str, names: Sequence[str]) -> dict[str, str]:
 
 
 def level_in(confidence: str) -> str:
-    """A percentage, or an opening such as "High". A piece cut from a sentence would say nothing."""
+    """The level that a Confidence section states: a percentage, a short opening such as "High", or "no figure"."""
     if percent := _PERCENT.search(confidence):
         return percent[0]
     opening = _CLAUSE_END.split(confidence.replace("*", "").strip())[0].strip("_.- ")
