@@ -1,1 +1,1 @@
-"""What a message or a press means, whichever door it came through."""
+"""The handlers of messages, button presses and schedule entries, shared by every door."""

@@ -39,5 +39,5 @@ def all_routes(personas: Personas) -> Routes:
 
 
 def bundled_routes() -> Routes:
-    """For help texts, which must not depend on anyone's settings."""
+    """The routes with only the bundled personas, for help texts, which must not depend on anyone's settings."""
     return all_routes(load_personas([bundled("personas")]))

@@ -19,7 +19,10 @@ log = structlog.get_logger()
 
 
 async def dispatch(event: Event) -> None:
-    """Raises only DatabaseDown, which leaves the update to be handled again."""
+    """Handle a message or a button press, and tell the person of any error.
+
+    Raises only DatabaseDown, which leaves the update to be handled again.
+    """
     with suppress(AlreadyHandled), speaking(await _language(event)):
         complaint = await _attempt(event)
         if complaint or event.update_ids:
@@ -30,13 +33,16 @@ async def dispatch(event: Event) -> None:
 
 
 async def abandon(event: Event) -> None:
-    """Mark a message handled under the handler that is still reading it, whose first commit then comes to nothing."""
+    """Give up on a message that a handler is still reading: mark it handled, so the handler's commit does nothing."""
     with suppress(AlreadyHandled), speaking(await _language(event)):
         await event.reply(_("I stopped reading your message. Nothing was spent on it."))
 
 
 async def _language(event: Event) -> str:
-    """The chat's setting, else the person's. A member's is kept for what the bot later says there unasked."""
+    """The language to answer in: the chat's setting, else the person's.
+
+    A member's language is stored, for what the bot later says in that chat unasked.
+    """
     db = event.services.db
     async with db.read() as tx:
         chosen = await chats.settings(tx, event.chat_id)

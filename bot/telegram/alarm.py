@@ -1,4 +1,4 @@
-"""The one message that cannot go through the outbox: that nothing can be stored."""
+"""Warns the owners that the database's disk is full. It bypasses the outbox, since nothing can be stored."""
 
 import asyncio
 from collections.abc import Collection

@@ -29,11 +29,14 @@ ASIDE_TIMES = 30
 
 
 class _Lapsed(Exception):
-    """This process was silent for so long that another may have the chat."""
+    """Raised when this process's heartbeat has lapsed for so long that another may have taken over the chat."""
 
 
 class ChatSender:
-    """One worker has a chat until its allowance is whole again, so the next can start with a whole one."""
+    """Delivers one chat's outbox entries and previews, within the chat's rate limit.
+
+    It holds the chat until the allowance has refilled, so that the next worker can start with a full one.
+    """
 
     def __init__(
         self,

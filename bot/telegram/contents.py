@@ -57,7 +57,7 @@ def files_of(message: Message | ExternalReplyInfo) -> list[Attachment]:
 
 
 def is_forward(message: Message) -> bool:
-    """What an inline bot wrote is no more the sender's own than a forward is."""
+    """Whether the words are not the sender's own: a forward, or what an inline bot wrote."""
     return bool(message.forward_origin or message.via_bot)
 
 
@@ -78,7 +78,7 @@ def as_forward(message: Message) -> Forwarded:
 
 
 def _typed(message: Message) -> str:
-    """The client turns typed Markdown into entities. Those that carry meaning are put back."""
+    """The text or caption, with the Markdown for code, strikethrough and links put back from Telegram's entities."""
     units = (message.text or message.caption or "").encode("utf-16-le", "surrogatepass")
     marks: list[tuple[int, int, int, str]] = []
     for order, entity in enumerate(message.entities or message.caption_entities):

@@ -20,7 +20,7 @@ _SHUT_OUT = ("rights", "_forbidden", "chat_restricted", "chat not found", "peer_
 
 
 class Stuck(Exception):
-    """One request keeps failing, though Telegram answers others."""
+    """Raised when one request keeps failing, though Telegram answers others."""
 
 
 def says(error: Exception, *phrases: str) -> bool:
@@ -28,7 +28,7 @@ def says(error: Exception, *phrases: str) -> bool:
 
 
 def shuts_out(error: TelegramError) -> bool:
-    """Blocked or removed is a 403, but a missing right is a 400."""
+    """Whether the error means that the bot may not write there: blocked or removed (403), or lacking a right (400)."""
     return isinstance(error, Forbidden) or says(error, *_SHUT_OUT)
 
 

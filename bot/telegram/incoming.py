@@ -15,7 +15,7 @@ ALLOWED_UPDATES = ["message", "callback_query", "my_chat_member"]  # not edits: 
 
 
 def incoming_of(updates: Sequence[Update], me: User) -> Incoming | None:
-    """Several updates are the parts of one request."""
+    """Turn the updates of one request into an Incoming, or None if there is nothing for this bot to handle."""
     update = updates[0]
     if update.callback_query:
         return _pressed(update.callback_query)
@@ -26,7 +26,7 @@ def incoming_of(updates: Sequence[Update], me: User) -> Incoming | None:
 
 
 def joined(update: Update, me: User) -> bool:
-    """Telegram announces the bot's joining a group in two ways."""
+    """Whether the update says that the bot has joined a group, which Telegram announces in two ways."""
     if change := update.my_chat_member:
         in_a_group = change.chat.type in (Chat.GROUP, Chat.SUPERGROUP)
         return in_a_group and is_present(change.new_chat_member) and not is_present(change.old_chat_member)
@@ -34,7 +34,7 @@ def joined(update: Update, me: User) -> bool:
 
 
 def shut_out(update: Update) -> bool:
-    """The bot was removed, muted or blocked."""
+    """Whether the update says that the bot was removed, muted or blocked."""
     if not update.my_chat_member:
         return False
     member = update.my_chat_member.new_chat_member
@@ -95,7 +95,7 @@ def _said(parts: Sequence[Message], me: User) -> Incoming | None:
 
 
 def _without_mention(text: str, me: User) -> tuple[str, bool]:
-    """A mention that opens or closes the text is only its address."""
+    """The text without an opening or closing mention of the bot, and whether it mentions the bot anywhere."""
     name = rf"(?i:(?<![\w/`])@{me.username}\b)"
     if not re.search(name, text):
         return text, False
@@ -125,7 +125,7 @@ def _place(message: Message) -> Place:
 
 
 def _sender(message: Message) -> Person:
-    """On behalf of a chat, `from` is a dummy that identifies nobody."""
+    """The person who sent a message. One sent on behalf of a chat is anonymous, since its `from` is a dummy."""
     if message.sender_chat or not message.from_user:
         return Person(id=ANONYMOUS_ADMIN, name="")
     return _person(message.from_user)

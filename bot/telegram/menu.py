@@ -24,7 +24,10 @@ MENU = ("council", "decide", "finance", "review", "company", "numbers", "board",
 
 
 async def keep_menus(bot: Bot, services: Services) -> None:
-    """Telegram shows a person the menu of their app's language, unless their chat has one of its own."""
+    """Set the command menu for each language, then update a chat's own menu whenever it chooses a language.
+
+    Telegram shows a person the menu of their app's language, unless their chat has one of its own.
+    """
     chosen: asyncio.Queue[LanguageChosen] = asyncio.Queue()
     services.db.listen(LanguageChosen, chosen.put_nowait)
     default = services.config.defaults.language

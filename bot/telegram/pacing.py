@@ -9,7 +9,7 @@ from dataclasses import dataclass, field
 
 @dataclass
 class Bucket:
-    """A steady rate, with room for a burst."""
+    """A rate limiter that allows a steady rate, with room for a burst."""
 
     burst: float
     per_second: float
@@ -27,7 +27,7 @@ class Bucket:
         return max(0, (min(spare, self.burst) - self.spare) / self.per_second)
 
     async def take(self) -> None:
-        """First come, first served."""
+        """Use up one request, sleeping until the rate allows it. Callers are served in the order they came."""
         wait = max(0, (1 - self.spare) / self.per_second)
         self._used += 1
         await asyncio.sleep(wait)

@@ -1,4 +1,4 @@
-"""One request often arrives as several messages: a long paste, an album, or forwards with their comment."""
+"""Joins the messages that make up one request: a long paste, an album, or forwards with their comment."""
 
 import re
 from collections.abc import Sequence
@@ -16,7 +16,7 @@ _BATCH_SECONDS, _PASTE_SECONDS = 1.2, 2
 
 
 def seconds_to_wait(last: Message, lull: float) -> float:
-    """For another part. Any message may be the comment on forwards, which follow it within the `lull`."""
+    """How long to wait for another part. Any message may be the comment on forwards, which follow within the `lull`."""
     if _may_be_cut(last):
         return _PASTE_SECONDS
     return _BATCH_SECONDS if last.media_group_id or is_forward(last) else lull
@@ -44,12 +44,12 @@ def own_words(parts: Sequence[Message]) -> str:
 
 
 def _may_be_cut(message: Message) -> bool:
-    """Clients cut a paste anywhere past half the limit."""
+    """Whether a message is long enough to be part of a longer paste, which clients cut anywhere past half the limit."""
     return not is_forward(message) and _units(message.text or "") > 2000
 
 
 def _seam(part: Message) -> str:
-    """A part that is not full was cut at white space, which Telegram then trimmed."""
+    """What joins this part to the next: a newline if it was cut at white space, which Telegram trims, or else ""."""
     text = part.text or ""
     return "" if _units(text) >= _LONGEST - 1 or text[-1:].isspace() else "\n"
 

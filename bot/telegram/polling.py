@@ -30,7 +30,7 @@ class Poller:
         self._trouble: str | None = None
 
     def trouble(self) -> str | None:
-        """What only the operator can mend. A second poller is not that, since a deploy may overlap."""
+        """Why polling fails, if only the operator can mend it. A second poller does not count: deploys may overlap."""
         return self._trouble
 
     async def run(self) -> None:
@@ -50,7 +50,10 @@ class Poller:
         return await self._bot.do_api_request("getUpdates", request, read_timeout=LONG_POLL + 10)
 
     async def _take_over_from_webhook(self) -> None:
-        """Only at the start, which is how an installation goes back to polling. One set later is set on purpose."""
+        """Remove the token's webhook, if it has one, so that an installation can go back to polling.
+
+        This is done only at the start, since a webhook that is set later is set on purpose.
+        """
         if url := (await self._bot.get_webhook_info()).url:
             log.warning(
                 "removing this token's webhook, in order to poll: if another installation uses it, "

@@ -12,7 +12,7 @@ SECONDS = 3
 
 
 async def is_in_group(bot: Bot, chat_id: int, user_id: int) -> bool | None:
-    """None if Telegram does not say. A bot that has been removed itself can vouch for nobody."""
+    """Whether a user is in a group, or None if Telegram does not say. False if the bot itself has been removed."""
     try:
         async with asyncio.timeout(SECONDS):
             return is_present(await bot.get_chat_member(chat_id, user_id))

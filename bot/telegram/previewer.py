@@ -36,14 +36,17 @@ class Previewer:
         self.rests_until = -math.inf  # new words change nothing before then
 
     def holds_back(self, entry: OutboxEntry) -> bool:
-        """A phone shows what a message says as it is sent, and an edit makes no sound."""
+        """Hold back an unsent draft that rings, until it has words, and return whether the entry is held.
+
+        A phone's notification shows what a message says as it is sent, and an edit makes no sound.
+        """
         self._held.pop(entry.id, None)
         if entry.post and entry.post.draft and entry.post.ring and not entry.message_ids:
             self._held[entry.id] = entry
         return entry.id in self._held
 
     async def refresh(self) -> float | None:
-        """Returns when to look again, or None if nothing is being written."""
+        """Update one preview, and "typing". Returns the seconds until the next look, or None if nothing is written."""
         try:
             if self._held:
                 await self._show_typing()
@@ -80,7 +83,7 @@ class Previewer:
         return min(gap, TYPING_LASTS)
 
     async def _show(self, entry_id: int, markdown: str) -> bool:
-        """False if there was nothing new to show."""
+        """Show a draft's latest text. Returns False if there was nothing new to show."""
         held = self._held.get(entry_id)
         if held and held.post and len(markdown) < len(held.post.text) + WORTH_RINGING:
             return False

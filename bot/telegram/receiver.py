@@ -39,7 +39,7 @@ class Receiver:
         self._tasks = asyncio.TaskGroup()
 
     async def accept(self, updates: Sequence[inbox.Update]) -> None:
-        """Once this returns the updates are safe, and Telegram may be told so."""
+        """Store updates and queue them for handling. Once this returns, Telegram may be told that they arrived."""
         await self._db.transact(inbox.add, updates)
         for update in await self._db.look(inbox.unhandled, [update["update_id"] for update in updates]):
             self._stored.put_nowait(update)
@@ -62,7 +62,10 @@ class Receiver:
                     await self._db.transact(inbox.claim, [raw["update_id"]])
 
     async def _keep_gleaning(self) -> None:
-        """In a deploy that overlaps, the old process may store an update after this one has started, and then stop."""
+        """Keep queueing the stored updates that have been left unhandled.
+
+        In a deploy that overlaps, the old process may store an update after this one has started, and then stop.
+        """
         seconds = self._services.settings.council_worker_timeout_seconds
         while True:
             await asyncio.sleep(seconds / 2)
@@ -89,7 +92,10 @@ class Receiver:
             self._lines[speaker].add(update, cancels=incoming.command == "cancel")
 
     async def _change_membership(self, update: Update) -> None:
-        """An upgrade looks like leaving one group and joining another, until its other updates have come."""
+        """Handle the bot's joining a chat or being shut out of one, unless that is only a group's upgrade.
+
+        An upgrade looks like leaving one group and joining another, until its other updates have come.
+        """
         assert update.effective_chat
         chat = update.effective_chat.id
         await asyncio.sleep(self._limits.upgrade_lag if chat < 0 else 0)
@@ -128,7 +134,7 @@ class Receiver:
                 await self._bot.answer_callback_query(press.id, toast and toast[:200], bool(toast))
 
     def _rehoused(self, incoming: Incoming) -> Incoming:
-        """What was said just before an upgrade is answered in the supergroup."""
+        """Move a message sent just before its group's upgrade to the supergroup, so that it is answered there."""
         if incoming.action or incoming.place.chat not in self._upgraded:
             return incoming
         return incoming.model_copy(update={"place": Place(chat=self._upgraded[incoming.place.chat])})

@@ -29,7 +29,10 @@ def heading(markdown: str) -> str:
 
 
 def first_words(markdown: str) -> str:
-    """For a phone's notification. Not the whole answer, since what is sent may show twice."""
+    """The heading and the opening words as HTML, for a phone's notification.
+
+    It is not the whole answer, since what is sent may show twice.
+    """
     title, _, body = markdown.partition("\n")
     if not (words := plain(body[:1000])):
         return heading(markdown)

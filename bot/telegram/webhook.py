@@ -30,7 +30,7 @@ class Webhook:
 
     @classmethod
     def of(cls, settings: Settings) -> Self | None:
-        """None when the bot polls."""
+        """The webhook that the settings describe, or None when the bot polls."""
         if not settings.council_webhook_url:
             return None
         secret = settings.council_webhook_secret.get_secret_value() if settings.council_webhook_secret else ""
@@ -61,7 +61,7 @@ class Webhook:
 
 
 def update_in(body: bytes) -> Update | None:
-    """None for anything that the inbox could not store."""
+    """Parse a request's body as an update. Returns None for anything that the inbox could not store."""
     try:
         update = json.loads(body)
         json.dumps(update, allow_nan=False)

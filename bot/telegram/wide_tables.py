@@ -1,4 +1,4 @@
-"""A table that is too wide for a phone follows its message as a picture."""
+"""Sends a table that is too wide for a phone as a picture, after its message."""
 
 from zlib import crc32
 
@@ -15,7 +15,10 @@ MOST_TABLES = 4  # of one message
 
 
 async def follow_with_pictures(db: Database, entry: OutboxEntry) -> None:
-    """Each picture is named after its table, so a message that is delivered again sends none twice."""
+    """Put pictures of a message's wide tables in the outbox.
+
+    Each picture is named after its table, so a message that is delivered again sends none twice.
+    """
     if not entry.post or entry.post.draft:
         return
     for grid in wide_tables(entry.post.text)[:MOST_TABLES]:

@@ -61,7 +61,7 @@ class MessageWriter:
         await self._placed(entry, [await self._send(entry, entry.post, first_words(markdown), None, None)])
 
     async def preview(self, entry: OutboxEntry, part: str) -> None:
-        """One try, since a newer preview will come."""
+        """Edit a draft's message to show `part`. It is tried only once, since a newer preview will come."""
         await self._turn()
         await self._bot.edit_message_text(part, entry.place.chat, entry.message_ids[0], **_TEXT)
 
@@ -100,7 +100,7 @@ class MessageWriter:
         return await self._request(send)
 
     async def _edit(self, entry: OutboxEntry, message_id: int, part: str, keys: Any, *, file: bool = False) -> bool:
-        """False if the message is gone."""
+        """Edit a message's text and buttons, or only the buttons of a `file`. Returns False if the message is gone."""
         target: dict[str, Any] = {"chat_id": entry.place.chat, "message_id": message_id, "reply_markup": keys}
         try:
             if file:
@@ -121,7 +121,10 @@ class MessageWriter:
             log.debug("could not delete a message", cause=error.message)
 
     async def _request(self, request: Callable[[], Awaitable[T]]) -> T:
-        """An outage is waited out, however long, which keeps the chat's order."""
+        """Make a request in its turn, retrying through an outage however long, which keeps the chat's order.
+
+        Raises Stuck if it keeps failing while Telegram answers other requests.
+        """
         failing_since = None
 
         async def attempt() -> T:

@@ -10,7 +10,10 @@ from bot.core.text import encoding_of
 
 
 def targets(paths: Sequence[Path]) -> list[Path]:
-    """Checked before anything is spent. Only files that were named are changed, never all those of a folder."""
+    """The Markdown files to annotate: only those that were named, never all those of a folder.
+
+    Raises UserError if there is none or one is read-only, so call it before anything is spent.
+    """
     named = dict.fromkeys(path.resolve() for path in paths if path.suffix.lower() in (".md", ".markdown"))
     if not (files := [path for path in named if path.is_file()]):
         raise UserError("--annotate needs a Markdown file to append to, as in: council review plan.md --annotate")
@@ -20,7 +23,7 @@ def targets(paths: Sequence[Path]) -> list[Path]:
 
 
 def annotate(path: Path, summary: str, report: Path | None) -> None:
-    """Appends in the file's own encoding and line ends, so what was there stays as it was."""
+    """Append the summary and a link to the report, in the file's own encoding and line ends."""
     link = f"\n\nFull report: [{report.stem}]({report.resolve().as_uri()})" if report else ""
     note = f"\n\n---\n\n## Council review\n\n{summary}{link}\n"
     try:
@@ -35,7 +38,7 @@ def annotate(path: Path, summary: str, report: Path | None) -> None:
 
 
 def _unmarked(data: bytes) -> str:
-    """The encoding under the name that writes no second byte-order mark."""
+    """The data's encoding, under the name that writes no second byte-order mark."""
     encoding = "utf-8" if data.isascii() and b"\0" not in data else encoding_of(data)  # ASCII is both
     if encoding in ("utf-16", "utf-32"):
         return f"{encoding}-{'le' if data.startswith(codecs.BOM_UTF16_LE) else 'be'}"

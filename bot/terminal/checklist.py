@@ -17,7 +17,7 @@ class Checklist:
 
     @contextmanager
     def checking(self, subject: str) -> Iterator[None]:
-        """An error meant for people is this subject's failure, and the other checks go on."""
+        """Report a UserError or ModelError in the block as this subject's failure, and let the other checks go on."""
         try:
             yield
         except (UserError, ModelError) as error:

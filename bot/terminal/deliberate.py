@@ -84,7 +84,10 @@ async def _deliberate(
 
 
 def _names_and_question(words: list[str], services: Services | None) -> tuple[list[str], str]:
-    """`ask eng finance "Do we hire?"` names personas. `ask growth is flat` does not, as its words are unquoted."""
+    """Split the arguments into leading persona names and the question.
+
+    `ask eng finance "Do we hire?"` names personas. `ask growth is flat` does not, as its words are unquoted.
+    """
     personas = services.personas["council"] if services else {}
     names = [word.lower().removeprefix("@") for word in words[:-1]]
     if all(name in personas for name in names):
@@ -93,7 +96,7 @@ def _names_and_question(words: list[str], services: Services | None) -> tuple[li
 
 
 async def _load_local_model(services: Services) -> None:
-    """Before the run, so that a download does not count against a seat's time."""
+    """Load the default model if it is local, before the run, so that no download counts against a seat's time."""
     if (model := services.models.default()).local:
         size = f" ({LOCAL_DOWNLOAD})" if model.name == LOCAL_MODEL else ""
         tell(f"Loading {model.id}; the first time, it is downloaded{size}.\n{SMALL_MODEL}\n")

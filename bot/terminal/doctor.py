@@ -22,7 +22,7 @@ from bot.tools.catalog import toolbox
 
 
 def examine(files: Files) -> int:
-    """Returns the exit status."""
+    """Run and print every check, and return the exit status."""
     settings = Settings.load(files.env_file)
     logs.configure(settings, "ERROR")
     checklist = Checklist(settings)

@@ -1,4 +1,4 @@
-"""From the flags to the table: price it, ask, sit what is not yet done, score it all."""
+"""`council eval`: prices the trials, asks before spending, runs those not yet done, and prints the scores."""
 
 import asyncio
 from collections.abc import Sequence
@@ -105,7 +105,10 @@ def _is_due(earlier: TrialResult | None, retry: bool) -> bool:
 
 
 async def _agree(services: Services, due: Sequence[Trial], yes: bool) -> None:
-    """A free model is tried instead, so that a download counts against no seat's time."""
+    """Show the estimate and, unless `yes`, ask whether to spend it. Raises Refused if the answer is no.
+
+    A free model is tried instead, so that a download counts against no seat's time.
+    """
     turns = count(sum(len(trial.request.cast()) for trial in due), "turn")
     if not (cost := sum((trial.request.estimate.cost for trial in due), ZERO)):
         tell(f"Estimate: {turns}, free. Waking the model…")

@@ -35,7 +35,7 @@ def export(files: Files, path: Path | None) -> None:
 
 @contextmanager
 def _output(path: Path) -> Iterator[IO[bytes]]:
-    """Readable by its owner only, and there only once it is whole."""
+    """Open the archive for writing. A file is readable by its owner only, and gets its name only once it is whole."""
     if path == STREAM:
         if sys.stdout.isatty():
             raise UserError("An archive is not for the screen. Redirect it to a file, or name one.")
@@ -70,7 +70,7 @@ async def _write(settings: Settings, zipped: ZipFile) -> Manifest:
 
 
 def _home_files(home: Path) -> Iterator[str]:
-    """No hidden files and no links: either could be somebody's keys."""
+    """The names of the home's files to export. Hidden files and links are left out: either could be somebody's keys."""
     for path in sorted(path for folder in FOLDERS for path in (home / folder).rglob("*")):
         name = path.relative_to(home)
         if path.is_symlink():

@@ -1,4 +1,4 @@
-"""The counterpart of the Telegram sender, for a run in this process."""
+"""Delivers the messages of a run in this process to a terminal or an agent, as the Telegram sender does to a chat."""
 
 import asyncio
 from abc import ABC, abstractmethod
@@ -29,7 +29,7 @@ class Feed(ABC):
 
     @abstractmethod
     async def show_drafts(self, drafts: list[str]) -> None:
-        """Called ten times a second while the run works."""
+        """Show the messages that are still being written. Called ten times a second while the run works."""
 
     @abstractmethod
     async def answer(self, run: Run) -> None:
@@ -66,7 +66,10 @@ class Feed(ABC):
             await self._db.transact(outbox.delivered, entry)
 
     def _save(self, entry: OutboxEntry, file: File) -> Path:
-        """A run's attachments get a folder of their own, since every run may have a cash.png."""
+        """Save a message's file under reports/ in the home, and return its path.
+
+        A run's attachments get a folder of their own, since every run may have a cash.png.
+        """
         folder = self.event.services.settings.council_home / "reports"
         if attachments.MARK in (entry.name or ""):
             path = folder / f"run-{entry.run_id}" / Path(file.name).name

@@ -65,7 +65,7 @@ def _damage_told(path: Path, *signs: type[Exception]) -> Iterator[None]:
 
 
 def _checked(zipped: ZipFile) -> Manifest:
-    """Reads every byte, before the database is touched."""
+    """Verify the whole archive, before the database is touched, and return its manifest."""
     if broken := zipped.testzip():
         raise ValueError(f"{broken} fails its checksum")
     said = json.loads(zipped.read(MANIFEST))

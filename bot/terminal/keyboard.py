@@ -15,7 +15,7 @@ def offer(keys: Sequence[Button]) -> None:
 
 
 def chosen(line: str, keys: Sequence[Button]) -> Button | None:
-    """By its number or its label. Yes and No also go by their first letter."""
+    """The button that a typed line names by its number or label, if any. Yes and No also go by their first letter."""
     for number, key in enumerate(keys, 1):
         spellings = [str(number), key.label.lower()]
         if key.label in ("Yes", "No"):
@@ -26,7 +26,10 @@ def chosen(line: str, keys: Sequence[Button]) -> Button | None:
 
 
 async def read_line() -> str | None:
-    """In a daemon thread: the heartbeat goes on meanwhile, and Ctrl-C need not wait for Enter."""
+    """Read a line from standard input, or None at its end.
+
+    It reads in a daemon thread, so that the heartbeat goes on meanwhile, and Ctrl-C need not wait for Enter.
+    """
     read: Future[str] = Future()
     threading.Thread(target=lambda: read.set_result(sys.stdin.readline()), daemon=True).start()
     line = await asyncio.shield(asyncio.wrap_future(read))

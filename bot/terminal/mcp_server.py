@@ -101,7 +101,10 @@ async def _sit(transcript: Transcript) -> str:
 
 
 async def _cancellable(work: Coroutine[Any, Any, T]) -> T:
-    """The SDK cancels every await of a cancelled call, also those that would end its run and free its hold."""
+    """Await `work` in a task of its own, which can finish cleaning up when the call is cancelled.
+
+    The SDK cancels every await of a cancelled call, also those that would end its run and free its hold.
+    """
     task = asyncio.create_task(work)
     try:
         return await asyncio.shield(task)

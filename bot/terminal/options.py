@@ -19,6 +19,6 @@ class Files:
 
 
 def files(context: typer.Context, env_file: Path | None, config: Path | None) -> Files:
-    """They may stand before the command or after it."""
+    """Merge --env-file and --config as given after the command with those given before it."""
     before: Files = context.obj or Files()
     return Files(env_file or before.env_file, config or before.config)

@@ -45,7 +45,7 @@ def command_event(services: Services, command: str, parsed: Parsed, uploads: Seq
 
 
 async def see_through(feed: Feed) -> Run | None:
-    """None if the command started no run."""
+    """Call the command's handler, drive its run to the end, and return the run. None if the command started none."""
     event, services = feed.event, feed.event.services
     async with attending(services) as worker:
         await services.routes.commands[str(event.incoming.command)].handler(event)

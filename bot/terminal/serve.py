@@ -28,7 +28,10 @@ def serve(files: Files, *, receive: bool) -> None:
 
 
 def _new_loop() -> asyncio.AbstractEventLoop:
-    """Under load, asyncio's own loop takes about a fifth of the processor time. uvloop does not run on Windows."""
+    """A uvloop event loop, or asyncio's own on Windows, where uvloop does not run.
+
+    Under load, asyncio's own loop takes about a fifth of the processor time.
+    """
     if sys.platform == "win32":
         return asyncio.new_event_loop()
     import uvloop

@@ -29,7 +29,7 @@ def tell(text: str) -> None:
 
 
 def explain(error: Exception) -> int:
-    """Returns the exit status."""
+    """Print the error that ended a command, and return the exit status."""
     if isinstance(error, UserError):
         tell(f"council: {error}")
         return 1 if isinstance(error, Refused) else 2

@@ -1,4 +1,4 @@
-"""Whether work can go on."""
+"""The health check behind /healthz."""
 
 import math
 import time
@@ -21,7 +21,7 @@ class Health:
         db.listen(DiskFull, self._note_full)
 
     async def troubles(self) -> list[str]:
-        """Waits for as long as the database does not answer."""
+        """List what is wrong, which is nothing when healthy. Waits for as long as the database does not answer."""
         troubles = [trouble for check in self._checks if (trouble := check())]
         if not troubles:
             await self._db.look(workers.alive)

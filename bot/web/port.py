@@ -38,7 +38,7 @@ async def serving(app: ASGIApp, host: str, port: int, remedy: str = REMEDY) -> A
 
 
 def _listener(host: str, port: int, remedy: str) -> socket.socket:
-    """Opened here, since uvicorn answers a port in use by leaving the process."""
+    """Open the listening socket, or raise SettingsError. Left to uvicorn, a port in use would end the process."""
     try:
         return socket.create_server((host, port), family=socket.AF_INET6 if ":" in host else socket.AF_INET)
     except OSError as error:

@@ -1,4 +1,4 @@
-"""What the port answers."""
+"""The HTTP application: /healthz, /metrics, the webhook and the dashboard."""
 
 import asyncio
 import secrets
@@ -57,7 +57,7 @@ async def _health(health: Health, _: Request) -> Response:
 
 
 async def _scrape(metrics: Metrics, token: SecretStr | None, public: bool, request: Request) -> Response:
-    """The metrics tell the spend, so on a port that the world reaches they need the token."""
+    """Answer /metrics. They tell the spend, so the token is needed if one is set or the port is public."""
     if (token or public) and not (token and _bears(request, token)):
         refusal = "Set COUNCIL_METRICS_TOKEN, and send it as a bearer token.\n"
         return PlainTextResponse(refusal, 401, {"WWW-Authenticate": "Bearer"})

@@ -1,1 +1,1 @@
-"""Talk that is no command, and the first words to a newcomer."""
+"""Handlers for messages that are not commands, for single advisers, and for /start, /help and /settings."""

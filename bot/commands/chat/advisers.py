@@ -1,4 +1,4 @@
-"""One adviser alone: a command for each of the council's personas, and the way from its answer to the council."""
+"""Asking one adviser: a command for each of the council's personas, and the button that asks the council too."""
 
 from functools import partial
 
@@ -48,7 +48,7 @@ async def ask_by_name(persona: Persona, event: Event) -> None:
 
 
 async def _gather(event: Event, parsed: Parsed) -> Intake:
-    """A question that replies to an answer brings this adviser into that conversation."""
+    """Gather the question and its evidence. If it replies to an answer, this adviser joins that conversation."""
     quoted = event.incoming.quoted
     if not (quoted and parsed.question):
         return await gather(event, parsed)
@@ -62,7 +62,10 @@ async def _gather(event: Event, parsed: Parsed) -> Intake:
 
 
 def request_to(seat: Seat, intake: Intake, *, concludes: bool = False, notes_facts: bool = True) -> SoloRequest:
-    """A fact is worth pointing out only where an owner can tap it into the brief."""
+    """Build the request for one seat's answer.
+
+    The seat is asked to point out new facts only where an owner can tap them into the brief.
+    """
     event, follows = intake.event, bool(intake.evidence.conversation)
     notes_facts = notes_facts and (event.owner or not event.place.private)
     if intake.evidence.sample:

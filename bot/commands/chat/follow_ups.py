@@ -1,4 +1,4 @@
-"""Going on with whoever gave an answer, who has the run in mind."""
+"""Follow-up questions: finding the seat that gave an answer, and asking it again with that run as context."""
 
 from dataclasses import dataclass
 from datetime import datetime, timedelta
@@ -53,7 +53,10 @@ async def current(tx: Tx, event: Event) -> Speaker | None:
 
 
 async def last_speaker(tx: Tx, run: Run) -> Speaker | None:
-    """A single adviser counts while it is still writing, since people send a second thought at once."""
+    """The seat that had the run's last word, if any.
+
+    A single adviser counts while it is still writing, since people send a second thought at once.
+    """
     if answer := (await answers_of(tx, run)).last_word:
         return Speaker(run, answer.seat, answer.step)
     if run.format == SOLO.name and run.status in runs.ACTIVE:
@@ -63,7 +66,7 @@ async def last_speaker(tx: Tx, run: Run) -> Speaker | None:
 
 
 async def speaker_of(tx: Tx, run: Run, message: str | None) -> Speaker | None:
-    """Behind one of a run's messages. Any that is not an answer stands for the last speaker."""
+    """The speaker behind one of a run's messages. For a message that is not an answer, the run's last speaker."""
     if not run.question:
         raise UserError(_("That run has been forgotten. Ask afresh with /council."))
     if answer := await answer_in(tx, run, message and message.partition(attachments.MARK)[0]):
@@ -87,7 +90,10 @@ async def follow_up(event: Event, speaker: Speaker) -> None:
 
 
 async def go_on(event: Event, speaker: Speaker | None) -> None:
-    """For words that reply to no answer. If they reply to something else, that is the subject now."""
+    """Put text that replies to no answer to `speaker`, or to the cofounder if there is none.
+
+    If the text replies to some other message, that message is the subject instead of the earlier run.
+    """
     if speaker and not event.incoming.quoted:
         return await follow_up(event, speaker)
     intake = await gather(event)
@@ -96,6 +102,6 @@ async def go_on(event: Event, speaker: Speaker | None) -> None:
 
 
 def _seated_again(intake: Intake, seat: Seat) -> Seat:
-    """One of the council has its own brief and tools back, whatever its last format gave it."""
+    """Seat an earlier speaker again. A council persona gets back its own brief and tools, which a format may change."""
     persona = intake.event.services.personas["council"].get(seat.id)
     return intake.seating.again(persona.on(seat.model) if persona else seat)

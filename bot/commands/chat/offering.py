@@ -47,7 +47,7 @@ async def offer(tx: Tx, event: Event, text: str, instead: Callable[[int], Button
 
 
 async def _choices(tx: Tx, event: Event, draft: int) -> list[Button]:
-    """Whoever the person has just been talking with comes first, and goes on from there."""
+    """The offer's buttons: the seat that the person was just talking with, then the cofounder, then the council."""
     cofounder = event.services.personas["council"][COFOUNDER]
     keys = {cofounder.id: button(_("Ask {name}", name=cofounder.name), "offer", draft, COFOUNDER)}
     if speaker := await follow_ups.current(tx, event):
@@ -100,7 +100,7 @@ async def unasked(tx: Tx, event: Event) -> dict[int, Incoming]:
 
 
 def take_in(event: Event, unasked: dict[int, Incoming]) -> None:
-    """Make them part of this message, whose next commit uses their offers up."""
+    """Add the files and forwards of `unasked` to this message. The event's next commit uses their offers up."""
     parts = [*unasked.values(), event.incoming]
     kept = [files for said in parts for files in said.kept]
     forwarded = [message for said in parts for message in said.forwarded]

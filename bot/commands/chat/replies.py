@@ -1,4 +1,4 @@
-"""What a reply to one of the bot's messages is for, however late it comes."""
+"""Finds the handler for a reply to one of the bot's messages, however late it comes."""
 
 from collections.abc import Awaitable, Callable
 from functools import partial
@@ -11,7 +11,7 @@ from bot.store.database import Tx
 
 
 async def handler_of(tx: Tx, event: Event) -> Callable[[Event], Awaitable[None]] | None:
-    """None unless the message replied to is an answer, or asked something."""
+    """The handler for this reply. None unless the message replied to is an answer, or asked something."""
     quoted = event.incoming.quoted
     origin = quoted and await outbox.origin_of(tx, event.chat_id, quoted.message_id)
     if not origin:

@@ -38,7 +38,10 @@ async def settings(event: Event) -> None:
 
 @routes.button("set")
 async def choose(event: Event, key: str, choice: str) -> None:
-    """A button names its value, so that a double tap or an old screen sets nothing unmeant."""
+    """Change one setting and redraw the screen.
+
+    The button carries the new value, so a double tap or an old screen sets nothing unintended.
+    """
     if key not in SWITCHES and not (key == "language" and choice in (*LANGUAGES, FOLLOW)):
         raise Declined(_("That button is out of date."))
     async with event.commit() as tx:

@@ -38,7 +38,7 @@ async def hear(event: Event) -> None:
 
 
 async def _converse(event: Event) -> None:
-    """With no tap, if the person's own words go on a conversation, ask about a file, or name the bot."""
+    """Answer at once if the text continues a conversation, asks about a file or names the bot. Else offer buttons."""
     incoming = event.incoming
     async with event.services.db.read() as tx:
         speaker = await follow_ups.current(tx, event)

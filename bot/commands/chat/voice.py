@@ -1,4 +1,4 @@
-"""A voice note is shown as words, and goes on only after a tap: "fifteen" and "fifty" sound alike."""
+"""Voice notes: transcribed, shown, and acted on only after a tap, since "fifteen" and "fifty" sound alike."""
 
 import asyncio
 from datetime import timedelta
@@ -55,7 +55,7 @@ async def listen(event: Event) -> None:
 
 @routes.button("say")
 async def go_on(event: Event, draft_id: str, prompt_mark: str) -> None:
-    """As if the words had been typed."""
+    """Handle a confirmed transcription as if its words had been typed."""
     said = await offering.take_up(event, int(draft_id), _("→ Sent"))
     async with event.services.db.read() as tx:
         open_prompt = await chats.prompt(tx, said.place, said.person.id)
@@ -127,5 +127,5 @@ async def _offer(tx: Tx, event: Event, words: str, cost: Decimal) -> None:
 
 
 def _mark(prompt: Row) -> str:
-    """Tells this prompt from a later one."""
+    """An identifier that tells this prompt from a later one."""
     return f"{prompt.opened_at.timestamp():.6f}"

@@ -71,7 +71,7 @@ async def help_(event: Event) -> None:
 
 @routes.button("help")
 async def more(event: Event) -> None:
-    """A message of its own, so that the greeting keeps its button."""
+    """Send the first section of /help as a new message, so that the greeting keeps its buttons."""
     await event.reply(_section(event, 0))
 
 

@@ -34,7 +34,10 @@ async def reading_of(event: Event) -> Reading:
 
 
 async def keep(tx: Tx, event: Event, typed: str, reading: Reading) -> bool:
-    """A table stays with this chat, as any table does. False if the brief has gained nothing."""
+    """Add the typed text, documents and forwards to the brief, and return whether there were any.
+
+    Tables are kept for this chat only, as any table is.
+    """
     documents = [*reading.documents, *(each.as_document() for each in event.incoming.forwarded)]
     texts = [typed] if typed else []
     texts += [f"From {document.name}:\n{document.text.strip()}" for document in documents]
@@ -44,7 +47,7 @@ async def keep(tx: Tx, event: Event, typed: str, reading: Reading) -> bool:
 
 
 async def add(tx: Tx, texts: Sequence[str]) -> None:
-    """A fact that is stated again takes today's date."""
+    """Add facts to the brief, within its limits. A fact that is already there takes today's date."""
     await tx.lock("brief")
     known = {fact.text: fact.id for fact in await facts.listed(tx)}
     for text in dict.fromkeys(map(visible, texts)):
@@ -53,7 +56,7 @@ async def add(tx: Tx, texts: Sequence[str]) -> None:
 
 
 async def check_limits(tx: Tx) -> None:
-    """Raising undoes the change."""
+    """Raise UserError if the brief is too long or has too many facts, which rolls the change back."""
     known = await facts.listed(tx)
     size = sum(len(fact.text) for fact in known)
     if size > LONGEST:

@@ -31,7 +31,7 @@ class Pairing:
 
 @routes.button("next-export")
 async def choose_by_name(event: Event, choice: str, checksum: str) -> None:
-    """Release 0.2.0's buttons name the file by a checksum."""
+    """Handle the same choice as `choose`, from release 0.2.0's buttons, which name the file by a checksum."""
     waiting = [each for each in await event.services.db.look(uploads.current, event.chat_id) if each.follows]
     found = [each.id for each in waiting if f"{zlib.crc32(each.name.encode()):x}" == checksum]
     await choose(event, choice, str(max(found, default=0)))

@@ -1,4 +1,4 @@
-"""A fact that came up in a run is offered to the company brief, and enters it only by an owner's tap."""
+"""Offers to add a fact that came up in a run to the company brief. Only an owner's tap adds it."""
 
 import hashlib
 
@@ -20,7 +20,10 @@ routes = Routes()
 
 
 async def offer(tx: Tx, run: Run, words: str, outdates: str = "") -> None:
-    """The words wait in a checkpoint of the run, so that they are forgotten with it."""
+    """Post buttons that add `words` to the brief, unless it has them already.
+
+    The words wait in a checkpoint of the run, so that they are forgotten with it.
+    """
     words, brief = visible(words).strip(), [fact.text for fact in await facts.listed(tx)]
     if not words or run.chat_id == TERMINAL or any(words in text for text in brief):
         return

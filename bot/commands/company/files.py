@@ -61,7 +61,7 @@ async def open_file(event: Event, document_id: str) -> None:
 
 @routes.button("send-file")
 async def send_file(event: Event, document_id: str) -> None:
-    """As the seats get it, since the original is not kept."""
+    """Send a kept file as the seats get it, as text or a picture, since the original is not kept."""
     if not (found := await event.services.db.look(documents.get, event.chat_id, int(document_id))):
         raise labels.gone()
     stem = PurePosixPath(found.name).stem[:60] or "file"

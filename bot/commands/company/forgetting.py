@@ -96,7 +96,7 @@ async def forget_file(event: Event, document_id: str) -> None:
 
 @routes.button("forget-table")
 async def forget_tables(event: Event, mark: str) -> None:
-    """With every version of its file."""
+    """Forget a spreadsheet's tables, with every version of its file."""
     async with event.services.db.read() as tx:
         version, tables = await labels.marked_tables(tx, event.chat_id, mark)
         series = await uploads.of_series(tx, version.series)
@@ -124,7 +124,10 @@ async def _forget(event: Event, asked: Sequence[Item], done: str) -> None:
 
 
 def _with_quoters(tx: Tx, done: str, quoting: Sequence[Row]) -> Post:
-    """They are named by number and date, since this message is stored too."""
+    """The `done` message, with buttons to forget the answers and decisions that seem to quote what was forgotten.
+
+    They are named by number and date, since this message is stored too.
+    """
     choices: list[Choice] = []
     for note in quoting[-LISTED:]:
         day = labels.day(tx, note.created_at)

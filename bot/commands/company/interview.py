@@ -45,7 +45,10 @@ async def resume(event: Event) -> None:
 @routes.prompt("interview")
 @routes.reply("interview")
 async def answer(event: Event, number: int | str) -> None:
-    """A late reply to an earlier question adds its fact, and the interview goes on from where it stands."""
+    """Add an answer to the brief, and ask the next question or finish.
+
+    A late reply to an earlier question adds its fact, and the interview goes on from where it stands.
+    """
     answered, reading = int(number), await brief_facts.reading_of(event)
     skipped = event.text.casefold().strip(" .!-–—“”\"'") in ("", "skip", _("skip"))
     async with event.commit() as tx:

@@ -48,7 +48,7 @@ async def marked_tables(tx: Tx, chat_id: int, mark: str) -> tuple[Version, list[
 
 
 def _old_mark(table: Listed) -> str:
-    """How release 0.2.0's buttons name a table."""
+    """The hash by which release 0.2.0's buttons name a table."""
     return hashlib.sha256(f"{table.name} {table.stored_at}".encode()).hexdigest()[:16]
 
 

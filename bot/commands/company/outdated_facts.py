@@ -10,7 +10,10 @@ _ANY_FACT = "company has had its now currently today"  # words that tell no fact
 
 
 def sentence_outdated_by(fact: str, quoted: str, brief: Iterable[str]) -> str:
-    """The one that a seat has `quoted`, or else one that says the same with other figures. Empty if there is none."""
+    """The sentence of the brief that `fact` replaces, or "" if there is none.
+
+    It is the one that a seat has `quoted`, or else one that says the same with other figures.
+    """
     sentences = [each.strip() for text in brief for each in _SENTENCE_END.split(text) if each.strip()]
     if quoted:
         wanted = {each.word for each in keywords(quoted)}

@@ -1,4 +1,4 @@
-"""/forget everything: all that this chat has said."""
+"""/forget everything: confirming, then erasing all that a chat has stored."""
 
 from bot.core.errors import Declined
 from bot.core.language import _
@@ -40,7 +40,7 @@ async def keep(event: Event) -> None:
 
 @routes.button("wipe")
 async def wipe_chat(event: Event) -> None:
-    """Only the last commit marks the press handled, so a crash resumes it."""
+    """Erase all that this chat has stored. Only the last commit marks the press handled, so a crash resumes it."""
     event.require_owner()
     db, chat_id, home = event.services.db, event.chat_id, event.services.settings.council_home
     if not await db.look(_is_armed, event):  # or a late second tap would erase what has been said since

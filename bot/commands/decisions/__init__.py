@@ -1,4 +1,4 @@
-"""Decisions with a track record: from the tap that records one to the scores."""
+"""The handlers that record, correct, forecast, review and score decisions."""
 
 from bot.commands.decisions import (
     check_ins,

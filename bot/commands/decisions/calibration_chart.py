@@ -12,7 +12,7 @@ if TYPE_CHECKING:
 
 
 async def calibration(curves: Mapping[str, Sequence[Band]]) -> bytes:
-    """Up to two named curves."""
+    """Draw up to two named curves of the chance given against how often it came true, as a PNG."""
 
     def draw(axes: "Axes") -> None:
         axes.plot([0, 100], [0, 100], color=GREY, linestyle="--", linewidth=1, label=_("Perfect"))

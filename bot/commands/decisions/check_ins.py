@@ -1,4 +1,4 @@
-"""On the review date the bot asks what happened. The answer scores the forecasts, and a reply is the lesson."""
+"""Check-ins: asking on a decision's review date what happened, scoring its forecasts, and keeping the lesson."""
 
 from collections.abc import Sequence
 from datetime import timedelta
@@ -51,7 +51,7 @@ async def answer(event: Event, decision_id: str, choice: str) -> None:
 
 @routes.reply("review")
 async def reply(event: Event, decision_id: str) -> None:
-    """A bare yes or no is as good as its button."""
+    """Keep a reply to a check-in as the lesson. A bare yes, no or later acts as that button instead."""
     if not event.text or event.incoming.attachments:
         raise UserError(_("A lesson is text only. Type what you learned."))
     typed = event.text.casefold().rstrip(".!")
@@ -65,7 +65,7 @@ async def reply(event: Event, decision_id: str) -> None:
 
 
 async def _keep_lesson(tx: Tx, event: Event, decision: Decision) -> None:
-    """Each reply adds to it, since in a group several founders may have learned something."""
+    """Append the message to the decision's lesson, since in a group several founders may have learned something."""
     words = event.text if event.place.private else f"{event.person.name}: {event.text}"
     lesson = "\n".join(filter(None, (decision.lesson, words)))
     if len(lesson) > cards.LONGEST:
@@ -95,7 +95,7 @@ async def _settle(tx: Tx, decision: Decision, outcome: bool | None) -> Post:
 
 
 async def _ask(tx: Tx, decision: Decision, place: Place) -> None:
-    """Without the probabilities, which would lean on the answer."""
+    """Post the check-in that asks what happened. It leaves out the probabilities, which would sway the answer."""
     topic, decided = literal(decision.topic), literal(decision.decision)
     title = _("⏰ **Review: {topic}**\nYou decided: {decision}", topic=topic, decision=decided)
     if decision.forecast:
@@ -107,7 +107,7 @@ async def _ask(tx: Tx, decision: Decision, place: Place) -> None:
 
 
 async def _post(tx: Tx, decision_id: int, place: Place, post: Post) -> None:
-    """A decision has one check-in, which moves to the end of the chat."""
+    """Post the decision's check-in at the end of the chat, and take down its earlier one."""
     name = f"review/{decision_id}"
     await outbox.take_down(tx, place.chat, name)
     await outbox.put(tx, place, post, name)

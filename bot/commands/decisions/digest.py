@@ -57,7 +57,10 @@ async def digest(event: Event) -> None:
 
 @routes.entry(DIGEST)
 async def send_digest(event: Event, entry: Entry) -> None:
-    """Spend alone is no news, or each digest would be the reason for the next."""
+    """Start the digest's run, if there is news and it is not hours late.
+
+    Spend alone is no news, or each digest would be the reason for the next.
+    """
     assert entry.repeat
     async with event.services.db.read() as tx:
         if entry.repeat.next_after(tx.now - STALE) > tx.now:

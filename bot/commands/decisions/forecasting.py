@@ -49,7 +49,10 @@ async def poll(event: Event, decision_id: str) -> None:
 
 
 def poll_request(intake: Intake, topic: str, decision: str, rationale: str) -> PollRequest:
-    """Priced. The seats may look at the tables, and have no tool that could show them one another."""
+    """Build and price the request that polls the specialists on a forecast.
+
+    The seats may query the tables, and have no tool that could show them one another's answers.
+    """
     services = intake.event.services
     specialists = [each for each in in_order(services.personas["council"].values()) if each.id != COFOUNDER]
     seats = []
@@ -63,7 +66,7 @@ def poll_request(intake: Intake, topic: str, decision: str, rationale: str) -> P
 
 
 def _without_last_runs(evidence: Evidence) -> Evidence:
-    """They would tell each specialist what the others think of the decision."""
+    """The evidence without the chat's recent runs, which would tell each specialist what the others think."""
     assert evidence.references
     references = evidence.references.model_copy(update={"since": evidence.references.as_of})
     return evidence.model_copy(update={"references": references, "recent": (), "conversation": ()})
@@ -71,7 +74,7 @@ def _without_last_runs(evidence: Evidence) -> Evidence:
 
 @routes.keeper(Polled)
 async def keep_odds(tx: Tx, run: Run, polled: Polled) -> str:
-    """The receipt is empty if the odds came too late to count."""
+    """Store the specialists' probabilities and redraw the card. Returns "kept", or "" if they came too late."""
     decision = await decisions.get(tx, run.chat_id, polled.decision_id, lock=True)
     if not decision or decision.poll_run_id != run.id or not decision.takes_forecasts(tx.today):
         return ""
@@ -119,6 +122,6 @@ def _open(tx: Tx, decision: Decision) -> Decision:
 
 
 async def _founders(tx: Tx, event: Event) -> set[str]:
-    """Everyone who is let in, since Telegram does not tell a bot who is in a group."""
+    """The ids of everyone who is let in to the bot, since Telegram does not tell a bot who is in a group."""
     joined = (member.user_id for member in await members.everyone(tx))
     return {str(user_id) for user_id in (*event.services.settings.council_allowed_users, *joined)}

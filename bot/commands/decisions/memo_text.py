@@ -71,7 +71,7 @@ class Memo:
         return paragraphs(self._line(question, 600), f"> {self._bold(conclusion, 700)}", self._bold(later or "", 500))
 
     def _advice(self, board: Outcome) -> str:
-        """Beside a decision's own reasons, unless those are still a copy of it."""
+        """The advisers' conclusion and reasons, for a decision's memo, without what the decision only copies."""
         if not self.decision:
             return ""
         reasons, rationale = _plain(board.reasons), self.decision.rationale
@@ -87,7 +87,10 @@ class Memo:
         return paragraphs(table, *(self._line(note, 500) for note in _count_notes(board)))
 
     def _option(self, option: Option) -> str:
-        """The founders may have recorded another course, so on their memo the board's gets no tick."""
+        """An option's label, marked if the board chose it.
+
+        On a decision's memo the mark is not a tick, since the founders may have taken another course.
+        """
         if not option.chosen:
             return option.text
         return _("{option} (the board's choice)", option=option.text) if self.decision else f"✓ {option.text}"
@@ -104,7 +107,7 @@ class Memo:
         return [line for line in _lines(self.decision.dissent) if not line.startswith(CAVEAT)]
 
     def _steps(self, board: Outcome) -> str:
-        """The board's steps lead to the board's course, which the founders may not have taken."""
+        """A numbered list of the decision's next steps, else the board's, unless the founders took another course."""
         steps = _lines(self.decision.next_steps) if self.decision else []
         steps = steps or list(board.next_steps if self._follows(board) else ())
         return "\n".join(f"{number}. {self._line(step, 400)}" for number, step in enumerate(self._few(steps), 1))
@@ -113,7 +116,7 @@ class Memo:
         return not self.decision or self.decision.decision in (board.conclusion, board.choice)
 
     def _figures_in(self, page: str, board: Outcome) -> list[Figure]:
-        """Those that the page mentions, in the order of the concluding turn."""
+        """The answers' figures that the page mentions, those of the concluding turn first."""
         answers = sorted(self.answers, key=lambda answer: answer.step != board.step)
         figures = distinct(figure for answer in answers for figure in answer.figures)
         return [each for each in figures if re.search(rf"(?<![\d.,]){re.escape(each.written)}(?![.,]?\d)", page)]
@@ -121,7 +124,7 @@ class Memo:
     # Plain text becomes Markdown that shows it exactly, within bounds.
 
     def _table(self, rows: Iterable[tuple[str, str]], *, named: bool = True) -> str:
-        """With `named`, every first cell is a bold label. Otherwise only a chosen option stands out."""
+        """A two-column Markdown table. With `named` every first cell is bold, and otherwise only a chosen option."""
         lines = []
         for first, second in self._few(list(rows)):
             label = self._bold(first, 300) if named or first.startswith("✓") else self._line(first, 300)
@@ -142,7 +145,7 @@ class Memo:
         return literal(self._cut(" ".join(text.split()), most))
 
     def _cut(self, text: str, most: int) -> str:
-        """At a space, so that no figure is left with half its digits."""
+        """Shorten text to `most` characters, at a space, so that no figure is left with half its digits."""
         if len(text) <= most:
             return text
         self.shortened = True

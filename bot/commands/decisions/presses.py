@@ -1,4 +1,4 @@
-"""From a press to the decision behind it, and back to its card."""
+"""Helpers for a decision's buttons: finding the decision, and redrawing its card."""
 
 from bot.core.errors import Declined
 from bot.core.language import _
@@ -23,7 +23,7 @@ async def find_own(tx: Tx, event: Event, decision_id: int | str) -> Decision:
 
 
 async def repaint(tx: Tx, event: Event, decision: Decision, keys: cards.Keys | None = None) -> None:
-    """In place if the press was on the card. Otherwise the card comes to where the person is looking."""
+    """Redraw a decision's card: in place if the press was on it, and otherwise as a new message where the person is."""
     origin = await outbox.origin_of(tx, event.chat_id, event.incoming.message_id)
     entry = await outbox.get(tx, origin.outbox_id) if origin else None
     if entry and entry.name == cards.name_of(decision):

@@ -89,7 +89,7 @@ async def decided(event: Event, card: int = 0) -> None:
 
 @routes.keeper(Drafted)
 async def fill_in(tx: Tx, run: Run, drafted: Drafted) -> str:
-    """What a founder has corrected meanwhile stands."""
+    """Fill in a decision from the cofounder's draft, except for the fields that a founder has corrected meanwhile."""
     decision = await decisions.get(tx, run.chat_id, drafted.decision_id, lock=True)
     if not decision:
         return ""
@@ -131,7 +131,10 @@ async def _add(tx: Tx, event: Event, found: Mapping[str, Any], drafting: Draftin
 
 
 async def _draft(event: Event, decision: Decision, drafting: Drafting, standing: Collection[str]) -> None:
-    """In a commit of its own, so that a gate's refusal leaves the decision recorded. `standing` fields are kept."""
+    """Start the run that fills in the decision's fields, other than the `standing` ones.
+
+    It has a commit of its own, so that a gate's refusal leaves the decision recorded.
+    """
     if not drafting.request:
         return
     admissions = event.services.admissions

@@ -1,4 +1,4 @@
-"""What a tripwire makes of its query's rows, and the buttons under its news. `commands/numbers/checks.py` runs it."""
+"""Reports a tripwire's result, and handles the buttons under it. `commands/numbers/checks.py` runs the query."""
 
 from bot.commands.decisions.presses import find, find_own
 from bot.core.items import Item
@@ -45,7 +45,10 @@ async def stop_watching(event: Event, decision_id: str) -> None:
 
 
 def is_tripped(result: QueryResult) -> bool:
-    """Any row trips it, but for the lone false or null of a query like `SELECT max(churn) > 0.04`."""
+    """Whether a query's result trips the wire: any cell that is neither false nor null.
+
+    So the lone false of a query like `SELECT max(churn) > 0.04` does not.
+    """
     return any(cell is not False and cell is not None for row in result.rows for cell in row)
 
 

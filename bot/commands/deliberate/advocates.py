@@ -38,7 +38,10 @@ def advocates(seating: Seating, wanted: str | None) -> list[Advocate]:
 
 
 def _chosen(personas: Personas, wanted: str) -> list[Persona | str]:
-    """Semicolons outrank commas, so that a description can have commas in it."""
+    """Split the value of --seats into personas and descriptions.
+
+    If it has semicolons, only they separate, so that a description can have commas in it.
+    """
     between = "[;；]" if re.search("[;；]", wanted) else "[,，、\n]"
     entries = (" ".join(entry.split()) for entry in re.split(between, wanted))
     chosen: dict[object, Persona | str] = {}
@@ -59,7 +62,7 @@ def _chosen(personas: Personas, wanted: str) -> list[Persona | str]:
 
 
 def _persona(personas: Personas, entry: str) -> Persona | None:
-    """By id, alias, name or `format/id`. Where formats share a name, the debate's wins, then the council's."""
+    """Find a persona by id, alias, name or `format/id`. Of namesakes, the debate's wins, then the council's."""
     word = entry.removeprefix("@").casefold()
     for format in dict.fromkeys(("debate", "council", *personas)):
         for persona in personas[format].values():

@@ -83,7 +83,10 @@ async def draft_update(event: Event, run_id: str) -> None:
 
 
 async def _keep_files(event: Event) -> None:
-    """Ahead of the run, and without marking the message handled: to keep the same files again changes nothing."""
+    """Store the message's files before the run, so that the agenda can use them.
+
+    The message is not marked handled, since keeping the same files again changes nothing.
+    """
     reading = await read(event, event.incoming.attachments)
     async with event.services.db.write() as tx:
         files = await knowledge.keep(tx, event, reading)
@@ -95,7 +98,10 @@ async def _keep_files(event: Event) -> None:
 
 
 async def _meeting(event: Event, run_id: str) -> tuple[Run, Agenda, Outcome]:
-    """The meeting behind a button, which is spent. What is asked for next is forgotten with that meeting."""
+    """Load the run, agenda and outcome of the meeting behind a button, and spend the button.
+
+    The meeting becomes a source of the event, so what is asked for next is forgotten with it.
+    """
     async with event.services.db.read() as tx:
         run = await event.run(tx, run_id)
         saved = await runs.saved(tx, run.id)
@@ -107,7 +113,7 @@ async def _meeting(event: Event, run_id: str) -> tuple[Run, Agenda, Outcome]:
 
 
 def _advisers(event: Event, parsed: Parsed, agenda: Agenda) -> Sequence[Persona]:
-    """Finance, then whoever is named, then those whom the focus and the tripped wires call for."""
+    """The meeting's advisers: finance, whoever is named, then those whom the focus and the tripped wires call for."""
     personas = {name: each for name, each in event.services.personas["council"].items() if name != COFOUNDER}
     matters = " ".join([parsed.question, *(f"{each.topic} {each.wire}" for each in agenda.wires)])
     named = list(dict.fromkeys([FINANCE, *(name for name in parsed.names if name in personas)]))

@@ -56,7 +56,10 @@ def _due(tx: Tx, decision: Decision) -> list[DueDecision]:
 
 
 async def _steps(tx: Tx, decision: Decision) -> list[NextStep]:
-    """A step with no date never comes due to be closed, so it counts as open for as long as its decision is."""
+    """A decision's next steps that are open, overdue or lately closed.
+
+    A step with no date never comes due to be closed, so it counts as open for as long as its decision is.
+    """
     entries = {entry.text: entry for entry in await schedule.of_decision(tx, decision.id, schedule.STEP)}
     steps = []
     for line in follow_ups.steps_in(decision.next_steps):

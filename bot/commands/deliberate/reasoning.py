@@ -17,7 +17,7 @@ routes = Routes()
 
 @routes.button("reasoning")
 async def show(event: Event, run_id: str, step: str) -> None:
-    """Under the step's name, so that a reply goes on with that seat."""
+    """Post one seat's whole answer. The message is named after its step, so that a reply goes on with that seat."""
     async with event.commit() as tx:
         run = await event.run(tx, run_id)
         saved = await runs.saved(tx, run.id, step, OUTCOME)

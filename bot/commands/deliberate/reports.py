@@ -43,7 +43,10 @@ async def fetch(event: Event, name: str) -> None:
 
 @routes.button("advance")
 async def advance(event: Event, name: str, seen: str) -> None:
-    """The button carries the status that it was shown with, so a second tap, or an old copy, moves nothing."""
+    """Move a report on to its next status.
+
+    The button carries the status that it was shown with, so a second tap, or an old copy, moves nothing.
+    """
     async with event.commit() as tx:
         await event.run(tx, (await _own(tx, event, name)).run_id, steer=True)
         row = await _own(tx, event, name)  # again, now that the run's lock keeps other presses out

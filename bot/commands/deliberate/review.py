@@ -1,4 +1,4 @@
-"""/review: from what was sent to a board that is ready to sit."""
+"""/review: works out what is to be reviewed and by which lenses, and submits the run."""
 
 import asyncio
 import re
@@ -96,7 +96,10 @@ routes.include(reports.routes)
 
 
 def _lenses(personas: Personas) -> list[Persona]:
-    """The board's own, then the council's advisers. One whose id the board has too is `council-<id>`."""
+    """The personas that can sit in a review: its own lenses, then the council's advisers.
+
+    An adviser whose id a lens has too becomes `council-<id>`.
+    """
     own = [persona for persona in personas["review"].values() if persona.id != MODERATOR]
     own.sort(key=lambda lens: (lens.order is None, lens.order or 0))
     taken = {*personas["review"], *(alias for lens in own for alias in lens.aliases)}
@@ -108,7 +111,7 @@ def _lenses(personas: Personas) -> list[Persona]:
 
 
 def _parsed(event: Event, lenses: Sequence[Persona]) -> Parsed:
-    """Leading names join --agents, which is often typed with spaces for commas."""
+    """Parse the flags, adding leading lens names to --agents, which is often typed with spaces for commas."""
     parsed = event.parse(FLAGS, names=[name for lens in lenses for name in (lens.id, *lens.aliases)])
     if parsed.names:
         parsed.flags["agents"] = " ".join([parsed.flags.get("agents", ""), *parsed.names])
@@ -116,7 +119,7 @@ def _parsed(event: Event, lenses: Sequence[Persona]) -> Parsed:
 
 
 def _bench(intake: Intake, lenses: Sequence[Persona], lineup: Lineup) -> list[Seat]:
-    """A preset's models are dealt to those who sit first."""
+    """A seat for every lens whose model can be used. A preset's models are dealt first to the lenses that sit."""
     dealt, bench = [*lineup.ids, *lineup.order], []
     for lens in lenses:
         try:
@@ -146,7 +149,10 @@ def _take_pasted(intake: Intake) -> str:
 
 
 async def _take_recent_runs(intake: Intake) -> str:
-    """Earlier reviews are left out, or each bare /review would examine the one before."""
+    """Make the chat's latest runs the documents to review, and return what to call them, or "" if there are none.
+
+    Earlier reviews are left out, or each bare /review would examine the one before.
+    """
     completed = await intake.event.services.db.look(runs.recent, intake.event.chat_id, 50, concluded=True)
     recent = [run for run in completed if run.format != REVIEW.name][:RECENT_RUNS]
     documents = [

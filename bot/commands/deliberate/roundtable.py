@@ -69,7 +69,7 @@ async def review_recent_runs(event: Event) -> None:
 
 
 def pick_for(role: str, flags: Mapping[str, str], chosen: Mapping[str, Any], config: Config) -> Pick | None:
-    """The order of precedence, highest first."""
+    """Choose a role's model: by the flags, else by the chat's settings, else by config.json."""
     position, key = ROLES.index(role), f"{role}_model"
     return (
         by_flags(flags, position)

@@ -21,7 +21,7 @@ TOO_LATE = N_("The picking is over: the advisers have the question, or the run h
 
 @routes.button("own-pick")
 async def pick(event: Event, run_id: str, option: str) -> None:
-    """A founder may change their pick until the last one is in."""
+    """Seal a founder's pick, and let the run go on once all have picked. Until then, a pick can be changed."""
     async with event.commit() as tx:
         run = await _picking(tx, (await event.run(tx, run_id)).id)
         before = (await _sealed(tx, run)).by_founder.get(event.person.id, FoundersPick(name=""))
@@ -70,7 +70,7 @@ async def keep_reason(event: Event, run_id: int | str) -> None:
 
 @routes.keeper(Unsealing)
 async def unseal(tx: Tx, run: Run, unsealing: Unsealing) -> str:
-    """What they type in private from now on is no reason, but whatever it would otherwise be."""
+    """Return the sealed picks as JSON, and close the private prompts that still ask for a reason."""
     picks = await _sealed(tx, run)
     for user_id in picks.by_founder:
         prompt = await chats.prompt(tx, Place(chat=user_id), user_id)
@@ -109,7 +109,10 @@ def _who_has_picked(picks: Picks) -> str:
 
 
 async def _ask_why(tx: Tx, event: Event, run: Run) -> None:
-    """The message has none of the run's words, since it would outlast their being forgotten in the group."""
+    """Ask the founder in private for the reason for their pick.
+
+    The message has none of the run's words, since it would outlast their being forgotten in the group.
+    """
     private, name = Place(chat=event.person.id), f"reason/{run.id}"
     text = _(
         "If you like, reply with the reason for your pick in {group}. "
@@ -122,7 +125,10 @@ async def _ask_why(tx: Tx, event: Event, run: Run) -> None:
 
 
 async def _go_on(event: Event, run_id: int) -> None:
-    """In a commit of its own, so that a refusal of the headroom leaves the picks in, and Go on to be tapped."""
+    """Resume the run, now that everyone has picked.
+
+    It has a commit of its own, so that a refusal for lack of budget leaves the picks in, and Go on to be tapped.
+    """
     try:
         async with event.commit() as tx:
             await event.services.admissions.answer(tx, await _picking(tx, run_id), GO_ON, _("Everyone has picked"))

@@ -27,7 +27,7 @@ FORMS = N_("""`/roundtable question` Scholar, Engineer and Muse, then the Captai
 
 
 class Wizard(Frozen):
-    """Kept as a draft, so it outlives a restart. The chat's settings change only on Save."""
+    """The setup wizard's state, kept as a draft so that it outlives a restart. Settings change only on Save."""
 
     kind: str = "wizard"
     answers: Sequence[tuple[str, Any]] = ()
@@ -35,7 +35,10 @@ class Wizard(Frozen):
 
 
 async def subcommand(event: Event, flags: Sequence[Flag]) -> bool:
-    """Only a word that stands alone is one: "help us choose a CRM" is a question."""
+    """Handle `help`, `config` or `setup`, and return whether the text was one of them.
+
+    The word must stand alone: "help us choose a CRM" is a question.
+    """
     match event.text.lower().rstrip("."):
         case "help":
             title = _("Flags of /{command}", command=event.incoming.command)

@@ -54,12 +54,12 @@ def steps(answers: Answers, models: Catalog) -> Iterator[Step]:
 
 
 def current(answers: Answers, models: Catalog) -> Step | None:
-    """None once only Save is left."""
+    """The first unanswered step, or None once only Save is left."""
     return next((step for step in steps(answers, models) if step.key not in answers), None)
 
 
 def defaults_of(answers: Answers) -> dict[str, Any]:
-    """In the keys of config.json."""
+    """The answers as a chat's defaults, under the keys of config.json."""
     models = {key: answers.get(key) or answers.get("model") for key in ROLES}
     return models | {key: answers[key] for key in ("round2", "language", "log_sessions")}
 
@@ -92,7 +92,10 @@ def _model_step(key: str, question: str, models: Catalog) -> Step:
 
 
 def _preset_step(models: Catalog) -> Step:
-    """A preset is shown with the models that it would really seat: one with no key gives way to the default."""
+    """The step that offers the presets, each with the models that it would really seat.
+
+    A model with no key gives way to the default.
+    """
     default = models.default()
     options: list[tuple[str, str]] = []
     seated: dict[str, Model] = {}

@@ -14,7 +14,10 @@ routes = Routes()
 
 @routes.button("workings")
 async def show(event: Event, run_id: str, step: str) -> None:
-    """As a message of the run, so that it is forgotten with it, and a reply to it makes none of it a source."""
+    """Post the workings of one answer, or with an empty `step` of all the run's answers.
+
+    It is a message of the run, so that it is forgotten with it, and a reply to it makes none of it a source.
+    """
     async with event.commit() as tx:
         run = await event.run(tx, run_id)
         answers = [answer for answer in (await answers_of(tx, run)).answers if step in ("", answer.step)]

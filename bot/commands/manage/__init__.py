@@ -1,1 +1,1 @@
-"""Runs, costs and people."""
+"""The commands that manage runs, costs, approvals and members."""

@@ -1,4 +1,7 @@
-"""A write runs only after an owner's press on its exact arguments, and at most once."""
+"""Approving or rejecting the writes that seats propose.
+
+A write runs only after an owner's press on its exact arguments, and at most once.
+"""
 
 import json
 import unicodedata
@@ -59,7 +62,7 @@ def choices(approval_id: int) -> list[Button]:
 
 
 def exactly(arguments: dict[str, Any]) -> str:
-    """JSON in which nothing hides: characters that are invisible, or that reorder others, are spelled out."""
+    """The arguments as JSON, with characters that are invisible, or that reorder others, escaped so that they show."""
     written = json.dumps(arguments, indent=2, ensure_ascii=False)
     return "".join(json.dumps(char)[1:-1] if _hides(char) else char for char in written)
 

@@ -18,7 +18,10 @@ routes = Routes()
 
 
 async def let_in(event: Event) -> bool:
-    """Sets `event.owner`. A stranger who brings no valid code is told so, once."""
+    """Whether the sender is a member or an owner. Redeems an invitation's code, and sets `event.owner`.
+
+    A stranger who brings no valid code is told so, once.
+    """
     incoming, person = event.incoming, event.person
     if incoming.command == "start" and event.text and person.id not in SHARED_IDS:
         async with event.services.db.write() as tx:
@@ -44,7 +47,7 @@ async def let_in(event: Event) -> bool:
 
 
 async def _require_standing(tx: Tx, event: Event) -> None:
-    """They may have been removed while their file was being read."""
+    """Raise Declined if the person is no longer a member, as when they were removed while their file was being read."""
     if await standing(tx, event.services, event.person.id) is None:
         raise Declined(_("You are no longer a member of this council."))
 

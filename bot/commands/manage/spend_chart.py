@@ -14,7 +14,7 @@ if TYPE_CHECKING:
 
 
 async def spending(days: Mapping[date, Decimal], budget: Decimal) -> bytes:
-    """A bar for each day, in the order given. The last is today."""
+    """Draw the spend as a PNG, with a bar for each day in the order given. The last is today."""
 
     def draw(axes: "Axes") -> None:
         from babel.dates import format_date

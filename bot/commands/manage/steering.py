@@ -47,7 +47,7 @@ async def pick(event: Event, run_id: str, ticket: str, index: str) -> None:
 
 @routes.prompt("answer")
 async def answer(event: Event, run: int, ticket: int) -> None:
-    """Typed words. A question that has only buttons takes the label of one."""
+    """Answer a waiting run's question with typed text. A question that has only buttons takes the label of one."""
     words = paragraphs(event.text, *(message.text for message in event.incoming.forwarded))
     async with event.commit() as tx:
         waiting = await _paused(tx, event, run, ticket, "waiting")
@@ -69,7 +69,7 @@ async def _answer(tx: Tx, event: Event, run: Run, value: str, label: str = "") -
 
 
 async def _paused(tx: Tx, event: Event, run_id: int | str, ticket: int | str, status: Status) -> Run:
-    """The ticket tells this pause from a later one, so a second tap does nothing."""
+    """The run, if it is still in the pause that `ticket` names. Otherwise raises Declined, as on a second tap."""
     run = await event.run(tx, run_id, steer=True)
     if (run.status, run.ticket) != (status, int(ticket)) or not run.pause:
         raise Declined(_("That has been answered already, or the run has ended."))

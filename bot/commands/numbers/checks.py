@@ -84,7 +84,10 @@ async def _read_earlier(
 
 
 async def _report(tx: Tx, checks: Sequence[Check]) -> None:
-    """One export may move twenty metrics, and they share a message."""
+    """Store the results of one place's checks, and post the news.
+
+    One export may move twenty metrics, so they share a message.
+    """
     place = checks[0].query.place
     await items.lock(tx, place.chat)
     before = await metrics.of_chat(tx, place.chat)

@@ -1,4 +1,4 @@
-"""A line such as `cash 789k`, `churn 4% November` or `MRR plan $50k 2027-03`."""
+"""Parses a line such as `cash 789k`, `churn 4% November` or `MRR plan $50k 2027-03`."""
 
 import re
 from dataclasses import dataclass
@@ -36,7 +36,10 @@ class TypedFigure:
 
 
 def read(line: str, today: date) -> TypedFigure:
-    """Raises UserError. The month stands after the figure or before it, and is this one unless it is named."""
+    """Parse a line into a name, a figure and a month. Raises UserError if it cannot be read.
+
+    The month stands after the figure or before it, and is this one unless it is named.
+    """
     words = re.sub(r"[:=]\s*", " ", plainer(line)).split()
     words, month_words = _without_month(words) if len(words) <= _MOST_WORDS else ([], "")
     for start in range(1, len(words)):
@@ -70,7 +73,7 @@ def _number(text: str) -> CellNumber | None:
 
 
 def _by_language(text: str, fraction: CellNumber, grouped: CellNumber) -> CellNumber:
-    """1,200 has two readings. The mark with which this language groups thousands settles it."""
+    """Read an ambiguous number such as 1,200 as thousands if this language groups them so. Else raise UserError."""
     from babel.numbers import get_group_symbol
 
     if get_group_symbol(spoken()) in text:
@@ -94,7 +97,10 @@ def _without_month(words: list[str]) -> tuple[list[str], str]:
 
 
 def _month(text: str, today: date, planned: bool) -> date:
-    """Without a year, a plan is for the next such month, and a figure for the last."""
+    """The first day of the month that `text` names, or of this month if it is empty.
+
+    Without a year, a plan is for the next such month, and a figure for the last.
+    """
     this_month = today.replace(day=1)
     if not (named := _month_and_year(text)):
         return month_before(this_month) if text else this_month

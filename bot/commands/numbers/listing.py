@@ -101,7 +101,7 @@ async def _invitation(tx: Tx, chat_id: int) -> Post:
 
 
 def _months(metric: Metric) -> str:
-    """The last year, newest first, under the next month that has a plan."""
+    """A list of the metric's last year, newest first, under the next month that has a plan."""
     coming = sorted(month for month in metric.plan if not metric.latest or month > metric.latest)[:1]
     lines = []
     for month in (*coming, *reversed(metric.months(MONTHS_DRAWN))):

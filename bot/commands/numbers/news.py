@@ -13,7 +13,10 @@ MOST_CORRECTIONS = 8
 
 
 def of_changes(before: Sequence[Metric], after: Sequence[Metric], today: date) -> Post | None:
-    """A new month, and past months that have changed. The running month moves without a word."""
+    """The message about metrics that have a new month or a changed past month, or None if there are none.
+
+    A change within the running month is not reported.
+    """
     earlier = {metric.id: metric for metric in before}
     advanced = [metric for metric in after if (metric.latest or date.min) > (earlier[metric.id].latest or date.min)]
     corrections = [line for metric in after for line in _corrections(earlier[metric.id], metric, today)]
@@ -28,7 +31,7 @@ def of_changes(before: Sequence[Metric], after: Sequence[Metric], today: date) -
 
 
 def of_errors(metrics: Sequence[Metric], errors: Mapping[int, str]) -> Post | None:
-    """For the metrics whose queries have just stopped working."""
+    """The message about metrics whose queries have just stopped working, or None if there are none."""
     if not (broken := [metric for metric in metrics if metric.id in errors]):
         return None
     heading = ngettext(

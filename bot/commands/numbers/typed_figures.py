@@ -17,7 +17,7 @@ _SIGNS = {"USD": "$", "EUR": "€", "GBP": "£", "UAH": "₴", "грн": "₴"}
 
 
 async def record(event: Event) -> None:
-    """A line that cannot be read undoes them all."""
+    """Record the figure on each line, and send a receipt. If any line cannot be read, none is recorded."""
     lines = [line for line in event.text.splitlines() if line.strip()]
     if len(lines) > metrics.MOST_METRICS:
         raise UserError(_("Send at most {most} figures at once.", most=metrics.MOST_METRICS))
@@ -37,7 +37,10 @@ async def record(event: Event) -> None:
 
 @routes.button("numbers-undo")
 async def undo(event: Event, first: str, last: str) -> None:
-    """The chat's items were locked while they were recorded, so no other reading of its stands between them."""
+    """Take back the figures of one message: the typed readings with ids from `first` to `last`.
+
+    The chat's items were locked while they were recorded, so none of its other readings lies between them.
+    """
     async with event.commit() as tx:
         await items.lock(tx, event.chat_id)
         readings = await metrics.typed_between(tx, event.chat_id, int(first), int(last))

@@ -98,7 +98,7 @@ async def stop(event: Event, watch_id: str) -> None:
 
 
 async def _fetch_again(event: Event, before: Row) -> str:
-    """Returns what to tell whoever tapped Refresh."""
+    """Fetch a watched link, and keep a new version if it has changed. Returns what to tell whoever tapped Refresh."""
     download, failure = None, ""
     try:
         download = await _download(event, before.url, before)
@@ -121,7 +121,7 @@ async def _fetch_again(event: Event, before: Row) -> str:
 
 
 async def _keep(tx: Tx, event: Event, row: Row, reading: Reading, new_fingerprint: str) -> None:
-    """The version is its watcher's, whoever tapped, so that tomorrow's may replace it."""
+    """Keep a download as a new version. It is the watcher's, whoever tapped, so that tomorrow's may replace it."""
     incoming = event.incoming.model_copy(update={"person": Person(id=row.user_id, name="")})
     (version,) = await keep_tables(tx, replace(event, incoming=incoming), reading.datasets)
     await watches.update(tx, row, fingerprint=new_fingerprint, upload_id=version.id)
@@ -138,7 +138,10 @@ async def _note_failure(tx: Tx, event: Event, row: Row, failure: str) -> None:
 
 
 async def _download(event: Event, url: str, before: Row | None = None, taken: Sequence[str] = ()) -> Download:
-    """Raises `Unreadable`. A link keeps its first name, so that each download is a version of one file."""
+    """Fetch a link, and read its file unless it is the same as `before`. Raises `Unreadable`.
+
+    A link keeps its first name, so that each download is a version of one file.
+    """
     file = await fetch_sheet(url, private=event.services.settings.council_private_links)
     name, mark = before.name if before else _name_of_its_own(file.name, taken), fingerprint(file.data)
     if before and mark == before.fingerprint:
@@ -150,7 +153,10 @@ async def _download(event: Event, url: str, before: Row | None = None, taken: Se
 
 
 def _name_of_its_own(name: str, taken: Sequence[str]) -> str:
-    """With a letter, since a number would pass for the other link's next export."""
+    """The file's name, with "link b" or a later letter added if another watched link has taken it.
+
+    A number would pass for the other link's next export.
+    """
     path, stems = PurePosixPath(name), {PurePosixPath(each).stem.casefold() for each in taken}
     lettered = (f"{path.stem} link {letter}" for letter in string.ascii_lowercase[1:])
     return next(stem for stem in (path.stem, *lettered) if stem.casefold() not in stems) + path.suffix

@@ -9,7 +9,7 @@ from bot.core.posts import Button, button, literal
 
 
 def standing_of(metric: Metric, today: date) -> str:
-    """Its latest value, with its change and its distance from plan."""
+    """Describe a metric: its latest value, with its change and its distance from plan."""
     name, month = f"**{literal(metric.name)}**", metric.latest
     if month:
         lines = [f"{name} {literal(metric.written(metric.values[month]))} · {metric.period(month, today)}"]

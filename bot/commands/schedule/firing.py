@@ -32,7 +32,7 @@ WAKING_HOURS = range(9, 22)
 
 @routes.duty
 async def fire_what_is_due(services: Services) -> None:
-    """Each chat's entries in their order, and the chats side by side, since an entry may wait for a slow link."""
+    """Fire the due entries: each chat's in order, and the chats concurrently, since one may wait for a slow link."""
     by_chat = defaultdict(list)
     for entry in await services.db.look(schedule.due):
         by_chat[entry.place.chat].append(entry)
@@ -48,7 +48,7 @@ async def fire_what_is_due(services: Services) -> None:
 
 
 async def put_off_until_morning(tx: Tx, entry: Entry) -> bool:
-    """True if it is night. A decision's entry that is late then waits, since nobody asked for it at this hour."""
+    """If it is night, move the entry to the next morning and return True, since nobody asked for it at this hour."""
     if tx.now.hour in WAKING_HOURS:
         return False
     await schedule.update(tx, entry.id, due_at=next_morning(tx))
@@ -85,7 +85,7 @@ async def _claim(tx: Tx, entry: Entry) -> None:
 
 
 async def _attempt(event: Event, entry: Entry) -> str | None:
-    """What went wrong, if anything did."""
+    """Run the entry's handler, and return the error to tell the chat, if any."""
     try:
         await event.services.routes.entries[entry.kind](event, entry)
     except TurnedAway as refusal:

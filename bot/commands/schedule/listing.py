@@ -30,7 +30,7 @@ async def turn_page(event: Event, skip: str) -> None:
 
 @routes.button("unremind")
 async def end(event: Event, entry_id: str, skip: str = "") -> None:
-    """From the list, which is then drawn again at `skip`, or from under the reminder itself."""
+    """End a scheduled entry. If the press came from the list, draw the list again at `skip`."""
     async with event.commit() as tx:
         if not (entry := await schedule.get(tx, event.chat_id, int(entry_id))):
             raise Declined(_("That is over already. /reminders lists what is to come."))

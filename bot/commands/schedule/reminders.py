@@ -74,7 +74,10 @@ async def ring(event: Event, entry: Entry) -> None:
 
 @routes.entry(QUESTION)
 async def ask(event: Event, entry: Entry) -> None:
-    """The command's own handler takes it from here, through the gates. Whatever comes of it, the chat is told why."""
+    """Run a scheduled command through its own handler and the gates.
+
+    The chat is told that it was scheduled, whatever comes of it.
+    """
 
     async def announce(tx: Tx) -> None:
         text = paragraphs(_("⏰ **As scheduled:** {question}", question=literal(entry.text)), _lateness(tx, entry))
@@ -87,7 +90,10 @@ async def ask(event: Event, entry: Entry) -> None:
 
 
 def _kind_of(event: Event, text: str) -> str:
-    """A question is checked now, while its author is here to mend it. Any other command is shown, to be tapped."""
+    """QUESTION if the text is a command to run when it is due, and otherwise REMINDER.
+
+    A question is checked now, while its author is here to mend it. Any other command is only shown, to be tapped.
+    """
     if not _COMMAND.fullmatch(text):
         return REMINDER
     command, words = _command_in(event, text)
@@ -111,7 +117,7 @@ def _command_in(event: Event, text: str) -> tuple[Command, str]:
 
 
 def _words_passed_on(event: Event) -> str:
-    """Those of the message replied to, or forwarded. They are shown, and never run as a command."""
+    """The text of the message replied to, or of the forwards. It is only shown, and never run as a command."""
     quoted = event.incoming.quoted
     return "\n".join([quoted.text] if quoted else [each.text for each in event.incoming.forwarded]).strip()
 

@@ -1,4 +1,4 @@
-"""A decision's dated next steps come due, with Done, Later and Drop."""
+"""Asks about a decision's next step when it comes due, with the buttons Done, Later and Drop."""
 
 from datetime import datetime, timedelta
 
@@ -35,7 +35,7 @@ async def ask_about(event: Event, entry: Entry) -> None:
 
 @routes.button("step")
 async def answer(event: Event, entry_id: str, choice: str) -> None:
-    """Any member may say that a step is done, since it may have been theirs to do."""
+    """Mark a step done, put it off or drop it. Any member may mark it done, since it may have been theirs to do."""
     async with event.commit() as tx:
         entry = await schedule.get(tx, event.chat_id, int(entry_id))
         if not entry or entry.kind != STEP or entry.outcome or choice not in LABELS:

@@ -38,7 +38,7 @@ _DOTTED = re.compile(r"(\d\d?)\.(\d\d?)\.(\d{4})?")
 
 @dataclass(frozen=True)
 class Form:
-    """As it was typed."""
+    """The audit page's filter fields, as they were typed."""
 
     run: str
     persona: str
@@ -51,7 +51,7 @@ class Form:
 
 
 def read(visit: Visit, form: Form) -> audit.Filter:
-    """Raises a Problem that names the field."""
+    """Turn the form into a filter of the chat's turns. Raises a Problem that names the field that cannot be read."""
     db, run = visit.services.db, form.run.lstrip("#")
     if run and not re.fullmatch(r"[0-9]{1,16}", run):
         raise _unreadable(_("Run"), form.run, _("A run is named by its number, such as 12."))
@@ -65,7 +65,7 @@ def read(visit: Visit, form: Form) -> audit.Filter:
 
 
 def _seats(typed: str, personas: Personas) -> audit.Seats:
-    """By an id, or a name in any language. A guest is no persona, and is found by the name on its rows."""
+    """The seats that an id, or a name in any language, stands for. A guest is found by the name on its rows."""
     wanted = typed.lstrip("@/").casefold()
     known = [persona for seats in personas.values() for persona in seats.values()]
     ids = {persona.id for persona in known if wanted in (persona.id, *_spellings(persona.name))}
@@ -92,7 +92,7 @@ def _moment(typed: str, now: datetime) -> datetime:
 
 
 def _as_printed(typed: str, now: datetime) -> datetime | None:
-    """`Dec 30, 14:05`, `30. Dez. 2026` or `30.12.2026`. With no year, it is the last such day."""
+    """Parse a date such as `Dec 30, 14:05`, `30. Dez. 2026` or `30.12.2026`. With no year, it is the last such day."""
     text = " ".join(typed.casefold().split())
     clock = _TIME.search(text)
     text = _TIME.sub("", text)

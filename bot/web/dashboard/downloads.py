@@ -12,7 +12,10 @@ from bot.web.dashboard.problems import not_found
 
 
 async def attachment(entrance: Entrance, request: Request) -> Response:
-    """Only a picture is shown. Anything else is saved, so that no file can act as a page of the dashboard."""
+    """Serve one of a run's attachments.
+
+    Only a picture is shown. Anything else is saved, so that no file can act as a page of the dashboard.
+    """
     db = entrance.services.db
     visit = await db.look(visits.begin, entrance, request)
     file = await db.look(attachments.get, visit.chat_id, visit.number("file_id") or 0)

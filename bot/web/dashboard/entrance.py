@@ -24,7 +24,7 @@ _PREVIEWER = re.compile(r"TelegramBot|Twitterbot|Slack|Discordbot|WhatsApp/|face
 
 @dataclass(frozen=True)
 class Entrance:
-    """Decides who is looking."""
+    """Signs people in and out, and decides which chat a request may see."""
 
     services: Services
     address: str  # where browsers reach the port
@@ -35,7 +35,10 @@ class Entrance:
         return f"{urlsplit(self.address).path}/app"
 
     async def grant(self, tx: Tx, request: Request, chat_id: int | None) -> Grant:
-        """For the chat that the address names, if any. Asked on every request, so that it ends with a membership."""
+        """The request's sign-in, for the chat that the address names, if any. Raises a Problem if it has none.
+
+        It is checked on every request, so that access ends with a membership.
+        """
         own = self._cookies.token(request, "" if self.operator or chat_id is None else str(chat_id))
         grant = await sign_ins.get(tx, own or self._cookies.token(request))
         grant = await self._admitted(tx, grant, _("You are not signed in"))
@@ -47,7 +50,10 @@ class Entrance:
         return grant
 
     async def open_link(self, request: Request) -> Response:
-        """Only hands the code back as a cookie. What draws a link's preview keeps none, and so spends nothing."""
+        """Put a sign-in link's code in a cookie, and redirect to where it is redeemed.
+
+        What draws a link's preview keeps no cookie, and so does not use the link up.
+        """
         response = RedirectResponse(f"{self.root}/enter", 303)
         code = request.path_params["code"]
         if re.fullmatch(r"[0-9a-f]+", code) and not _PREVIEWER.search(request.headers.get("User-Agent", "")):
@@ -88,7 +94,7 @@ class Entrance:
             return await self._sign_in(tx, grant, await sign_ins.begin(tx, grant))
 
     async def sign_out(self, request: Request) -> Response:
-        """Of every chat."""
+        """Sign this browser out of every chat."""
         response = RedirectResponse(self.root, 303)
         for name, token in self._cookies.tokens(request).items():
             await self.services.db.transact(sign_ins.end, token)
@@ -98,7 +104,7 @@ class Entrance:
 
     @property
     def _cookies(self) -> Cookies:
-        """Two names, since a browser shares one host's cookies among its ports."""
+        """This entrance's cookies. The operator's have another name, since a host's ports all share its cookies."""
         name = "council_operator" if self.operator else "council"
         return Cookies(name, self.root, secure=self.address.startswith("https://"))
 
@@ -113,7 +119,7 @@ class Entrance:
         raise await self._refusal(tx, grant, why_not)
 
     async def _refusal(self, tx: Tx, grant: Grant | None, why: str) -> Problem:
-        """/dashboard is no remedy for someone who has been removed."""
+        """The Problem for a failed sign-in. A removed member is told how to join, since /dashboard would not help."""
         is_person = grant and not self.operator and grant.user_id != OPERATOR.user_id
         if grant and is_person and await standing(tx, self.services, grant.user_id) is None:
             return _private(401, grant)

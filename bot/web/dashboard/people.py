@@ -11,7 +11,7 @@ from bot.web.dashboard.visit import Visit
 
 
 def adviser(persona_id: str, personas: Personas) -> str:
-    """A seat that is no persona any more, such as a guest, is named after its id."""
+    """A persona's translated name. A seat that has no persona, such as a guest, is named after its id."""
     name = next((seats[persona_id].name for seats in personas.values() if persona_id in seats), None)
     return translated(name) if name else persona_id.replace("-", " ").capitalize()
 

@@ -13,7 +13,7 @@ USUAL = 30
 
 @dataclass(frozen=True)
 class Period:
-    """From one day to another, both included."""
+    """A range of days, with both ends included."""
 
     first: date
     last: date

@@ -30,7 +30,7 @@ _NUMBER = re.compile(r"\W{0,3}\d[\d.,\s]*\W{0,3}")
 
 
 async def drawn(template: str, status: int = 200, /, **context: Any) -> HTMLResponse:
-    """In a thread, so that a long page does not hold up the bot."""
+    """Render a template as a response, in a thread, so that a long page does not hold up the bot."""
     html = await asyncio.to_thread(lambda: _templates.get_template(f"{template}.html").render(context))
     return HTMLResponse(html, status)
 
@@ -44,7 +44,7 @@ def _day(context: jinja2.runtime.Context, when: date, skeleton: str | None = Non
 
 @jinja2.pass_context
 def _moment(context: jinja2.runtime.Context, when: datetime) -> str:
-    """With its year, unless that is this one."""
+    """Format a day and its time, with the year unless that is this one."""
     is_old = when.astimezone(context["zone"]).year != context["today"].year
     return f"{_day(context, when, None if is_old else 'MMMd')}, {_clock(context, when)}"
 
@@ -55,7 +55,7 @@ def _clock(context: jinja2.runtime.Context, when: datetime) -> str:
 
 
 def _columns_of_numbers(rows: Sequence[Sequence[str]]) -> set[int]:
-    """Those that are mostly numbers, and so are set to the right."""
+    """The indexes of the columns that are mostly numbers, and so are aligned to the right."""
     filled = ([cell for cell in column if cell] for column in itertools.zip_longest(*rows))
     return {
         at for at, cells in enumerate(filled) if 2 * sum(bool(_NUMBER.fullmatch(cell)) for cell in cells) > len(cells)

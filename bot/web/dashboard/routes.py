@@ -106,7 +106,7 @@ async def _show(
 
 
 async def _framed(tx: Tx, page: Page, visit: Visit) -> dict[str, Any]:
-    """With what the layout shows round every page."""
+    """The page's template context, with what the layout shows round every page."""
     shown = await page(tx, visit)
     known = await listings.names(tx)
     choices = await listings.chats(tx) if visit.entrance.operator else []

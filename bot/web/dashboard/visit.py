@@ -38,7 +38,7 @@ class Visit:
         return _number(self.text(name))
 
     def url(self, path: str = "", /, **query: object) -> str:
-        """Every address names its chat, so that Back, a second tab and a download never show another's."""
+        """The address of a page. It names its chat, so Back, a second tab or a download never shows another."""
         query = {"chat": self.chat_id} | query
         given = urlencode({name: value for name, value in query.items() if value not in (None, "")})
         return f"{self.entrance.root}{path}?{given}"

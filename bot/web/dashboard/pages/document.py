@@ -47,14 +47,14 @@ async def page(tx: Tx, visit: Visit) -> dict[str, Any]:
 
 
 def _line_start(text: str, at: int) -> int:
-    """A part begins with a line, unless that would move it far."""
+    """Move the offset `at` back to the start of its line, unless that would move it far."""
     if not 0 < at < len(text):
         return at
     return text.rfind("\n", at - PART // 4, at) + 1 or at
 
 
 def _blocks(text: str, *, is_pdf: bool) -> Iterator[Stretch]:
-    """A PDF's text is no Markdown, so its stars and hashes stay."""
+    """Split text into page marks, headings, tables and prose. A PDF's is no Markdown, so its stars and hashes stay."""
     fenced = False
 
     def kind_of(line: str) -> str:

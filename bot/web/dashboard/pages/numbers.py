@@ -29,7 +29,7 @@ async def page(tx: Tx, visit: Visit) -> dict[str, Any]:
 
 
 def _axis(metric: Metric) -> tuple[Decimal, Decimal]:
-    """Round bounds for its chart, which take in zero."""
+    """Round bounds for the metric's chart, which take in zero."""
     months = metric.last_year()
     drawn = [known[month] for known in (metric.values, metric.plan) for month in months if month in known]
     low, high = -_round_up(-min([Decimal(0), *drawn])), _round_up(max([Decimal(0), *drawn]))

@@ -63,7 +63,7 @@ async def page(tx: Tx, visit: Visit) -> dict[str, Any]:
 
 
 def _card(turn: Row, answer: Answer | None, outcome: Outcome | None) -> TurnCard:
-    """Until a run has its outcome, nothing has been read, so an answer stands as it was written."""
+    """Build a turn's card from what the outcome says of it, or, until there is one, from the answer as written."""
     answer = answer if turn.status == "success" else None
     if not outcome:
         written = answer.text if answer else ""
@@ -84,7 +84,7 @@ def _stages(cards: Sequence[TurnCard]) -> dict[str, list[TurnCard]]:
 
 
 async def _asker(tx: Tx, run: Run) -> str:
-    """Empty if their name was never learnt."""
+    """The name of whoever asked for the run, or "" if it is not known."""
     if run.user_id == TERMINAL:
         return _("Terminal")
     return run.user_name or (await listings.names(tx)).get(run.user_id, "")

@@ -39,7 +39,7 @@ async def page(tx: Tx, visit: Visit) -> dict[str, Any]:
 
 
 def _shares(spenders: Sequence[Row], by: Callable[[Row], Any]) -> list[tuple[Any, Decimal]]:
-    """The largest first."""
+    """The total cost for each key that `by` gives, the largest first."""
     costs: defaultdict[Any, Decimal] = defaultdict(Decimal)
     for row in spenders:
         costs[by(row)] += row.cost
@@ -47,7 +47,7 @@ def _shares(spenders: Sequence[Row], by: Callable[[Row], Any]) -> list[tuple[Any
 
 
 def _saved(spenders: Sequence[Row], models: Catalog) -> Decimal:
-    """At today's prices: what reading the cache spared, less what writing it cost extra."""
+    """The dollars that caching saved, at today's prices: what reading it spared, less what writing it cost extra."""
     saved = ZERO
     for row in spenders:
         if row.cache_read or row.cache_write:

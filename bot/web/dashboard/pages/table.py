@@ -34,7 +34,7 @@ class Tab:
 
 
 def as_sent(tables: Sequence[Listed]) -> list[Tab]:
-    """A file's sheets. Its table of figures is the bot's own, and stands in only where there is nothing else."""
+    """A tab for each of a file's sheets. The bot's own table of figures gets one only if there is nothing else."""
     own = [table for table in tables if not viewing.is_of_figures(table.summary)] or list(tables)
     titles = [viewing.sheet_of(table.summary) or table.source or table.name for table in own]
     return [
@@ -63,7 +63,10 @@ async def page(tx: Tx, visit: Visit) -> dict[str, Any]:
 
 
 async def _asked_for(tx: Tx, visit: Visit) -> tuple[Listed, list[Listed]]:
-    """The table, and all those of the same version of its file. A version that lacks it shows its first."""
+    """The table that the address names, and all the tables of that version of its file.
+
+    If the version lacks that table, its first is returned instead.
+    """
     lineage = (await datasets.names(tx, visit.chat_id)).get(visit.text("table"))
     version = await uploads.get(tx, visit.chat_id, visit.number("version") or 0)
     if not lineage or (visit.text("version") and not version):
@@ -92,7 +95,10 @@ async def _rows(tx: Tx, table: Listed, first: int) -> tuple[list[str], list[list
 
 
 def _heading(name: str, own: str | None, remark: str) -> str:
-    """A table stored by an earlier release has only its columns' names, and the headings that differ from them."""
+    """A column's heading, with its unit.
+
+    A table stored by an earlier release has only its columns' names, and the headings that differ from them.
+    """
     if name == "_row":
         return ""
     headed = re.search(r"headed “(.*)”", remark)
