@@ -38,7 +38,7 @@ def option_in(answer: str, options: Mapping[str, str]) -> str | None:
     line = text.strip().partition("\n")[0]
     fits = {name: len(_words(line) & _words(option)) / len(_words(option) or "-") for name, option in options.items()}
     best, other = sorted(fits, key=fits.__getitem__, reverse=True)
-    negated = _NEGATION.search(line) and not _NEGATION.search(options[best])
+    negated = _NEGATION.search(line) and not _NEGATION.search(options[best].lower())
     return best if fits[best] >= 0.5 and fits[best] > fits[other] and not negated else None
 
 

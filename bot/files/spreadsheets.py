@@ -17,7 +17,7 @@ _MOST_NOTES = 4
 
 
 def read(file: Upload) -> list[Part]:
-    gc.disable()  # in this short-lived process, it would only walk the same million rows again and again
+    gc.disable()  # it would only walk the same million rows again and again
     try:
         parts = _workbook(file) if file.is_workbook else _delimited(file)
         with duck.connect() as db:
@@ -29,6 +29,8 @@ def read(file: Upload) -> list[Part]:
         raise Unreadable(str(reason)) from None
     except duckdb.OutOfMemoryException:
         raise MemoryError from None
+    finally:
+        gc.enable()
 
 
 def _delimited(file: Upload) -> list[Part]:

@@ -92,7 +92,7 @@ def _new_version(arrival: Arrival, tables: Sequence[Listed], changes: str) -> Po
 def _offer(arrival: Arrival, sent: Dataset) -> Post:
     """The message that asks whether a new export replaces the kept file, is appended to it, or stays beside it.
 
-    A financial model cannot be appended.
+    A financial model cannot be appended, nor can a file whose columns have changed.
     """
     file, tables = literal(arrival.version.name), literal(names_of(arrival.follows))
     is_model = sent.outline and len(arrival.follows) > 1  # a list with formulas is one table
@@ -102,7 +102,7 @@ def _offer(arrival: Arrival, sent: Dataset) -> Post:
         _("I am checking your tripwires on the new one.") if arrival.watched else None,
     )
     labels = {"replace": _("Replace"), "append": _("Append"), "both": _("Keep both")}
-    if is_model:
+    if is_model or not any(exports.same_columns(old, sent) for old in arrival.follows):
         del labels["append"]
     keys = [button(label, "settle-export", choice, arrival.version.id) for choice, label in labels.items()]
     return Post(text=text, buttons=[keys])

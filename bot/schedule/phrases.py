@@ -44,7 +44,7 @@ _GRAMMAR = [
     ("dotted", r"(?P<first>\d\d?)\.(?P<second>\d\d) "),  # 10.12 may be a day or a time
     ("monthday", r"(?:day )?(?P<day>\d\d?) (?:th|dot) (?!wd)(?:month )?"),
     ("monthday", r"day (?P<day>\d\d?) "),
-    ("monthday", r"last day (?!week|quarter|year)(?:month )?"),
+    ("monthday", r"last day (?!week|quarter|year)(?P<month>month )?"),
     ("daypart", r"(?P<name>morning|afternoon|evening) "),
 ]
 # More of the time, which the grammar cannot take in. To leave it to the text would set the wrong one.
@@ -96,6 +96,10 @@ def _phrase_in(language: str, text: str, start: int) -> Phrase:
 def _goes_on(rest: str, parts: Parts) -> bool:
     """Whether what follows could be more of the time: an end to a repeat, or a bare hour or day of the month."""
     if _LEFT_OVER.match(rest) or ("repeat" in parts and rest.startswith("until ")):
+        return True
+    if "repeat" in parts and re.match(r"(?:in )?m\d", rest):  # every year in March
+        return True
+    if parts.get("monthday") == {} and not parts.keys() & {"repeat", "next"}:  # the end of something that is no month
         return True
     if parts.get("repeat", {}).get("unit") == "month" and not parts.keys() & {"monthday", "date"}:
         return bool(re.match(r"\d\d? ", rest))

@@ -2,8 +2,8 @@
 
 import re
 from collections.abc import Sequence
+from dataclasses import replace
 from datetime import date, datetime, timedelta
-from zoneinfo import available_timezones
 
 from bot.core.errors import UserError
 from bot.core.language import N_, _
@@ -11,16 +11,16 @@ from bot.schedule.phrases import Phrase, phrase_at, phrases_in
 from bot.schedule.readings import When, readings
 from bot.schedule.vocabulary import VOCABULARIES
 from bot.schedule.wording import written_moment
+from bot.schedule.zones import without_zone
 
 FURTHEST = timedelta(days=3660)
 SEARCHED = 300  # characters, for a time that does not open the text
 PUNCTUATION = " \t\n\xa0,.:;-–—"
+_AT = re.compile(r"(?i)(?:at|um|о|об|a las?) ")  # "before 3pm" is no time for the reminder
+_FIGURE = re.compile(r"\d+\.\d+")  # as in "sell at 9.50"
 UNREADABLE = N_(
     "I cannot tell when that is, so nothing is set. When should it be? Write it like “in 2 weeks”, “13 January 15:00”, "
     "“every Monday 9:00” or “every month on the 3rd”, then a colon, then what it is about."
-)
-_ZONE = re.compile(
-    r" *\(?((?:UTC|GMT)(?:[+-][\d:]+)?|[ECMP][SD]?T|[CEW]ES?T|[BIJ]ST|[A-Z][a-z]+(?:/[A-Z]\w+)+|^Z|^\+\d\d:?\d\d)\b\)?"
 )
 
 
@@ -38,7 +38,8 @@ def split(text: str, now: datetime) -> tuple[Phrase, str]:
     openings = "|".join(words.opening for words in VOCABULARIES.values())
     text = re.sub(rf"^(?:{openings})\s+", "", text.strip(), flags=re.IGNORECASE)
     if phrase := phrase_at(text):
-        rest = _without_zone(text[phrase.end :], now) if "clock" in phrase.parts else text[phrase.end :]
+        rest = text[phrase.end :]
+        phrase, rest = (phrase, without_zone(rest, now)) if "clock" in phrase.parts else _with_late_clock(phrase, rest)
     else:
         text = text.rstrip(".!")
         cut = max(0, len(text) - SEARCHED)
@@ -48,6 +49,19 @@ def split(text: str, now: datetime) -> tuple[Phrase, str]:
         phrase, rest = found[-1], text[: cut + found[-1].start].rstrip(PUNCTUATION)
     joining = VOCABULARIES[phrase.language].joining
     return phrase, re.sub(rf"^(?:{joining})\s+", "", rest.lstrip(PUNCTUATION)).strip()
+
+
+def _with_late_clock(phrase: Phrase, rest: str) -> tuple[Phrase, str]:
+    """Take in a time of day that ends the text, as in "tomorrow call Bob at 3pm". After a colon, all is text."""
+    words = rest.rstrip(".!")
+    if len(words) > SEARCHED or words.lstrip().startswith((":", "/")) or phrase.parts.keys() & {"delay", "dotted"}:
+        return phrase, rest
+    last = next((each for each in phrases_in(words) if each.end == len(words)), None)
+    if not last or last.parts.keys() != {"clock"} or not last.parts["clock"].keys() & {"half", "minute"}:
+        return phrase, rest
+    if not (at := _AT.match(words, last.start)) or _FIGURE.fullmatch(words, at.end()):
+        return phrase, rest
+    return replace(phrase, parts=phrase.parts | last.parts), words[: last.start].rstrip(PUNCTUATION)
 
 
 def meant_by(phrase: Phrase, now: datetime) -> When:
@@ -99,13 +113,3 @@ def _names_a_day(phrase: Phrase, words: str) -> bool:
     if "delay" in phrase.parts:
         return not re.search("second|minute|hour", phrase.parts["delay"]["span"])
     return "near" in phrase.parts
-
-
-def _without_zone(rest: str, now: datetime) -> str:
-    """Strip the installation's time zone from the start of `rest`. Raises UserError if another zone stands there."""
-    zone = _ZONE.match(rest)
-    if not zone or ("/" in zone[1] and zone[1] not in available_timezones()):  # as in "Sales/Marketing sync"
-        return rest
-    if ("UTC" if zone[1] == "Z" else zone[1]) not in (now.tzname(), str(now.tzinfo), now.isoformat()[-6:]):
-        raise UserError(_("I keep time in {zone}, so nothing is set. What time is that there?", zone=now.tzinfo))
-    return rest[zone.end() :]

@@ -18,7 +18,9 @@ _KEY_NAME = re.compile(
     r"(^|_)(u?u?id|key|no|nr|num|number|ref|reference|invoice|order|ticket|receipt|transaction|sku)$"
     r"|nummer$|^(rechnung|beleg|factura|n[uú]mero|номер|рахунок)"
 )
-_MAY_CHANGE = re.compile("stat|stage|updat|modif|chang|last|paid|clos|cancel|due|balance")  # while a row stays
+_KEEPS_CHANGING = re.compile("updat|modif|chang|last")
+_MAY_CHANGE = re.compile(f"{_KEEPS_CHANGING.pattern}|stat|stage|paid|clos|cancel|due|balance")  # while a row stays
+_SETTLES_LATER = re.compile("status|balance|saldo")  # of a transaction that was pending
 
 
 @dataclass(frozen=True)
@@ -130,7 +132,8 @@ def _join(db: "DuckDBPyConnection", name: str, kinds: dict[str, set[str]], expor
     """
     from bot.tables.duck import quoted
 
-    columns = ", ".join(map(quoted, kinds))
+    lasting = [each for each in kinds if not _SETTLES_LATER.search(each) or kinds[each] == {"DATE"}]
+    columns = ", ".join(map(quoted, lasting if any(kinds[each] == {"number"} for each in lasting) else kinds))
     dated = " OR ".join(f"{quoted(each)} NOT NULL" for each in _dates(kinds)) or "false"
     replaced = []
     for key in {export.key for export in exports[1:]}:
@@ -174,6 +177,9 @@ def _key(db: "DuckDBPyConnection", kinds: dict[str, set[str]], last: int) -> str
         same_rows = same_day or "count(*) > 0"
         if steady and (not same_day or holds(f"min({column})::VARCHAR = '1'")):
             same_rows = f"({same_rows}) AND avg({' + '.join(agrees.values())}) >= {len(steady) / 2}"
+        # A day of payment gets filled in, but where it differs for most, these are another month's rows.
+        for day in (quoted(each) for each in _dates(kinds) if not same_day and not _KEEPS_CHANGING.search(each)):
+            same_rows += f" AND coalesce(avg((new.{day} = old.{day})::INT) >= 0.5, true)"
         if holds(same_rows, matched):
             return name
     return None

@@ -17,6 +17,7 @@ _TIME = re.compile(
     r"(?P<gap>T|,? | at )\d\d?:\d\d(?P<seconds>:\d\d)?(?P<fraction>\.\d+)?(?P<half> ?[AaPp][Mm])?"
     r"(?P<utc> ?(?:Z|UTC|GMT))?(?P<offset> ?[-+]\d\d(?::?\d\d)?)?$"
 )
+_OFFSET = re.compile(r"(\d:\d\d(?:\.\d+)?(?: ?[AaPp][Mm])?)(?: ?(?:UTC|GMT))? ?[-+]\d\d(?::?\d\d)?$")
 _FIELDS = {
     r"\b(mon|tues|wednes|thurs|fri|satur|sun)day\b": "%A",
     r"\b(mon|tue|wed|thu|fri|sat|sun)\b": "%a",
@@ -76,6 +77,10 @@ def conversions(column: str, examples: Sequence[str]) -> list[Conversion]:
     for word, month in english.items():
         column = f"replace({column}, {literal(word)}, '{month}')"
     examples = [_translated(example, english) for example in examples]
+    if any(map(_OFFSET.search, examples)) and not any(example.endswith("Z") for example in examples):
+        # A sale at nine in the evening belongs to the day and month of the shop's own clock.
+        column = f"regexp_replace({column}, {literal(_OFFSET.pattern)}, '\\1')"
+        examples = [_OFFSET.sub(r"\1", example) for example in examples]
     formats = {order: {_format(example, order) or "%Y-%m-%d" for example in examples} for order in _ORDERS}
     if formats["day first"] == formats["month first"]:
         return [_conversion(column, formats["day first"], None)]

@@ -27,8 +27,13 @@ def is_version(kept: Sequence[Listed], sent: Tables) -> bool:
 
 
 def same_series(kept: Tables, sent: Tables) -> bool:
-    """Whether they have a table with the same columns, and names that differ only by a date or a copy mark."""
-    shared = any(same_columns(old, new) for old in _flat(kept) for new in _flat(sent))
+    """Whether they have a table with the same columns, and names that differ only by a date or a copy mark.
+
+    A statement or a model gains a column each month, so most of its columns will do.
+    """
+    may_grow = any(map(_is_figures, kept)) and any(map(_is_figures, sent))
+    tables = [(old, new) for old in _flat(kept) for new in _flat(sent)]
+    shared = any(same_columns(old, new) or (may_grow and _overlap(old, new) > 0.5) for old, new in tables)
     return shared and file_names.are_alike(kept[0].source, sent[0].source)
 
 

@@ -8,7 +8,8 @@ from pathlib import PurePosixPath
 from bot.tables import months
 
 _YEAR, _MONTH, _DAY = r"(?P<year>(?:19|20)\d\d)", r"(?P<month>0?[1-9]|1[0-2])", r"(?P<day>0?[1-9]|[12]\d|3[01])"
-_TIME = r"(?:(?:t| at | )(?P<time>\d\d? ?\d\d(?: ?\d\d)?)(?: ?\d{3,6})?(?: ?(?:z|utc|[ap]m))?)?"
+_CLOCK = r"(?P<hour>\d\d?) ?(?P<minute>\d\d)(?: ?(?P<second>\d\d))?"
+_TIME = rf"(?:(?:t| at | ){_CLOCK}(?: ?\d{{3,6}})?(?: ?(?:z|utc|(?P<half>[ap])m))?)?"
 _PART = r"(?P<part>[qhw]|kw|week )(?P<number>\d\d?)"
 _DATES = [  # in words that single spaces separate; the longest forms come first
     rf"{_YEAR} {_MONTH} {_DAY}{_TIME}",
@@ -108,8 +109,10 @@ def _numbered_month(word: re.Match[str]) -> str:
 
 def _moment(parts: dict[str, str | None]) -> NamedDate:
     def number(part: str) -> int:
-        return int((parts.get(part) or "0").replace(" ", ""))
+        return int(parts.get(part) or 0)
 
     month = number("month") or number("number") * _MONTHS_IN.get(parts.get("part") or "", 12 / 53)
     year = number("year")
-    return NamedDate(year + 2000 if 0 < year < 100 else year, month, number("day"), number("time"))
+    hour = number("hour") % 12 + 12 * (parts["half"] == "p") if parts.get("half") else number("hour")
+    time = number("time") or 3600 * hour + 60 * number("minute") + number("second")
+    return NamedDate(year + 2000 if 0 < year < 100 else year, month, number("day"), time)

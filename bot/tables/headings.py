@@ -4,7 +4,7 @@ import itertools
 from collections.abc import Collection, Sequence
 
 from bot.tables import rows
-from bot.tables.dates import is_period
+from bot.tables.dates import is_period, to_date
 from bot.tables.rows import Row
 from bot.tables.sheet import Sheet
 
@@ -51,10 +51,17 @@ def _spread(sheet: Sheet, index: int, row: Row, lowest: Row) -> Row:
         last = sheet.merged_to.get((index, start), len(row) - 1)
         passes_gaps = (index, start) in sheet.merged_to or is_period(row[start])
         for column in range(start + 1, min(last + 1, len(row))):
-            if row[column] or not (lowest[column] or passes_gaps):
+            is_beyond = row[column] or not (lowest[column] or passes_gaps)
+            if is_beyond or _year_turns(row[start], lowest[column - 1], lowest[column]):
                 break
             spread[column] = row[start]
     return spread
+
+
+def _year_turns(heading: str, before: str, after: str) -> bool:
+    """Whether these are December and January, which cannot both be of the year over them."""
+    days = [to_date(f"{month} {heading}") for month in (before, after)] if heading.isdecimal() else []
+    return [day and day.month for day in days] == [12, 1]
 
 
 def _fills(figures: Sequence[int], periods: Sequence[int], width: int) -> bool:

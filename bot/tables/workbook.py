@@ -8,7 +8,7 @@ from python_calamine import CalamineError, CalamineSheet, CalamineWorkbook, Shee
 
 from bot.core.language import N_, _
 from bot.core.text import shorten
-from bot.tables import appearance, formulas
+from bot.tables import appearance, formulas, numbers
 from bot.tables.appearance import Appearance, Values
 from bot.tables.dates import is_period
 from bot.tables.numbers import UNIT, is_number
@@ -81,11 +81,19 @@ def _text(value: object, shown: str) -> str:
             unit = next(iter(UNIT.findall(shown)), "")
             if re.fullmatch(r"0\d+", shown) or (is_period(shown) and not is_number(shown)):  # a postcode; "Year 1"
                 return shown
-            return f"{_digits(value * 100 if unit == '%' else value)} {unit}".strip()
+            return f"{_digits(value * 100 if _is_fraction(value, shown, unit) else value)} {unit}".strip()
         case datetime() if value.time() == time():
             return value.date().isoformat()
         case _:
             return str(value)
+
+
+def _is_fraction(value: float, shown: str, unit: str) -> bool:
+    """Whether it is shown times a hundred. A format such as 0.0"%" only puts the sign after it."""
+    if unit != "%":
+        return False
+    percentage = numbers.read(shown, "decimal point")
+    return not percentage or abs(abs(float(percentage.value)) - abs(value)) < 0.0051
 
 
 def _digits(value: float) -> str:

@@ -141,6 +141,9 @@ def called(name: str, arguments: list[Term], single: bool) -> Term:
             count = _steps_of_any_size(name, number, step)
         steps = called(name, [Term(count, repeats), Term("1"), *arguments[2:]], single)
         return steps._replace(text=f"({steps.text}*{step})")
+    if name == "RATE" and not repeats and len(texts) < 6:  # from 10%, the engine does not find a high rate
+        given = ",".join(text or "0" for text in [*texts, "", ""][:5])
+        return Term(f"IFERROR(RATE({given}),RATE({given},ABS(({texts[1] or 0})/({texts[2] or 0}))))")
     if name == "QUOTIENT" and len(texts) == 2:  # 0.3 is just under 3 times 0.1
         return called("TRUNC", [Term(f"({texts[0] or 0})/({texts[1] or 0})", repeats)], single)
     if name in functions.STEPPED:

@@ -68,6 +68,13 @@ SAID = {
     ("2026-12-30 18:00", "every week on Mon, Tue, Wed, Thu, Fri"): ["every weekday 6pm", "werktags 18:00"],
     ("2026-12-31 09:00", "every day"): ["every morning", "daily", "щодня", "täglich 9:00", "todos los días"],
     ("2026-12-31 01:00", None): ["tonight at 1", "at 1 at night", "esta noche a las 1", "tonight 1am"],
+    ("2026-12-31 15:30", None): [
+        "tomorrow @ 3:30pm",
+        "tomorrow around 15:30",
+        "tomorrow - 3:30 pm",
+        "tomorrow 15:30 Kyiv time",
+    ],
+    ("2027-01-01 17:00", None): ["Friday EOD", "Friday by end of day"],
     ("2026-12-30 23:59", None): ["tonight at 12", "hoy a las 12 de la noche"],
     ("2026-12-31 02:30", "every day"): ["every night at 2:30", "cada día a las 2:30 de la noche"],
     ("2027-03-01 09:00", "every 12 months on day 1"): ["every year on 1 March", "every 1 March"],
@@ -90,12 +97,21 @@ def test_times_in_four_languages(meant, texts):
         ("tomorrow Monday's report", "Monday's report"),
         ("tomorrow: Friday drinks at 5", "Friday drinks at 5"),
         ("tomorrow 9:00 Sales/Marketing sync", "Sales/Marketing sync"),
+        ("tomorrow 9:00 Family time", "Family time"),
+        ("tomorrow sell at 9.50", "sell at 9.50"),
+        ("tomorrow be ready before 3pm", "be ready before 3pm"),
+        ("tomorrow: drinks at 5pm", "drinks at 5pm"),
         ("tomorrow May needs an answer", "May needs an answer"),
         ("tomorrow /finance What is due on Friday?", "/finance What is due on Friday?"),
     ],
 )
 def test_the_text_is_kept_as_typed(text, rest):
     assert read(text) == ("2026-12-31 09:00", None, rest)
+
+
+@pytest.mark.parametrize("text", ["tomorrow call Bob at 8am.", "morgen call Bob um 8:00", "завтра call Bob о 08:00"])
+def test_a_time_of_day_may_end_the_text(text):
+    assert read(text) == ("2026-12-31 08:00", None, "call Bob")
 
 
 @pytest.mark.parametrize(
@@ -135,11 +151,18 @@ REFUSED = {
         *("every month on the 1st and 15th", "every day at 9:00 and 18:00", "in 9999 years"),
         *("tomorrow 15", "every month on 3", "tomorrow 14:00-15:00", "morgen um halb 9", "mañana a las 9 y media"),
         *("every day except Sunday", "every Monday to Friday", "jeden Montag bis 1. März", "end of the week"),
-        "every Friday night at 1",
+        *("every Friday night at 1", "end of Q1", "every year in March", "every month starting February"),
     ],
     "once a day at most": ["every 5 minutes", "every hour"],
     "ten years": ["in 99 years"],
-    "Europe/Kyiv": ["tomorrow 9:00 PST", "tomorrow 9:00 America/New_York", "2027-01-13T09:00Z"],
+    "Europe/Kyiv": [
+        "tomorrow 9:00 PST",
+        *(
+            f"tomorrow 3pm {zone}"
+            for zone in ("America/New_York", "pst", "AEST", "Pacific", "New York time", "(UK time)")
+        ),
+        "2027-01-13T09:00Z",
+    ],
 }
 
 

@@ -43,6 +43,8 @@ def appended(*texts):
         ("report Jan 5, 2026", "report Feb 2, 2026", "next"),
         ("users-2026-01-01-to-2026-01-31", "users-2026-02-01-to-2026-02-28", "next"),
         ("stripe2025", "stripe2026", "next"),
+        ("sales 2026-03-04 at 3.05 PM", "sales 2026-03-04 at 11.05 AM", "older"),
+        ("sales 2026-03-04 15.00", "sales 2026-03-04 09.00.00", "older"),
         ("model v9", "model v10", "next"),
         ("churn 2026-11", "churn 2026-03", "older"),
         ("sales March 2026", "sales December 2025", "older"),
@@ -82,6 +84,9 @@ def test_appending_counts_an_overlap_once_and_a_real_repeat_twice():
         ("id,updated_at,status", ["71,2026-01-14,open,1 72,2026-01-30,open,2", "72,2026-02-03,paid,2"], [1, 2], "id"),
         ("month", ["2026-01,1 2026-02,2", "2026-02,3 2026-03,5"], [1, 3, 5], "month"),
         ("id,status", ["A1,open,1 A2,open,2", "A3,open,4", "A1,paid,1"], [2, 4, 1], "id"),
+        ("id,name,date_paid", ["E1,Ann,2026-01-27,5 E2,Bo,2026-01-27,6", "E1,Ann,2026-02-27,5"], [5, 6, 5], None),
+        ("invoice,payee,paid_on", ["A-1,Acme,2026-01-14,1 A-2,Birch,,2", "A-2,Birch,2026-02-03,2"], [1, 2], "invoice"),
+        ("day,payee,balance", ["2026-01-05,Acme,90,5 2026-01-31,Gusto,,7", "2026-01-31,Gusto,83,7"], [5, 7], None),
         ("no,payee", ["1,Acme,10 2,Birch,20", "1,Cedar,40 2,Dune,50"], [10, 20, 40, 50], None),
         ("customer_id,month", ["C1,2026-01,9 C2,2026-01,7", "C1,2026-02,9 C2,2026-02,7"], [9, 7, 9, 7], None),
     ],
@@ -95,6 +100,15 @@ def test_a_row_gives_way_to_a_later_one_with_its_key_and_only_to_that(head, expo
 def test_what_cannot_be_added_up_together_is_not_appended(amount, reason):
     with pytest.raises(BadTable, match=reason):
         appended("who,amount\nAcme,$5\n", f"who,amount\nAcme,{amount}\n")
+
+
+async def test_a_statement_that_gains_a_month_is_the_next_export_and_cannot_be_appended(bot):
+    await bot.say(file=("PnL 2026-10.csv", b"Line,Sep 2026,Oct 2026\nRevenue,100,110\nCosts,70,75\n"))
+    await bot.say(file=("PnL 2026-11.csv", b"Line,Sep 2026,Oct 2026,Nov 2026\nRevenue,100,104,125\nCosts,70,75,80\n"))
+    assert list(bot.find("next export").buttons) == ["Replace", "Keep both"]
+    await bot.press("Replace")
+    revenue = await query(bot.db, ADA, "SELECT value FROM pnl_2026_10_figures WHERE label = 'Revenue'")
+    assert [value for (value,) in revenue.rows] == [100, 104, 125]
 
 
 @on_both

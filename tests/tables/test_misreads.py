@@ -79,6 +79,22 @@ def test_sections_nest_as_their_totals_show():
     ]
 
 
+@pytest.mark.parametrize(
+    ("held", "style"), [((2.5, 0.25), '0.00"%"'), ((2.5, 0.25), r"0.00\%"), ((0.025, 0.0025), "0%")]
+)
+def test_a_percent_sign_that_a_format_only_appends_multiplies_nothing(held, style):
+    def show(sheet):
+        sheet["B2"].number_format = sheet["C2"].number_format = style
+
+    rows = [["Metric", "Jan 2026", "Feb 2026"], ["Churn", *held], ["MRR", 900, 950]]
+    assert figures(rows, "value", "label = 'Churn'", show) == [(0.025,), (0.0025,)]
+
+
+def test_a_year_over_months_ends_with_december():
+    rows = [[None, 2026], [None, "Nov", "Dec", "Jan", "Feb"], ["MRR", 10, 11, 12, 13], ["Cash", 900, 800, 700, 650]]
+    assert figures(rows, "period", "label = 'MRR'") == [("2026 Nov",), ("2026 Dec",), ("Jan",), ("Feb",)]
+
+
 def test_a_range_of_months_is_a_period():
     rows = [[None, "Oct '25 - Sep 26", "Jan - Dec 25"], ["Fees", 11, 12], ["Rent", 3, 5]]
     assert figures(rows, "period, date", "label = 'Fees'") == [("Oct '25 - Sep 26", None), ("Jan - Dec 25", None)]

@@ -15,7 +15,8 @@ from bot.tables import numbers
 from bot.tables.numbers import CellNumber
 from bot.tables.sheet import plainer
 
-_PLAN = re.compile(r"(?i)\s+(?:plan|planned|план|geplant|previsto)$")
+_PLAN = re.compile(r"(?i)^plan(?:ned)?\s+|\s+(?:plan|planned|target|goal|план|ціль|geplant|ziel|previsto|objetivo)$")
+_SEPARATOR = re.compile(r"[:=]\s*|(?<=[^\s:=])\s+[-–—]\s+")  # a dash with a space on each side is no minus
 _LAST_MONTH = re.compile(r"(?i)last month|минулого місяця|letzten monat|el mes pasado")
 _YEAR_FIRST = re.compile(r"(?P<year>20\d\d)-(?P<month>0?[1-9]|1[0-2])")
 _MONTH_FIRST = re.compile(r"(?P<month>0[1-9]|1[0-2])[./](?P<year>20\d\d)")
@@ -40,13 +41,17 @@ def read(line: str, today: date) -> TypedFigure:
 
     The month stands after the figure or before it, and is this one unless it is named.
     """
-    words = re.sub(r"[:=]\s*", " ", plainer(line)).split()
+    words = _SEPARATOR.sub(" ", plainer(line)).split()
     words, month_words = _without_month(words) if len(words) <= _MOST_WORDS else ([], "")
     for start in range(1, len(words)):
         if number := _number(" ".join(words[start:])):
             name_words = words[:start]
             if not month_words:
                 name_words, month_words = _without_month(name_words)
+                if month_words and name_words[-1].isdecimal():  # cash 30 November 789k
+                    break
+            if any(map(_month_and_year, name_words[1:])):  # revenue Nov 26 12.5k
+                break
             name = " ".join(name_words)
             planned = bool(_PLAN.search(name))
             if any(numbers.is_number(word) and not word.isdecimal() for word in name_words):

@@ -31,6 +31,12 @@ def metric(values, unit="", plan=None):
         ("net income jan -4 200,50 €", ("net income", Decimal("-4200.5"), "€", JANUARY, False)),
         ("MRR plan 50k March", ("MRR", 50_000, "", MARCH, True)),
         ("готівка 1,5 млн грн за грудень", ("готівка", 1_500_000, "грн", DECEMBER, False)),
+        ("cash - 789k", ("cash", 789_000, "", FEBRUARY, False)),
+        ("churn – 4% – December", ("churn", Decimal("0.04"), "%", DECEMBER, False)),
+        ("profit: - 5k", ("profit", -5_000, "", FEBRUARY, False)),
+        ("profit - -5k", ("profit", -5_000, "", FEBRUARY, False)),
+        ("Revenue target 20k March", ("Revenue", 20_000, "", MARCH, True)),
+        ("plan MRR 60k March", ("MRR", 60_000, "", MARCH, True)),
         ("customers 2026 12/2026", ("customers", 2026, "", DECEMBER, False)),
     ],
 )
@@ -48,6 +54,8 @@ def test_a_figure_is_read_as_people_type_it(line, entry):
         ("cash 1.200", "could be 1.2 or 1200"),
         ("cash 5 2027-03", "has not begun"),
         ("cash 5 2026-13", "cannot read"),
+        ("Revenue Nov 26 12.5k", "cannot read"),
+        ("cash 30 November 789k", "cannot read"),
         ("cash 789k mrr 12k", "one figure"),
     ],
 )

@@ -39,10 +39,13 @@ async def page(tx: Tx, visit: Visit) -> dict[str, Any]:
         return shown | {"picture": f"data:{document.media_type};base64,{base64.b64encode(document.data).decode()}"}
     text, parts = document.text, (len(document.text) - 1) // PART + 1
     part = max(min(visit.number("part") or 1, parts), 1)
-    piece = text[_line_start(text, (part - 1) * PART) : _line_start(text, part * PART)]
+    start = _line_start(text, (part - 1) * PART)
+    in_a_fence = f"\n{text[:start]}".count("\n```") % 2
+    piece = text[start : _line_start(text, part * PART)]
     is_code = "://" not in document.name and _AS_WRITTEN.search(document.name)
     is_pdf = document.name.lower().endswith(".pdf")
-    blocks = [Stretch("plain", piece)] if is_code else list(_blocks(piece, is_pdf=is_pdf))
+    reopened = f"```\n{piece}" if in_a_fence and not is_pdf else piece
+    blocks = [Stretch("plain", piece)] if is_code else list(_blocks(reopened, is_pdf=is_pdf))
     return shown | {"picture": None, "blocks": blocks, "part": part, "last": parts}
 
 

@@ -119,7 +119,7 @@ def _cell(value: Any, name: str, remark: str) -> str:
             return format_date(value, locale=spoken())
         case int() | float() | Decimal() if "percentages as fractions" in remark:
             return format_decimal(Decimal(str(value)) * 100, "#,##0.####", locale=spoken()) + "%"
-        case int() if name == "_row" or value < 10_000 or re.search(r"(^|_)(id|no|nr|number|zip|code)$", name):
+        case int() if name == "_row" or abs(value) < 10_000 or re.search(r"(^|_)(id|no|nr|number|zip|code)$", name):
             return str(value)  # a year or a code has no thousands
         case Decimal() if value.as_tuple().exponent == -2:
             return format_decimal(value, "#,##0.00", locale=spoken())
