@@ -78,6 +78,8 @@ class Claim:
         """What the sum's value may mean: people leave out a "× 100", and name a scale on one side only."""
         sums = [self.sum, *self.sum.other_readings()] if self.sum.result else [self.sum]
         values = [(each.value(point), point) for point in POINTS for each in sums]
+        if not self.sum.result:  # a working may have a decimal point, though the prose has a comma
+            values.append((self.sum.value("."), ","))
         shifts = dict.fromkeys(self._shifts())
         return [(value.scaleb(zeros), point) for value, point in values if value is not None for zeros in shifts]
 

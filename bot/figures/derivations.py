@@ -3,15 +3,18 @@
 import re
 from bisect import bisect_right
 from collections.abc import Iterator, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 
+from bot.figures.comparison import Claim
 from bot.figures.numbers import Number
 from bot.figures.sums import Sum, sums_in, sums_of
 from bot.figures.workings import GUESS, Working
 
 _CLOSING = r"[ *_)”\"'.,+x×]*"
 _WORD = r"[ /-]+[^\W\d_]+\.?"
-_UNIT = re.compile(rf"{_CLOSING}(?:{_WORD})??(?:/[^\W\d_]+| +(?:an?|per|each|pro|im|al|por|на|в|у){_WORD})?{_CLOSING}")
+_LINK = "an?|per|each|of|in|extra|more|new|net|pro|im|al|por|de|en|на|в|у"
+_UNIT = re.compile(rf"{_CLOSING}(?:{_WORD})??(?:/[^\W\d_]+| +(?:{_LINK}){_WORD})?{_CLOSING}")
+_SENTENCE_END = re.compile(r"[.!?;]\s|\n")
 _FEW_WORDS = re.compile(rf"{_CLOSING}(?:{_WORD}){{0,5}}{_CLOSING}")
 _FIRST_TERM = re.compile(r"\d(?::|/| (?:of|in|out of|von|de|з) )$")  # of a ratio, whose working is not its second's
 _QUOTED = re.compile(r'(?:(?:^|[\s(])[“„«"](?! )[^“”»"\n]*|(?:^|\n)> [^\n]*)\Z')  # someone else's sum
@@ -39,7 +42,8 @@ def derivations_in(text: str, numbers: Sequence[Number], workings: Sequence[Work
     for working in workings:
         at = bisect_right(ends, working.at)
         if at and working.text and ends[at - 1] > previous:
-            found += _of_working(text, numbers[at - 1], working)
+            earlier = numbers[at - 2] if at > 1 and ends[at - 2] > previous else None
+            found += (_or_of_earlier(text, each, earlier) for each in _of_working(text, numbers[at - 1], working))
         previous = working.at
     return iter(sorted(found, key=lambda each: each.figure.start))
 
@@ -63,6 +67,18 @@ def _of_working(text: str, number: Number, working: Working) -> Iterator[Derivat
         yield Derivation(number, written, working.text, sums, is_certain=is_certain)
     elif working.is_guess and (is_certain or number.is_figure):
         yield Derivation(number, written, is_guess=True)
+
+
+def _or_of_earlier(text: str, found: Derivation, earlier: Number | None) -> Derivation:
+    """Give a working to the figure before, if only that one fits: "falls by $1.5M to $6.5M{0.15*10000000}"."""
+
+    def fits(number: Number) -> bool:
+        return any(Claim(text, number, each).holds() for each in found.sums)
+
+    if not earlier or not earlier.is_figure or _SENTENCE_END.search(text, earlier.end, found.figure.start):
+        return found
+    is_its = len(found.sums) == 1 and not found.figure.low and fits(earlier) and not fits(found.figure)
+    return replace(found, figure=earlier, written=earlier.written) if is_its else found
 
 
 def _of_sum(text: str, numbers: Sequence[Number], ends: Sequence[int], written: Sum) -> Iterator[Derivation]:

@@ -8,6 +8,7 @@ SHORTEST = 8
 
 _ELLIPSIS = re.compile(r"\[\.{3}\]|\.{3,}|\. \. \.")
 _DECORATION = re.compile(r"""[*_`~"'\u2018-\u201f\u00ab\u00bb\u2039\u203a\u300c-\u300f]|^[ \t]*>+""", re.M)
+_BETWEEN_CELLS = re.compile(r"\||:(?!\d)")  # a row of a table is quoted with a colon, or with nothing
 _DASH = re.compile(r"[\u2010-\u2015\u2212]")
 
 
@@ -30,7 +31,7 @@ def occurs(quote: str, source: str) -> bool:
 
 def _plain(text: str) -> str:
     text = _DECORATION.sub("", unicodedata.normalize("NFKC", text))
-    return " ".join(_DASH.sub("-", text).casefold().split())
+    return " ".join(_BETWEEN_CELLS.sub(" ", _DASH.sub("-", text)).casefold().split())
 
 
 def _pattern(part: str) -> re.Pattern[str]:

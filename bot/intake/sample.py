@@ -12,7 +12,8 @@ from bot import files
 from bot.core.errors import Declined
 from bot.core.evidence import Evidence
 from bot.core.language import _
-from bot.store import items, uploads
+from bot.core.posts import Place
+from bot.store import chats, items, runs, uploads
 from bot.store.database import Database, Tx
 from bot.store.uploads import Version
 
@@ -46,6 +47,13 @@ async def keep(db: Database, chat_id: int, user_id: int) -> Version:
         )
         await uploads.describe_model(tx, kept, reading.datasets[0].outline, changes="")
     return kept
+
+
+async def leave(tx: Tx, place: Place) -> None:
+    """End the conversation about it, if that is the one here. Someone has begun to tell of their own company."""
+    latest = await runs.latest_in(tx, place)
+    if latest and latest.command == runs.SAMPLE:
+        await chats.start_afresh(tx, place)
 
 
 def confined(evidence: Evidence, workbook: Version) -> Evidence:

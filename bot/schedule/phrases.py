@@ -6,7 +6,7 @@ The words are first turned into tokens that all languages share, so there is one
 
 import re
 from collections.abc import Iterator
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 
 from bot.schedule.vocabulary import VOCABULARIES, patterns
 
@@ -50,7 +50,7 @@ _GRAMMAR = [
 # More of the time, which the grammar cannot take in. To leave it to the text would set the wrong one.
 _LEFT_OVER = re.compile(
     rf"(?:and )?(?:(?:last |next |\d+ th )?wd\d|at \d|(?:at )?half|\d\d?:\d\d|[+-]\d|in {_SPAN}|\d+ (?:th )?m\d)"
-    r"|and (?:\d+ (?:th|dot|am|pm)|every) "
+    r"|\d\d?-\d\d? [ap]m |and (?:\d+ (?:th|dot|am|pm)|every) "
 )
 
 
@@ -63,6 +63,7 @@ class Phrase:
     end: int
     language: str
     whole: bool  # no more of it follows
+    mentioned: Parts = field(default_factory=dict)  # further on in the text, and perhaps part of it
 
 
 def phrase_at(text: str, start: int = 0) -> Phrase | None:

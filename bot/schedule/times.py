@@ -7,7 +7,7 @@ from datetime import date, datetime, timedelta
 
 from bot.core.errors import UserError
 from bot.core.language import N_, _
-from bot.schedule.phrases import Phrase, phrase_at, phrases_in
+from bot.schedule.phrases import Parts, Phrase, phrase_at, phrases_in
 from bot.schedule.readings import When, readings
 from bot.schedule.vocabulary import VOCABULARIES
 from bot.schedule.wording import written_moment
@@ -16,8 +16,8 @@ from bot.schedule.zones import without_zone
 FURTHEST = timedelta(days=3660)
 SEARCHED = 300  # characters, for a time that does not open the text
 PUNCTUATION = " \t\n\xa0,.:;-–—"
-_AT = re.compile(r"(?i)(?:at|um|о|об|a las?) ")  # "before 3pm" is no time for the reminder
-_FIGURE = re.compile(r"\d+\.\d+")  # as in "sell at 9.50"
+_TIME_OF_DAY = {"clock", "daypart", "dotted"}
+_PLAINLY_A_CLOCK = re.compile(r"(?i)\d:\d\d|[ap]\.?m\b|uhr")  # "sell at 9.50" is none
 UNREADABLE = N_(
     "I cannot tell when that is, so nothing is set. When should it be? Write it like “in 2 weeks”, “13 January 15:00”, "
     "“every Monday 9:00” or “every month on the 3rd”, then a colon, then what it is about."
@@ -38,8 +38,8 @@ def split(text: str, now: datetime) -> tuple[Phrase, str]:
     openings = "|".join(words.opening for words in VOCABULARIES.values())
     text = re.sub(rf"^(?:{openings})\s+", "", text.strip(), flags=re.IGNORECASE)
     if phrase := phrase_at(text):
-        rest = text[phrase.end :]
-        phrase, rest = (phrase, without_zone(rest, now)) if "clock" in phrase.parts else _with_late_clock(phrase, rest)
+        rest = without_zone(text[phrase.end :], now) if "clock" in phrase.parts else text[phrase.end :]
+        phrase = replace(phrase, mentioned=_mentioned(phrase.parts, rest))
     else:
         text = text.rstrip(".!")
         cut = max(0, len(text) - SEARCHED)
@@ -51,22 +51,27 @@ def split(text: str, now: datetime) -> tuple[Phrase, str]:
     return phrase, re.sub(rf"^(?:{joining})\s+", "", rest.lstrip(PUNCTUATION)).strip()
 
 
-def _with_late_clock(phrase: Phrase, rest: str) -> tuple[Phrase, str]:
-    """Take in a time of day that ends the text, as in "tomorrow call Bob at 3pm". After a colon, all is text."""
-    words = rest.rstrip(".!")
-    if len(words) > SEARCHED or words.lstrip().startswith((":", "/")) or phrase.parts.keys() & {"delay", "dotted"}:
-        return phrase, rest
-    last = next((each for each in phrases_in(words) if each.end == len(words)), None)
-    if not last or last.parts.keys() != {"clock"} or not last.parts["clock"].keys() & {"half", "minute"}:
-        return phrase, rest
-    if not (at := _AT.match(words, last.start)) or _FIGURE.fullmatch(words, at.end()):
-        return phrase, rest
-    return replace(phrase, parts=phrase.parts | last.parts), words[: last.start].rstrip(PUNCTUATION)
+def _mentioned(parts: Parts, rest: str) -> Parts:
+    """The time of day or the day that the text names and the parts lack, as in "tomorrow call Bob at 3pm".
+
+    After a colon, or in a command, all is text.
+    """
+    if rest.lstrip().startswith((":", "/")):
+        return {}
+    for each in phrases_in(rest[:SEARCHED]):
+        words = rest[each.start : each.end]
+        if not parts.keys() & _TIME_OF_DAY and each.parts.keys() == {"clock"} and _PLAINLY_A_CLOCK.search(words):
+            return each.parts
+        if parts.keys() <= _TIME_OF_DAY and ("repeat" in each.parts or _names_a_day(each, words)):
+            return {name: part for name, part in each.parts.items() if name not in parts}
+    return {}
 
 
 def meant_by(phrase: Phrase, now: datetime) -> When:
     """The one time ahead that a phrase means. Raises TwoReadings, or a UserError for a time that is past or is none."""
     found = readings(phrase.parts, now) if phrase.whole else []
+    if found and phrase.mentioned:  # it may be the reminder's own, or that of what it is about
+        found += [when for when in readings(phrase.parts | phrase.mentioned, now) if when not in found]
     ahead = [when for when in found if when.first.timestamp() > now.timestamp()]
     if not found:
         raise UserError(_(UNREADABLE))

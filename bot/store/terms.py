@@ -97,6 +97,8 @@ class Keyword:
     def _shares_its_stem(self, term: str) -> bool:
         if not (self.inflects and term.startswith(self.root)):
             return False
+        if term == self.stem:  # Preis, which loses its own last letters as if they were an ending
+            return True
         if _stem(term).replace("і", "о") == self.stem.replace("і", "о"):  # договір, договору
             return True
         pairs = zip(term, _bare(self.word), strict=False)

@@ -5,6 +5,7 @@ from collections.abc import Sequence
 from contextlib import ExitStack
 from dataclasses import dataclass, field, replace
 from datetime import date
+from functools import partial
 from typing import TYPE_CHECKING
 
 from bot.core.language import _
@@ -18,9 +19,12 @@ _KEY_NAME = re.compile(
     r"(^|_)(u?u?id|key|no|nr|num|number|ref|reference|invoice|order|ticket|receipt|transaction|sku)$"
     r"|nummer$|^(rechnung|beleg|factura|n[uú]mero|номер|рахунок)"
 )
-_KEEPS_CHANGING = re.compile("updat|modif|chang|last")
-_MAY_CHANGE = re.compile(f"{_KEEPS_CHANGING.pattern}|stat|stage|paid|clos|cancel|due|balance")  # while a row stays
-_SETTLES_LATER = re.compile("status|balance|saldo")  # of a transaction that was pending
+_MOVES = "stat|stage|updat|modif|chang|last|clos|due"
+_MAY_CHANGE = re.compile(f"{_MOVES}|paid|cancel|balance")  # while a row stays
+_PERIOD = re.compile(r"(^|_)(period|month|statement|monat|zeitraum|mes|місяць|період)(_|$)")
+_REMARK = re.compile("note|comment")
+_EDITED = re.compile(f"{_REMARK.pattern}|status|^state$|complet|settle|categor|gl_code|amount_?(paid|due)")
+_BALANCE = re.compile("balance|saldo")
 
 
 @dataclass(frozen=True)
@@ -132,22 +136,42 @@ def _join(db: "DuckDBPyConnection", name: str, kinds: dict[str, set[str]], expor
     """
     from bot.tables.duck import quoted
 
-    lasting = [each for each in kinds if not _SETTLES_LATER.search(each) or kinds[each] == {"DATE"}]
-    columns = ", ".join(map(quoted, lasting if any(kinds[each] == {"number"} for each in lasting) else kinds))
+    keys = {export.key for export in exports[1:]}
     dated = " OR ".join(f"{quoted(each)} NOT NULL" for each in _dates(kinds)) or "false"
-    replaced = []
-    for key in {export.key for export in exports[1:]}:
+    counters, replaced = [], []
+
+    def is_later(key: str | None, alike: str) -> str:
         parts = ", ".join(str(number) for number, export in enumerate(exports) if export.key == key)
-        last = (
-            f"max(_part) FILTER (_part IN ({parts})) OVER (PARTITION BY {quoted(key) if key else f'_nth, {columns}'})"
-        )
-        replaced.append(f"_part < {last}" if key else f"(({dated}) AND _part < {last})")
+        return f"_part < max(_part) FILTER (_part IN ({parts})) OVER (PARTITION BY {alike})"
+
+    replaced += [is_later(key, quoted(key)) for key in keys if key]
+    for number, (condition, columns) in enumerate(_equalities(kinds) if None in keys else ()):
+        alike = ", ".join(map(quoted, columns))
+        counters.append(f"row_number() OVER (PARTITION BY _part, {alike} ORDER BY _row) AS _nth{number}")
+        replaced.append(f"(({dated}) AND {condition} AND {is_later(None, f'_nth{number}, {alike}')})")
+    unwanted = ", ".join(["_part", *(f"_nth{number}" for number in range(len(counters)))])
     db.execute(f"""
-        CREATE TABLE {quoted(name)} AS SELECT * EXCLUDE (_part, _nth)
-        FROM (SELECT *, row_number() OVER (PARTITION BY _part, {columns}) AS _nth FROM _stacked
-              WHERE _part < {len(exports)})
+        CREATE TABLE {quoted(name)} AS SELECT * EXCLUDE ({unwanted})
+        FROM (SELECT {", ".join(["*", *counters])} FROM _stacked WHERE _part < {len(exports)})
         {f"QUALIFY NOT coalesce({' OR '.join(replaced)}, false)" if replaced else ""} ORDER BY _part, _row
     """)
+
+
+def _equalities(kinds: dict[str, set[str]]) -> list[tuple[str, list[str]]]:
+    """When two rows with no key are one transaction: a condition on the earlier, and the columns that must agree.
+
+    A status or a category may have been edited since. A pending row had no balance yet.
+    """
+    from bot.tables.duck import quoted
+
+    def still_tell(columns: list[str]) -> bool:
+        return all(any(kinds[each] == {kind} for each in columns) for kind in ("number", "DATE"))
+
+    lasting = [each for each in kinds if not _EDITED.search(each)]
+    lasting = lasting if still_tell(lasting) else list(kinds)
+    others = [each for each in lasting if not _BALANCE.search(each)]
+    pending = [(f"{quoted(each)} IS NULL", others) for each in lasting if each not in others]
+    return [("true", lasting), *(pending if still_tell(others) else ())]
 
 
 def _key(db: "DuckDBPyConnection", kinds: dict[str, set[str]], last: int) -> str | None:
@@ -161,9 +185,11 @@ def _key(db: "DuckDBPyConnection", kinds: dict[str, set[str]], last: int) -> str
         column, others = quoted(name), [other for other in kinds if other != name]
         if not holds(f"count(*) = count(DISTINCT (_part, {column})) AND count(*) = count({column})"):
             continue
-        if kind == {"DATE"}:  # a month whose figures were revised
+        if kind == {"DATE"}:  # a month or a day whose figures were revised
             monthly = f"bool_and(day({column}) = 1) OR bool_and({column} = last_day({column}))"
-            if all(kinds[other] == {"number"} for other in others) and holds(monthly):
+            daily = f"count(*) > 2 AND count(*) = 1 + date_diff('day', min({column}), max({column}))"
+            is_series = holds(monthly) or holds(daily, f"_stacked WHERE _part = {last}")
+            if is_series and all(kinds[other] == {"number"} or _REMARK.search(other) for other in others):
                 return name
             continue
         is_code = kind == {"VARCHAR"} and holds(rf"bool_and(regexp_full_match({column}, '[\w#/.-]*\d[\w#/.-]*'))")
@@ -177,12 +203,15 @@ def _key(db: "DuckDBPyConnection", kinds: dict[str, set[str]], last: int) -> str
         same_rows = same_day or "count(*) > 0"
         if steady and (not same_day or holds(f"min({column})::VARCHAR = '1'")):
             same_rows = f"({same_rows}) AND avg({' + '.join(agrees.values())}) >= {len(steady) / 2}"
-        # A day of payment gets filled in, but where it differs for most, these are another month's rows.
-        for day in (quoted(each) for each in _dates(kinds) if not same_day and not _KEEPS_CHANGING.search(each)):
-            same_rows += f" AND coalesce(avg((new.{day} = old.{day})::INT) >= 0.5, true)"
+        for period in map(quoted, filter(partial(_may_be_period, kinds), others)):  # as in the next month's payroll
+            same_rows = f"({same_rows}) AND NOT coalesce(bool_and(new.{period} <> old.{period}), false)"
         if holds(same_rows, matched):
             return name
     return None
+
+
+def _may_be_period(kinds: dict[str, set[str]], column: str) -> bool:
+    return bool(_PERIOD.search(column)) or (kinds[column] == {"DATE"} and not re.search(_MOVES, column))
 
 
 def _dates(kinds: dict[str, set[str]]) -> list[str]:

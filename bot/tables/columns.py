@@ -136,7 +136,7 @@ def _choose(
         is_date = each.convention in ("day first", "month first")
         monthly = is_date and not _any(db, f"day({each.sql}) > 1")
         dotted = each.convention == "day first" and _any(db, rf"regexp_matches({column}, '^\d+\.\d+\.')")
-        return each.convention in proven, monthly, dotted, each.convention in usual
+        return each.convention in proven, monthly, dotted, is_date and _in_one_month(db, each), each.convention in usual
 
     best, other = sorted(options, key=likelihood, reverse=True)
     differing = db.execute(f"""
@@ -146,6 +146,15 @@ def _choose(
         return best
     values = dict(zip(("row", "cell", "taken", "rejected"), differing[0], strict=True))
     return _noted(best, Note(_AMBIGUOUS, values, doubt=True))
+
+
+def _in_one_month(db: DuckDBPyConnection, dated: Conversion) -> bool:
+    """Whether it gives scattered days of one month, as a statement has. Days in a row may as well be months."""
+    days = f"count(DISTINCT day({dated.sql}))"
+    scattered = f"{days} > 2 AND {days} <= max(day({dated.sql})) - min(day({dated.sql}))"
+    return bool(
+        db.execute(f"SELECT {scattered} AND count(DISTINCT month({dated.sql})) = 1 FROM cells").fetchall()[0][0]
+    )
 
 
 def _any(db: DuckDBPyConnection, condition: str) -> bool:

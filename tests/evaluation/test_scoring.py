@@ -7,7 +7,7 @@ import pytest
 from bot.core.errors import UserError
 from bot.evaluation.cases import BUNDLED, Flaw, Lean, Order, SumCase, load_cases
 from bot.evaluation.intervals import mean, rate
-from bot.evaluation.scoring import has_figure
+from bot.evaluation.scoring import has_figure, option_in
 from bot.tools.calculate import calculate
 from tests.references import DOCS
 from tests.test_docs import examples
@@ -94,3 +94,7 @@ def test_the_manuals_sample_set_loads(tmp_path):
     flaw, change, *pairs, with_files = load_cases(tmp_path / "set")
     assert flaw.is_met_by("It would breach the contract.") and change.is_met_by("It fell $4.7M.") and len(pairs) == 2
     assert with_files.files == (tmp_path / "model.xlsx",)
+
+
+def test_an_option_that_is_a_negation_may_be_chosen_in_its_own_words():
+    assert option_in("Reject the offer.", {"Birch": "Reject the offer", "Maple": "Sign this week"}) == "Birch"

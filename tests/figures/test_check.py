@@ -152,6 +152,25 @@ def test_a_figure_that_code_computed_may_be_repeated_by_a_later_seat_and_a_guess
     assert untraced(later) == ["$99", "$347,000"] and later[0].working == "11200*12"
 
 
+@pytest.mark.parametrize(
+    "answer", ["You have 12 months of runway{310000/40000}.", "That is $124,400 in ARR{11200*12}."]
+)
+def test_a_working_may_stand_after_the_name_of_its_figure(answer):
+    assert len(miscalculated(check(answer))) == 1
+
+
+@pytest.mark.parametrize(
+    "answer", ["Cash falls by $46,500 to $263,500{0.15*310000}.", "MRR is up $2,800 (25%){140*20}."]
+)
+def test_a_working_may_be_that_of_the_figure_before(answer):
+    assert not miscalculated(figures := check(answer)) and figures[0].working
+
+
+def test_a_working_may_have_a_decimal_point_where_the_prose_has_a_comma():
+    assert not miscalculated(check("Mit 7,5 % Wachstum sind es 12.040 €{11200*1.075}."))
+    assert miscalculated(check("Mit 7,5 % Wachstum sind es 12.940 €{11200*1.075}."))
+
+
 def test_a_wrong_figure_is_marked_where_it_stands_and_not_where_the_same_digits_are_right():
     checked = check_figures("Cash is $310,000 and ARR $310,000{11200*12}; 140 × 2 = **300**.", [])
     assert marked(checked.text, checked.figures) == (

@@ -99,7 +99,7 @@ def test_times_in_four_languages(meant, texts):
         ("tomorrow 9:00 Sales/Marketing sync", "Sales/Marketing sync"),
         ("tomorrow 9:00 Family time", "Family time"),
         ("tomorrow sell at 9.50", "sell at 9.50"),
-        ("tomorrow be ready before 3pm", "be ready before 3pm"),
+        ("tomorrow morning prepare for 3pm", "prepare for 3pm"),
         ("tomorrow: drinks at 5pm", "drinks at 5pm"),
         ("tomorrow May needs an answer", "May needs an answer"),
         ("tomorrow /finance What is due on Friday?", "/finance What is due on Friday?"),
@@ -109,9 +109,20 @@ def test_the_text_is_kept_as_typed(text, rest):
     assert read(text) == ("2026-12-31 09:00", None, rest)
 
 
-@pytest.mark.parametrize("text", ["tomorrow call Bob at 8am.", "morgen call Bob um 8:00", "завтра call Bob о 08:00"])
-def test_a_time_of_day_may_end_the_text(text):
-    assert read(text) == ("2026-12-31 08:00", None, "call Bob")
+@pytest.mark.parametrize(
+    ("text", "choices"),
+    [
+        ("tomorrow call Bob at 8am about pricing", ["31 09:00", "31 08:00"]),
+        ("morgen call Bob um 15:00", ["31 09:00", "31 15:00"]),
+        ("in 2 days call Bob 3pm", ["01 14:20", "01 15:00"]),
+        ("at 3pm call Bob tomorrow", ["30 15:00", "31 15:00"]),
+        ("at 9am send the update every Monday", ["31 09:00", "04 09:00"]),
+    ],
+)
+def test_a_time_further_on_in_the_text_is_asked_about(text, choices):
+    with pytest.raises(TwoReadings) as doubt:
+        read(text)
+    assert [f"{when.first:%d %H:%M}" for when in doubt.value.choices] == choices
 
 
 @pytest.mark.parametrize(
@@ -151,7 +162,13 @@ REFUSED = {
         *("every month on the 1st and 15th", "every day at 9:00 and 18:00", "in 9999 years"),
         *("tomorrow 15", "every month on 3", "tomorrow 14:00-15:00", "morgen um halb 9", "mañana a las 9 y media"),
         *("every day except Sunday", "every Monday to Friday", "jeden Montag bis 1. März", "end of the week"),
-        *("every Friday night at 1", "end of Q1", "every year in March", "every month starting February"),
+        *(
+            "every Friday night at 1",
+            "end of Q1",
+            "tomorrow 3-4pm",
+            "every year in March",
+            "every month starting February",
+        ),
     ],
     "once a day at most": ["every 5 minutes", "every hour"],
     "ten years": ["in 99 years"],

@@ -16,6 +16,7 @@ from bot.store.terms import INFLECTED, PART, WHOLE, fold, keywords, terms, ungro
         ("cash", "cashflow", PART),
         ("marketplace", "Market size", PART),
         ("contract", "contracts", INFLECTED),
+        ("Preise", "Preis für Neukunden", INFLECTED),
         ("planning", "plans", INFLECTED),
         ("companies", "company", INFLECTED),
         ("contract", "contractors", PART),

@@ -103,6 +103,7 @@ def test_cells_are_read_without_doubt(cells, values):
         (["1,234"], [1234], "could be 1.234"),
         (["03/04/2026"], [date(2026, 3, 4)], "read as 2026-03-04, but could be 2026-04-03"),
         (["01/01/2026", "01/02/2026"], [JANUARY, FEBRUARY], "could be 2026-01-02"),
+        (["01-12-2026", "03-12-2026", "09-12-2026"], [date(2026, 12, day) for day in (1, 3, 9)], "could be 2026-01-12"),
         (["Jan-26", "Feb-26"], [JANUARY, FEBRUARY], "read as January 2026"),
         (["Pending", "Pending", "2026-01-01"], [None, None, JANUARY], "“Pending” in row 2"),
         (["5", "n/a", "#DIV/0!"], [5, None, None], "in 2 of its rows, read as empty"),

@@ -79,6 +79,16 @@ async def test_a_table_has_its_own_headings_and_its_versions_and_a_document_is_r
     assert "Terms The cap is firm . Who Share Ada 60%" in text_of(document) and "<table" in document.text
 
 
+async def test_a_loss_has_its_thousands_and_code_stays_code_on_the_next_page(bot, web):
+    await bot.say(file=("profit.csv", b"Who,Profit\nAcme,250000\nBirch,-120000\n"))
+    code = "\n".join(f"# step {n}" for n in range(2500))
+    await bot.say(file=("notes.md", f"```\n{code}\n```\n\n| Who | Share |\n|---|---|\n| Ada | 60% |\n".encode()))
+    await web.get(await link(bot))
+    assert "-120,000" in await words(web, "/library", table="profit")
+    second = await web.get("/app/library?document=1&part=2")
+    assert "# step 2499" in text_of(second) and "<table" in second.text
+
+
 @on_both
 async def test_the_audit_is_filtered_by_name_by_failure_and_by_a_date_as_it_is_printed(bot, web):
     await bot.start()

@@ -9,6 +9,7 @@ from bot.core.language import N_, _, ngettext
 from bot.core.posts import Post, button, literal, paragraphs, remark, rows
 from bot.core.text import shorten, visible
 from bot.files import Reading
+from bot.intake import sample
 from bot.intake.submission import read
 from bot.intake.tables import keep_tables
 from bot.routing.event import Event
@@ -42,6 +43,7 @@ async def keep(tx: Tx, event: Event, typed: str, reading: Reading) -> bool:
     texts = [typed] if typed else []
     texts += [f"From {document.name}:\n{document.text.strip()}" for document in documents]
     await add(tx, texts)
+    await sample.leave(tx, event.place)
     await keep_tables(tx, event, reading.datasets)
     return bool(texts)
 

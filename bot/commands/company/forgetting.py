@@ -43,7 +43,7 @@ async def forget(event: Event) -> None:
             _("Tap a number to forget that item for good."), *lines, _("To find others: `/forget pricing`")
         )
     elif event.text:
-        text = _("Nothing in this chat matches. Try other words, or /forget alone.")
+        text = _("Nothing in this chat matches. Try other words, or /forget alone. The brief is in /company.")
     else:
         text = _("This chat has no note, file, decision or answer.")
     everything = [[button(_("Forget everything…"), "wipe?")]] if event.owner else []

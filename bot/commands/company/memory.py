@@ -5,6 +5,7 @@ from bot.core.errors import UserError
 from bot.core.items import Item
 from bot.core.language import N_, _
 from bot.core.posts import Post, paragraphs
+from bot.intake import sample
 from bot.library import search
 from bot.routing.event import Event
 from bot.routing.routes import Routes
@@ -37,6 +38,7 @@ async def remember(event: Event) -> None:
         if text:
             name = "" if event.place.private else event.person.name
             note_id = await notes.add(tx, event.chat_id, "note", text, user_id=event.person.id, user_name=name)
+            await sample.leave(tx, event.place)
             await event.kept_as(tx, Item("note", note_id))
             await event.say(
                 tx, _("✅ Noted, for this chat only. The council is told when it matters. /recall finds it.")
@@ -51,7 +53,9 @@ async def recall(event: Event) -> None:
         found = await search.find(tx, event.chat_id, event.text, length=SHOWN)
         hits = [labels.described(tx, hit, SHOWN) for hit in found]
     if event.text:
-        text = paragraphs(*hits) or _("Nothing in this chat matches. Try other words, or /recall alone.")
+        text = paragraphs(*hits) or _(
+            "Nothing in this chat matches. Try other words, or /recall alone. The brief is in /company."
+        )
     elif hits:
         text = paragraphs(*hits, _("Those are the latest. Add words to search: `/recall pricing`"))
     else:

@@ -15,7 +15,11 @@ from bot.tables import numbers
 from bot.tables.numbers import CellNumber
 from bot.tables.sheet import plainer
 
-_PLAN = re.compile(r"(?i)^plan(?:ned)?\s+|\s+(?:plan|planned|target|goal|план|ціль|geplant|ziel|previsto|objetivo)$")
+_PLANNED = "plan|planned|target|goal|план|ціль|geplant|ziel|previsto|objetivo"
+_PLAN = re.compile(rf"(?i)\s+(?:{_PLANNED})$")
+_PLAN_FIRST = re.compile(rf"(?i)(?:{_PLANNED})\s+")
+_BULLET = re.compile(r"^\s*[-–—•*·]\s+")
+_BRACKETED = re.compile(r"\(([^()]+)\)")
 _SEPARATOR = re.compile(r"[:=]\s*|(?<=[^\s:=])\s+[-–—]\s+")  # a dash with a space on each side is no minus
 _LAST_MONTH = re.compile(r"(?i)last month|минулого місяця|letzten monat|el mes pasado")
 _YEAR_FIRST = re.compile(r"(?P<year>20\d\d)-(?P<month>0?[1-9]|1[0-2])")
@@ -41,24 +45,24 @@ def read(line: str, today: date) -> TypedFigure:
 
     The month stands after the figure or before it, and is this one unless it is named.
     """
-    words = _SEPARATOR.sub(" ", plainer(line)).split()
+    text = _BRACKETED.sub(lambda found: found[1] if _is_month(found[1]) else found[0], _BULLET.sub("", plainer(line)))
+    words = _SEPARATOR.sub(" ", text).split()
     words, month_words = _without_month(words) if len(words) <= _MOST_WORDS else ([], "")
     for start in range(1, len(words)):
         if number := _number(" ".join(words[start:])):
             name_words = words[:start]
             if not month_words:
-                name_words, month_words = _without_month(name_words)
-                if month_words and name_words[-1].isdecimal():  # cash 30 November 789k
-                    break
-            if any(map(_month_and_year, name_words[1:])):  # revenue Nov 26 12.5k
+                name_words, month_words = _name_and_month(name_words)
+            if any(_month_and_year(re.sub(r"[-'’]\d+$", "", word)) for word in name_words):  # revenue Nov 26 12.5k
                 break
-            name = " ".join(name_words)
-            planned = bool(_PLAN.search(name))
             if any(numbers.is_number(word) and not word.isdecimal() for word in name_words):
                 raise UserError(_("Nothing was recorded: give one figure a line."))
+            name = " ".join(name_words)
+            # With no month, "plan upgrades 12" is likelier a metric of that name.
+            plan = _PLAN.search(name) or (_PLAN_FIRST.match(name) if month_words else None)
             if any(map(str.isalpha, name)):
-                month = _month(month_words, today, planned)
-                return TypedFigure(_PLAN.sub("", name), number.value, number.unit, month, planned)
+                name = name[: plan.start()] + name[plan.end() :] if plan else name
+                return TypedFigure(name, number.value, number.unit, _month(month_words, today, bool(plan)), bool(plan))
     advice = _(
         "I cannot read “{line}”. Give a name and a figure, and a month unless it is this one: {example}",
         line=shorten(line, 60),
@@ -92,11 +96,26 @@ def _by_language(text: str, fraction: CellNumber, grouped: CellNumber) -> CellNu
     raise UserError(doubt)
 
 
+def _name_and_month(words: list[str]) -> tuple[list[str], str]:
+    """Split the words before a figure into its name and a month that ends or opens them, if one plainly does."""
+    name, month = _without_month(words)
+    if month:
+        return (words, "") if name[-1].isdecimal() else (name, month)  # cash 30 November
+    for end in range(min(len(words) - 1, _LONGEST_MONTH), 0, -1):
+        if _is_month(opening := " ".join(words[:end])) and not words[end].isdecimal():
+            return words[end:], opening
+    return words, ""
+
+
+def _is_month(text: str) -> bool:
+    return bool(_LAST_MONTH.fullmatch(text) or _month_and_year(text))
+
+
 def _without_month(words: list[str]) -> tuple[list[str], str]:
     """The words before a month that ends them, and that month."""
     for start in range(max(len(words) - _LONGEST_MONTH, 1), len(words)):
         text = " ".join(words[start:])
-        if _LAST_MONTH.fullmatch(text) or _month_and_year(text):
+        if _is_month(text):
             return words[:start], text
     return words, ""
 

@@ -21,7 +21,7 @@ from bot.routing.event import Event
 from bot.routing.incoming import Person
 from bot.routing.routes import Routes
 from bot.schedule.repeats import Repeat
-from bot.store import datasets, items, schedule, watches
+from bot.store import datasets, items, schedule, uploads, watches
 from bot.store.database import Row, Tx
 
 routes = Routes()
@@ -124,6 +124,7 @@ async def _keep(tx: Tx, event: Event, row: Row, reading: Reading, new_fingerprin
     """Keep a download as a new version. It is the watcher's, whoever tapped, so that tomorrow's may replace it."""
     incoming = event.incoming.model_copy(update={"person": Person(id=row.user_id, name="")})
     (version,) = await keep_tables(tx, replace(event, incoming=incoming), reading.datasets)
+    await uploads.update(tx, version, doubted=False)  # whatever its dates, it is what the link holds now
     await watches.update(tx, row, fingerprint=new_fingerprint, upload_id=version.id)
     if doubts := reading.notes[1:]:  # the first says how much was read
         await event.say(tx, "\n".join(map(remark, doubts)))

@@ -90,3 +90,12 @@ async def test_a_refusal_keeps_the_button_and_a_second_showing_shares_the_workbo
     assert len(await bot.press("See a what-if")) == 1
     assert len(await see_a_what_if(bot)) == 1
     assert len(await bot.rows("uploads")) == 1 and bot.find("yoga studios")
+
+
+@pytest.mark.parametrize("command", ["/company", "/remember"])
+async def test_telling_of_ones_own_company_leaves_the_sample(bot, command):
+    await see_a_what_if(bot)
+    await bot.say(f"{command} We have $310,000 at HERON bank")
+    assert not await bot.say("How long is our runway?")
+    (call,) = await bot.press("Ask Serhii")
+    assert "HERON" in call.prompt and "lantern" not in call.prompt.lower()

@@ -37,6 +37,11 @@ def metric(values, unit="", plan=None):
         ("profit - -5k", ("profit", -5_000, "", FEBRUARY, False)),
         ("Revenue target 20k March", ("Revenue", 20_000, "", MARCH, True)),
         ("plan MRR 60k March", ("MRR", 60_000, "", MARCH, True)),
+        ("- December MRR 42k", ("MRR", 42_000, "", DECEMBER, False)),
+        ("last month MRR (net) (42k)", ("MRR (net)", -42_000, "", JANUARY, False)),
+        ("MRR (Dec) 42k", ("MRR", 42_000, "", DECEMBER, False)),
+        ("target MRR 50k March", ("MRR", 50_000, "", MARCH, True)),
+        ("Plan upgrades 12", ("Plan upgrades", 12, "", FEBRUARY, False)),
         ("customers 2026 12/2026", ("customers", 2026, "", DECEMBER, False)),
     ],
 )
@@ -56,6 +61,7 @@ def test_a_figure_is_read_as_people_type_it(line, entry):
         ("cash 5 2026-13", "cannot read"),
         ("Revenue Nov 26 12.5k", "cannot read"),
         ("cash 30 November 789k", "cannot read"),
+        ("MRR Nov-26 42k", "cannot read"),
         ("cash 789k mrr 12k", "one figure"),
     ],
 )

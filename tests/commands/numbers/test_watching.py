@@ -52,6 +52,15 @@ async def test_a_link_is_fetched_daily_and_its_death_is_told_once(bot, site):
     assert len(site.asked) == asked and not await bot.rows("schedule") and not await bot.rows("metric_values")
 
 
+async def test_a_correction_counts_though_the_sheet_has_lost_its_last_row(bot, site):
+    await bot.say(f"/watch {serve(site, 1, 100, 250, 9000)}")
+    await track(bot)
+    serve(site, 1, 100, 250)
+    await checked(bot, bot.press("Refresh"))
+    numbers = await told(bot)
+    assert "350" in numbers and "9,350" not in numbers
+
+
 async def test_two_links_to_files_of_one_name_stay_apart(bot, site):
     for path in ("/eu/sales.csv", "/us/sales.csv"):
         await bot.say(f"/watch {site.url}{site.add(path, export(1, 1, len(path), *path.encode())[1], 'text/csv')}")
