@@ -86,7 +86,9 @@ class Keyword:
 
     def among(self, found: Iterable[str]) -> float:
         """The closeness of the best match among these terms."""
-        return max(map(self.closeness, found), default=0)
+        word, parts, beginnings = self.word, self.parts, self.beginnings
+        likely = [term for term in found if term.startswith(beginnings) or term in parts or term == word]
+        return max(map(self.closeness, likely), default=0)
 
     def in_text(self, folded: str) -> float:
         """The closeness of the best match in a long, folded text, of which only the likely words are looked at."""
