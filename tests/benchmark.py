@@ -77,17 +77,15 @@ async def councils_at_once(bot, number):
     asked = time.monotonic()
     for founder in founders:
         await bot.send("/council Do we hire?", user=founder)
-    while sum(bool(message.buttons) for message in bot.telegram.shown) < number:
-        assert time.monotonic() - asked < 900, bot.log[-2000:]
-        await asyncio.sleep(0.1)
-    seconds = time.monotonic() - asked
-    sent = sum(len(message.history) for message in bot.telegram.shown)
-    await bot.settle()
+    bot.poll = 1  # each look at the database takes the processor from the bot
+    await bot.settle(900)
+    changes = [at for message in bot.telegram.shown for at, _ in message.history]
+    seconds = max(changes) - asked
     assert await bot.statuses() == ["completed"] * number
     report("to the last closing message", seconds, "s")
     report("that / model time", seconds / (6 * TURN))
     report("that / (14 messages a council at 30 a second)", seconds / (14 * number / 30))
-    report("sends and edits a council", sent / number)
+    report("sends and edits a council", len(changes) / number)
     report("requests that flood control refused", len(bot.telegram.refusals))
     report("peak memory", int(re.search(r"VmHWM:\s+(\d+)", _proc(process, "status"))[1]) / 1024, "MiB")
 
