@@ -69,6 +69,7 @@ class Limits:
     preview_gap: float = 1
     group_preview_gap: float = 8
     lull: float = 0.25  # seconds between a comment and the forwards that follow it
+    head_start: float = 0.1  # seconds, at most, for which one request keeps the next waiting
     upgrade_lag: float = 2  # seconds between the updates that tell of a group's upgrade
 
     def of_chat(self, chat_id: int) -> Pace:

@@ -37,6 +37,7 @@ class Receiver:
         self._in_hand: set[int] = set()
         self._upgraded: dict[int, int] = {}  # groups' old ids, and their new ones
         self._tasks = asyncio.TaskGroup()
+        self._starting = asyncio.Lock()
 
     async def accept(self, updates: Sequence[inbox.Update]) -> None:
         """Store updates and queue them for handling. Once this returns, Telegram may be told that they arrived."""
@@ -110,13 +111,23 @@ class Receiver:
         line = self._lines[speaker]
         while line:
             parts = await line.next_request()
-            handling = self._tasks.create_task(self._handle(parts))
+            handling = await self._start(parts)
             while not handling.done():
                 await asyncio.wait([handling], timeout=CANCEL_WAITS)
                 if line.cancelling and not handling.done():
                     await self._handle(parts, abandon)
                     break
         del self._lines[speaker]
+
+    async def _start(self, parts: Sequence[Update]) -> asyncio.Task[None]:
+        """Start handling a request, with a head start on the next one from anybody.
+
+        Handled all at once, a burst's first request would wait as long as its last, and the runs would keep colliding.
+        """
+        async with self._starting:
+            handling = self._tasks.create_task(self._handle(parts))
+            await asyncio.wait([handling], timeout=self._limits.head_start)
+        return handling
 
     async def _handle(self, parts: Sequence[Update], handler: Handler = dispatch) -> None:
         ids, toast = [part.update_id for part in parts], None

@@ -2,6 +2,7 @@
 
 import asyncio
 import time
+from dataclasses import replace
 
 import pytest
 from telegram import Update, User
@@ -113,7 +114,9 @@ async def test_a_file_that_is_briefly_unavailable_is_tried_again(bot):
     assert "412 customers" in call.prompt and bot.telegram.fault.struck
 
 
-async def test_cancel_does_not_wait_for_a_download_and_withdraws_its_request(bot, monkeypatch):
+@pytest.fixture
+def slow_download(monkeypatch):
+    """Two events: one that a download sets as it begins, and one that it waits for."""
     downloading, downloaded, fetch = asyncio.Event(), asyncio.Event(), TelegramDoor.fetch
 
     async def slowly(door, attachment):
@@ -122,6 +125,34 @@ async def test_cancel_does_not_wait_for_a_download_and_withdraws_its_request(bot
         return await fetch(door, attachment)
 
     monkeypatch.setattr(TelegramDoor, "fetch", slowly)
+    return downloading, downloaded
+
+
+async def test_a_request_has_a_head_start_on_the_next(bot, slow_download):
+    downloading, downloaded = slow_download
+    bot.limits = replace(bot.limits, head_start=600)
+    await bot.send("/eng First?", file=EPIC)
+    await downloading.wait()
+    await bot.send("/eng Second?", user=BEN)
+    await asyncio.sleep(1)  # time enough to overtake
+    downloaded.set()
+    await bot.settle()
+    assert [run.user_id for run in await bot.rows("runs")] == [ADA, BEN]
+
+
+async def test_a_slow_download_does_not_hold_up_anybody_else(bot, slow_download):
+    downloading, downloaded = slow_download
+    await bot.send("/eng First?", file=EPIC)
+    await downloading.wait()
+    await bot.send("/eng Second?", user=BEN)
+    await bot.until(lambda: bot.models.calls)
+    downloaded.set()
+    await bot.settle()
+    assert [run.user_id for run in await bot.rows("runs")] == [BEN, ADA]
+
+
+async def test_cancel_does_not_wait_for_a_download_and_withdraws_its_request(bot, slow_download):
+    downloading, downloaded = slow_download
     await bot.say("/council First? --confirm")
     await bot.send("/eng Second?", file=EPIC)
     await downloading.wait()
